@@ -1,0 +1,15 @@
+//! A program as the engine runs it: flat register code over scalars, with source positions.
+//!
+//! Every value is an integer of some width. Pointers and floats are integers too, and a front end splits
+//! aggregates and vectors into their scalars.
+
+mod op;
+mod program;
+mod source;
+
+pub use op::{Argument, CallSite, CodeIndex, Op, Operand, Slot, Switch, Undefined, Width};
+pub use program::{
+    Block, BlockId, Body, Constant, Function, FunctionId, Global, GlobalId, Origin, Program, Symbol, Target,
+    VariadicAbi,
+};
+pub use source::{Field, FileId, Position, Shape, Type, TypeId, Variable, VariableId};

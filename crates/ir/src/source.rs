@@ -1,0 +1,60 @@
+//! What the source called things: positions, variables and their types.
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct FileId(pub u32);
+
+/// Lines and columns count from 1, and 0 means unknown. With an unknown line, `file` is still the best guess.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Position {
+    pub file: FileId,
+    pub line: u32,
+    pub column: u32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct VariableId(pub u32);
+
+#[derive(Clone, Debug)]
+pub struct Variable {
+    pub name: String,
+    pub declared: Position,
+    pub type_id: Option<TypeId>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct TypeId(pub u32);
+
+#[derive(Clone, Debug)]
+pub struct Type {
+    /// As the source spells it: `unsigned int`, `struct node *`, `size_t`. An array has its element's name.
+    pub name: String,
+    /// In bytes. Zero for an array whose length is not a constant.
+    pub size: u64,
+    pub shape: Shape,
+}
+
+#[derive(Clone, Debug)]
+pub enum Shape {
+    Signed,
+    Unsigned,
+    SignedChar,
+    UnsignedChar,
+    Boolean,
+    Float,
+    Pointer { pointee: Option<TypeId> },
+    Enumeration { values: Vec<(String, i64)> },
+    Array { element: TypeId, length: Option<u64> },
+    Structure { fields: Vec<Field> },
+    Union { fields: Vec<Field> },
+    Opaque,
+}
+
+#[derive(Clone, Debug)]
+pub struct Field {
+    /// Empty for an anonymous member.
+    pub name: String,
+    pub bit_offset: u64,
+    /// Set for a bit-field.
+    pub bit_width: Option<u32>,
+    pub type_id: TypeId,
+}
