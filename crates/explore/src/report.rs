@@ -1,0 +1,56 @@
+//! What a run tells its caller.
+
+use std::collections::BTreeMap;
+
+use everypath_outcome::{Cut, CutReason, PathResult};
+use everypath_solver::Statistics;
+
+pub trait Observer: Sync {
+    /// Called from any worker, once for each path that has an input. When a run stops early, that includes
+    /// each waiting path, for as long as time allows.
+    fn path_ended(&self, path: &PathResult);
+
+    fn progress(&self, progress: &Progress);
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Progress {
+    pub paths: PathCounts,
+    pub waiting: u64,
+    pub instructions: u64,
+    /// Of the user's code.
+    pub covered_instructions: u64,
+    pub coverable_instructions: u64,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct PathCounts {
+    pub completed: u64,
+    pub failed: u64,
+    /// With the undecided sides of branches and the other values of fixed ones, which have no input.
+    pub cut: u64,
+    /// By a false assumption or `klee_silent_exit`.
+    pub excluded: u64,
+}
+
+#[derive(Clone)]
+pub struct Totals {
+    pub progress: Progress,
+    /// The run is complete exactly when this is empty.
+    pub cuts: BTreeMap<Cut, u64>,
+    /// The budget that stopped the run, if one did.
+    pub stopped_by: Option<CutReason>,
+    /// How often each of the program's blocks was entered.
+    pub block_counts: Vec<u64>,
+    pub solver: Statistics,
+    /// What `klee_warning` and the like printed: at most 1,000 different lines, with a count of each.
+    pub messages: BTreeMap<String, u64>,
+}
+
+/// What rebuilding a path collects.
+#[derive(Clone, Default)]
+pub struct Detail {
+    pub branches: bool,
+    /// With a solver, conditions are marked `implied`. The path itself never depends on it.
+    pub solver: Option<everypath_solver::Options>,
+}

@@ -1,0 +1,34 @@
+//! How to explore.
+
+use std::time::{Duration, Instant};
+
+#[derive(Clone)]
+pub struct Settings {
+    pub search: Search,
+    /// At least 1.
+    pub jobs: usize,
+    pub seed: u64,
+    pub deadline: Option<Instant>,
+    /// In bytes, for the whole process.
+    pub max_memory: Option<u64>,
+    /// The most branches with two possible outcomes on one path.
+    pub max_depth: Option<u32>,
+    /// The most paths to run to their end.
+    pub max_paths: Option<u64>,
+    /// Setting its `interrupt` stops the run. The run sets it too, when a budget is spent.
+    pub solver: everypath_solver::Options,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Search {
+    DepthFirst,
+    BreadthFirst,
+    RandomPath,
+    /// Nearest to uncovered code first.
+    Coverage,
+    /// Depth first, with regular turns for `Coverage` and `RandomPath`.
+    Mixed,
+}
+
+/// How often `Observer::progress` is called.
+pub(crate) const PROGRESS_INTERVAL: Duration = Duration::from_millis(100);

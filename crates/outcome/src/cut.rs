@@ -1,0 +1,34 @@
+//! Inputs that a run gave up on. One cut makes the run incomplete.
+
+use everypath_ir::Position;
+
+use crate::BugKind;
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Cut {
+    pub reason: CutReason,
+    /// In the innermost frame of the user's code.
+    pub position: Position,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum CutReason {
+    TimeLimit,
+    MemoryLimit,
+    DepthLimit,
+    PathLimit,
+    /// The run was told to stop, by a signal or because its results could not be kept.
+    Interrupted,
+    /// The solver could not decide in time whether the other side of a branch or a check is possible.
+    SolverTimeout,
+    SolverFailed(String),
+    /// Names a construct, such as "inline assembly".
+    Unsupported(String),
+    UnknownFunction(String),
+    /// A global that is declared and never defined.
+    UnknownVariable(String),
+    /// Names a value that had to be fixed, such as "the argument of sin". Its other values were cut.
+    FixedValue(String),
+    /// The path met a bug whose check is off, and cannot go on.
+    UncheckedBug(BugKind),
+}

@@ -1,0 +1,13 @@
+//! What happened on a path and in a run, as plain values. The engine fills them; files and reports read them.
+
+mod bug;
+mod cut;
+mod path;
+mod setup;
+mod trace;
+
+pub use bug::{Bug, BugKind, Checks, StackFrame};
+pub use cut::{Cut, CutReason};
+pub use path::{Ending, Input, InputSource, PathResult, Record};
+pub use setup::Setup;
+pub use trace::{BranchOutcome, Condition, ConditionSource, Trace};

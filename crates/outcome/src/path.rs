@@ -1,0 +1,69 @@
+//! A path that has ended.
+
+use std::sync::Arc;
+
+use everypath_ir::{BlockId, TypeId};
+use everypath_term::Model;
+
+use crate::{Bug, Cut};
+
+/// A path has failed if it has bugs, whatever its ending. Otherwise it is completed or cut.
+#[derive(Clone, Debug)]
+pub struct PathResult {
+    pub record: Record,
+    /// In the order in which the program asked for them.
+    pub inputs: Arc<Vec<Input>>,
+    /// Once per kind and position. When the ending is `Stopped`, the last one stopped the path.
+    pub bugs: Vec<Bug>,
+    /// Set when the ending is `Cut`.
+    pub cut: Option<Cut>,
+    /// The number of branches on the path at which more than one outcome was possible.
+    pub constraints: u32,
+    /// Blocks of the user's code that this path was the first to run.
+    pub new_blocks: Vec<BlockId>,
+}
+
+/// The small part of a path from which all the rest can be rebuilt.
+#[derive(Clone, Debug)]
+pub struct Record {
+    /// Bytes past its end are zero.
+    pub model: Model,
+    pub ending: Ending,
+    /// Source instructions run, which is where the rebuilding of a cut path stops.
+    pub instructions: u64,
+    /// How many times the path met a bug, which is where the rebuilding of a stopped path stops.
+    pub faults: u64,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Ending {
+    Exited(u8),
+    /// At a bug.
+    Stopped,
+    Cut,
+}
+
+/// A range of the model's bytes. It is never empty.
+#[derive(Clone, Debug)]
+pub struct Input {
+    pub name: String,
+    pub offset: u32,
+    pub size: u32,
+    pub source: InputSource,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum InputSource {
+    /// `klee_make_symbolic` on the bytes from `start` of an object of this type. When `is_array` is set, the
+    /// object is a heap block that holds any number of values of the type.
+    Memory { type_id: Option<TypeId>, start: u64, is_array: bool },
+    /// The result of a call such as `klee_int`.
+    Signed,
+    Unsigned,
+    /// One byte, of which the lowest bit counts.
+    Boolean,
+    Float,
+    /// One byte, whose lowest bit makes the user's allocation of this number fail, counting from 0. It is a
+    /// choice of the environment, so it is no object of a `.ktest`.
+    AllocationFails(u32),
+}
