@@ -1,0 +1,58 @@
+/* What the engine provides to the library. None of these functions has a body. */
+#ifndef RUNTIME_ENGINE_H
+#define RUNTIME_ENGINE_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+void *malloc(size_t size);
+void *calloc(size_t count, size_t size);
+void *realloc(void *block, size_t size);
+void *memalign(size_t alignment, size_t size);
+void free(void *block);
+
+/* Symbolic lengths do not fork. */
+void *memcpy(void *destination, const void *source, size_t size);
+void *memmove(void *destination, const void *source, size_t size);
+void *memset(void *destination, int byte, size_t size);
+
+_Noreturn void abort(void);
+_Noreturn void __assert_fail(const char *condition, const char *file, unsigned line,
+                             const char *function);
+_Noreturn void longjmp(void *environment, int value);
+void klee_assume(uintptr_t condition);
+
+void __everypath_run_destructors(void);
+_Noreturn void __everypath_exit(int status);
+
+/* Cuts the path. */
+_Noreturn void __everypath_unsupported(const char *reason);
+
+/* Output to descriptor 1 or 2. The bytes may be symbolic, and `size` may not. */
+void __everypath_write(int descriptor, const void *bytes, size_t size);
+
+/* These act, and are checked, only where `condition` holds. A load gives 0 elsewhere. */
+void __everypath_put_if(int condition, int descriptor, unsigned char byte);
+unsigned char __everypath_load_if(int condition, const void *address);
+void __everypath_store_if(int condition, void *address, unsigned char byte);
+
+void __everypath_check_overlap(const void *first, size_t first_size, const void *second,
+                               size_t second_size);
+
+/* Narrows a symbolic value to one of its values, which makes the run incomplete. */
+uint64_t __everypath_fix(uint64_t value, const char *reason);
+
+/* `condition ? then : otherwise`, without the fork. */
+int __everypath_select_int(int condition, int then, int otherwise);
+size_t __everypath_select_size(int condition, size_t then, size_t otherwise);
+uint64_t __everypath_select_u64(int condition, uint64_t then, uint64_t otherwise);
+void *__everypath_select_pointer(int condition, const void *then, const void *otherwise);
+float __everypath_select_float(int condition, float then, float otherwise);
+double __everypath_select_double(int condition, double then, double otherwise);
+long double __everypath_select_long_double(int condition, long double then, long double otherwise);
+
+int __everypath_is_symbolic_int(int value);
+int __everypath_is_symbolic_size(size_t value);
+int __everypath_is_symbolic_u64(uint64_t value);
+
+#endif

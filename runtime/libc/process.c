@@ -1,0 +1,89 @@
+/* The start and the end of the program. */
+#include "libc.h"
+
+char **environ;
+const char *program_path;
+
+/* Runs before every program, so whatever it refers to adds to each run's start-up time. */
+void __everypath_init(int argc, char **argv, char **envp) {
+    environ = envp;
+    if (argc > 0)
+        program_path = argv[0];
+}
+
+enum handler_kind { TAKES_NOTHING, TAKES_ARGUMENT, TAKES_STATUS_AND_ARGUMENT };
+
+struct handler {
+    struct handler *earlier;
+    enum handler_kind kind;
+    void (*function)(void);
+    void *argument;
+};
+
+static struct handler *exit_handlers, *quick_exit_handlers;
+
+static int add_handler(struct handler **list, enum handler_kind kind, void (*function)(void),
+                       void *argument) {
+    struct handler *handler = resize_block(NULL, sizeof *handler);
+    *handler = (struct handler){*list, kind, function, argument};
+    *list = handler;
+    return 0;
+}
+
+/* A handler may add handlers or call `exit`, so each leaves the list before it runs. */
+static void run_handlers(struct handler **list, int status) {
+    while (*list) {
+        struct handler handler = **list;
+        free(*list);
+        *list = handler.earlier;
+        if (handler.kind == TAKES_NOTHING)
+            handler.function();
+        else if (handler.kind == TAKES_ARGUMENT)
+            ((void (*)(void *))handler.function)(handler.argument);
+        else
+            ((void (*)(int, void *))handler.function)(status, handler.argument);
+    }
+}
+
+_Noreturn void exit(int status) {
+    static int destructors_started;
+    if (exit_handlers)
+        run_handlers(&exit_handlers, status);
+    if (!destructors_started) {
+        destructors_started = 1;
+        __everypath_run_destructors();
+    }
+    if (exit_handlers)
+        run_handlers(&exit_handlers, status);
+    __everypath_exit(status);
+}
+
+_Noreturn void quick_exit(int status) {
+    run_handlers(&quick_exit_handlers, status);
+    __everypath_exit(status);
+}
+
+_Noreturn void _exit(int status) {
+    __everypath_exit(status);
+}
+
+_Noreturn void _Exit(int status) {
+    __everypath_exit(status);
+}
+
+int atexit(void (*function)(void)) {
+    return add_handler(&exit_handlers, TAKES_NOTHING, function, NULL);
+}
+
+int at_quick_exit(void (*function)(void)) {
+    return add_handler(&quick_exit_handlers, TAKES_NOTHING, function, NULL);
+}
+
+int on_exit(void (*function)(int, void *), void *argument) {
+    return add_handler(&exit_handlers, TAKES_STATUS_AND_ARGUMENT, (void (*)(void))function, argument);
+}
+
+int __cxa_atexit(void (*function)(void *), void *argument, void *library) {
+    (void)library;
+    return add_handler(&exit_handlers, TAKES_ARGUMENT, (void (*)(void))function, argument);
+}
