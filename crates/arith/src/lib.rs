@@ -5,6 +5,9 @@
 
 mod float;
 mod integer;
+mod wide;
 
 pub use float::{FloatFormat, FloatOp, FloatRelation, Rounding};
 pub use integer::{BinaryOp, CompareOp, OverflowOp, UnaryOp, mask, sign_extend};
+pub use num_bigint::BigUint;
+pub use wide::{mask_wide, sign_extend_wide, wrap_wide};
