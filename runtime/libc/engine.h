@@ -6,7 +6,6 @@
 #include <stdint.h>
 
 void *malloc(size_t size);
-void *calloc(size_t count, size_t size);
 void *realloc(void *block, size_t size);
 void *memalign(size_t alignment, size_t size);
 void free(void *block);
@@ -17,10 +16,7 @@ void *memmove(void *destination, const void *source, size_t size);
 void *memset(void *destination, int byte, size_t size);
 
 _Noreturn void abort(void);
-_Noreturn void __assert_fail(const char *condition, const char *file, unsigned line,
-                             const char *function);
 _Noreturn void longjmp(void *environment, int value);
-void klee_assume(uintptr_t condition);
 
 void __everypath_run_destructors(void);
 _Noreturn void __everypath_exit(int status);
@@ -50,6 +46,21 @@ void *__everypath_select_pointer(int condition, const void *then, const void *ot
 float __everypath_select_float(int condition, float then, float otherwise);
 double __everypath_select_double(int condition, double then, double otherwise);
 long double __everypath_select_long_double(int condition, long double then, long double otherwise);
+
+/* The inexact functions of <math.h>. They fix a symbolic argument. */
+#define EVERY_INEXACT_UNARY(ONE)                                                                 \
+    ONE(sin) ONE(cos) ONE(tan) ONE(asin) ONE(acos) ONE(atan) ONE(sinh) ONE(cosh) ONE(tanh)       \
+    ONE(asinh) ONE(acosh) ONE(atanh) ONE(exp) ONE(exp2) ONE(exp10) ONE(expm1) ONE(log) ONE(log2) \
+    ONE(log10) ONE(log1p) ONE(cbrt) ONE(erf) ONE(erfc) ONE(tgamma) ONE(lgamma)
+#define EVERY_INEXACT_BINARY(ONE) ONE(atan2) ONE(pow) ONE(hypot) ONE(remainder)
+#define DECLARE_UNARY(name)                   \
+    double __everypath_libm_##name(double x); \
+    float __everypath_libm_##name##f(float x);
+#define DECLARE_BINARY(name)                            \
+    double __everypath_libm_##name(double x, double y); \
+    float __everypath_libm_##name##f(float x, float y);
+EVERY_INEXACT_UNARY(DECLARE_UNARY)
+EVERY_INEXACT_BINARY(DECLARE_BINARY)
 
 int __everypath_is_symbolic_int(int value);
 int __everypath_is_symbolic_size(size_t value);

@@ -78,7 +78,7 @@ void format_integer(struct sink *sink, const struct directive *directive, uint64
     int conversion = directive->conversion;
     int is_signed = (conversion == 'd') | (conversion == 'i');
     int negative = is_signed & ((int64_t)value < 0);
-    int positive_sign = is_signed | (conversion == 'p') ? directive->positive_sign : 0;
+    int positive_sign = is_signed || conversion == 'p' ? directive->positive_sign : 0;
     uint64_t largest = UINT64_MAX >> (64 - bits);
     uint64_t magnitude = select_u64(negative, -value, value) & largest;
     unsigned base = base_of(conversion);

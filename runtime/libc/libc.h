@@ -69,7 +69,7 @@ char *string_duplicate(const char *text) PRIVATE(string_duplicate);
 const char *error_text(int error) PRIVATE(error_text);
 
 extern char **environ;
-extern const char *program_path PRIVATE(program_path);
+char *environment_value(const char *name) PRIVATE(environment_value);
 
 /* Classes of the C locale. Each evaluates its argument more than once. */
 #define IS_BETWEEN(c, first, last) ((unsigned)(c) - (first) <= (unsigned)((last) - (first)))

@@ -2,13 +2,11 @@
 #include "libc.h"
 
 char **environ;
-const char *program_path;
 
 /* Runs before every program, so whatever it refers to adds to each run's start-up time. */
 void __everypath_init(int argc, char **argv, char **envp) {
+    (void)argc, (void)argv;
     environ = envp;
-    if (argc > 0)
-        program_path = argv[0];
 }
 
 enum handler_kind { TAKES_NOTHING, TAKES_ARGUMENT, TAKES_STATUS_AND_ARGUMENT };
@@ -86,4 +84,9 @@ int on_exit(void (*function)(int, void *), void *argument) {
 int __cxa_atexit(void (*function)(void *), void *argument, void *library) {
     (void)library;
     return add_handler(&exit_handlers, TAKES_ARGUMENT, (void (*)(void))function, argument);
+}
+
+/* What `_FORTIFY_SOURCE` turns `longjmp` into. */
+_Noreturn void __longjmp_chk(void *environment, int value) {
+    longjmp(environment, value);
 }
