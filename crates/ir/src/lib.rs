@@ -6,6 +6,7 @@
 mod op;
 mod program;
 mod source;
+mod visit;
 
 pub use op::{Argument, CallSite, CodeIndex, Op, Operand, Slot, Switch, Undefined, Width};
 pub use program::{

@@ -1,0 +1,134 @@
+//! Finds clang and compiles C with it.
+
+use std::ffi::OsString;
+use std::hash::Hash;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::{env, fs, io, thread};
+
+use crate::{Error, cache};
+
+const OLDEST_VERSION: u32 = 18;
+/// Trying each versioned name up to this one is cheaper than listing the folders on `PATH`.
+const NEWEST_VERSION_TRIED: u32 = 32;
+
+#[derive(Clone, Debug, Default)]
+pub struct CompileOptions {
+    /// Each is `NAME` or `NAME=VALUE`.
+    pub defines: Vec<String>,
+    pub include_dirs: Vec<PathBuf>,
+    /// The text after `-O`. The default is `0`.
+    pub optimization: Option<String>,
+    /// Passed on as they are, after all other flags.
+    pub clang_flags: Vec<String>,
+}
+
+impl CompileOptions {
+    pub(crate) fn flags(&self, own_headers: &Path) -> Vec<OsString> {
+        let level = format!("-O{}", self.optimization.as_deref().unwrap_or("0"));
+        let mut flags: Vec<OsString> = vec!["-g".into(), level.into()];
+        // Harnesses call `klee_*` with no header, and older programs rely on what compilers once let pass.
+        let tolerated = [
+            "-Wno-implicit-function-declaration",
+            "-Wno-implicit-int",
+            "-Wno-error=int-conversion",
+            "-Wno-error=incompatible-function-pointer-types",
+        ];
+        flags.extend(tolerated.map(OsString::from));
+        flags.extend(self.defines.iter().flat_map(|define| ["-D".into(), define.into()]));
+        let folders = self.include_dirs.iter().map(PathBuf::as_path).chain([own_headers]);
+        flags.extend(folders.flat_map(|folder| ["-I".into(), as_argument(folder).into()]));
+        flags.extend(self.clang_flags.iter().map(OsString::from));
+        flags
+    }
+}
+
+/// `$EVERYPATH_CLANG`, or else `clang` or the newest `clang-NN` on `PATH` that is version 18 or newer.
+pub fn find_clang() -> Result<PathBuf, Error> {
+    let search_path = env::var_os("PATH").unwrap_or_default();
+    let folders: Vec<PathBuf> = env::split_paths(&search_path).collect();
+    let on_path =
+        |name: PathBuf| folders.iter().map(move |folder| folder.join(&name)).filter(|path| path.is_file());
+    if let Some(chosen) = env::var_os("EVERYPATH_CLANG").filter(|chosen| !chosen.is_empty()) {
+        let path = PathBuf::from(chosen);
+        let found = match path.components().count() {
+            1 => on_path(path.clone()).next(),
+            _ => path.is_file().then(|| path.clone()),
+        };
+        return found.ok_or(Error::UnusableClang { path, reason: io::ErrorKind::NotFound.into() });
+    }
+    let plain =
+        on_path("clang".into()).filter(|path| version(path).is_some_and(|major| major >= OLDEST_VERSION));
+    let numbers = (OLDEST_VERSION..=NEWEST_VERSION_TRIED).rev();
+    let versioned = numbers.flat_map(|major| on_path(format!("clang-{major}").into()));
+    plain.chain(versioned).next().ok_or(Error::MissingClang)
+}
+
+/// Something that changes when the compiler is replaced.
+pub fn identity(clang: &Path) -> impl Hash + use<> {
+    let stamp = fs::metadata(clang).ok().map(|metadata| (metadata.len(), metadata.modified().ok()));
+    (fs::canonicalize(clang).ok(), stamp)
+}
+
+fn version(clang: &Path) -> Option<u32> {
+    let note = cache::path("clang-version", identity(clang));
+    let text = fs::read_to_string(&note).ok().or_else(|| {
+        let output = Command::new(clang).arg("-dumpversion").output().ok()?;
+        // Without the note, the next run just asks again.
+        cache::publish(&note, |draft| fs::write(draft, &output.stdout)).ok();
+        String::from_utf8(output.stdout).ok()
+    })?;
+    text.trim().split('.').next()?.parse().ok()
+}
+
+pub struct Compiled {
+    pub bitcode: Vec<u8>,
+    pub warnings: String,
+}
+
+/// Compiles each source on its own, on all cores. The results are in the order of the sources.
+pub fn compile_all(clang: &Path, flags: &[OsString], sources: &[&Path]) -> Result<Vec<Compiled>, Error> {
+    let next = AtomicUsize::new(0);
+    let work = || {
+        let claim = || Some(next.fetch_add(1, Ordering::Relaxed)).filter(|&index| index < sources.len());
+        std::iter::from_fn(claim)
+            .map(|index| (index, compile(clang, flags, sources[index])))
+            .collect::<Vec<_>>()
+    };
+    let workers = thread::available_parallelism().map_or(1, usize::from).min(sources.len());
+    let mut results = thread::scope(|scope| {
+        let others: Vec<_> =
+            (1..workers).filter_map(|_| thread::Builder::new().spawn_scoped(scope, work).ok()).collect();
+        let mut results = work();
+        for other in others {
+            results.extend(other.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
+        }
+        results
+    });
+    results.sort_by_key(|(index, _)| *index);
+    results.into_iter().map(|(_, result)| result).collect()
+}
+
+fn compile(clang: &Path, flags: &[OsString], source: &Path) -> Result<Compiled, Error> {
+    let mut command = Command::new(clang);
+    command.args(["-c", "-emit-llvm", "-o", "-"]).args(flags).arg(as_argument(source)).stdin(Stdio::null());
+    let output = command.output().map_err(|reason| Error::UnusableClang { path: clang.into(), reason })?;
+    let diagnostics = String::from_utf8_lossy(&output.stderr).into_owned();
+    if output.status.success() {
+        return Ok(Compiled { bitcode: output.stdout, warnings: diagnostics });
+    }
+    let message = match diagnostics.trim_end() {
+        "" => format!("{} ended with {}", clang.display(), output.status),
+        text => text.to_owned(),
+    };
+    Err(Error::Compile { name: source.display().to_string(), message })
+}
+
+/// Keeps clang from reading a path as a flag or as a file of flags.
+fn as_argument(path: &Path) -> PathBuf {
+    match path.as_os_str().as_encoded_bytes().first() {
+        Some(b'-' | b'@') => Path::new(".").join(path),
+        _ => path.into(),
+    }
+}

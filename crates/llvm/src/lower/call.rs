@@ -1,0 +1,94 @@
+//! Calls, and the little inline assembly that does nothing.
+
+use everypath_ir::Argument;
+
+use super::builder::Label;
+use super::function::Lowering;
+use super::layout::Widths;
+use super::{Lowered, Scalars, unsupported};
+use crate::binding::{Value, ValueKind};
+
+/// Instructions with no effect on a machine that runs one step at a time.
+const IDLE_ASSEMBLY: [&str; 9] =
+    ["", "nop", "pause", "rep; nop", "yield", "mfence", "lfence", "sfence", "dmb ish"];
+
+impl Lowering<'_> {
+    pub fn call(&mut self, call: Value, unwind: Option<Label>) -> Lowered<Scalars> {
+        let callee = call.callee();
+        match callee.kind() {
+            ValueKind::Assembly => return self.assembly(call),
+            ValueKind::Function if callee.is_declaration() => {
+                let name = callee.name();
+                if let Some(intrinsic) = name.strip_prefix("llvm.") {
+                    // The verifier has checked the signature only of those that this LLVM knows.
+                    let known = callee.is_intrinsic().then(|| self.intrinsic(call, intrinsic));
+                    return known.unwrap_or_else(|| unsupported(format!("the intrinsic `{name}`")));
+                }
+                if let Some(lowered) = self.in_place(call, &name) {
+                    return lowered;
+                }
+            }
+            _ => {}
+        }
+        let results = self.layout.widths(call.value_type())?;
+        let (callee, arguments) = (self.scalar(callee)?, self.arguments(call)?);
+        Ok(self.code.call(callee, arguments, &results, unwind))
+    }
+
+    pub fn invoke(&mut self, invoke: Value) -> Lowered<Scalars> {
+        // A landing pad cuts the path, so its phis need no values.
+        let results = self.call(invoke, Some(self.graph.label(invoke.successor(1))))?;
+        self.values.insert(invoke, results.clone());
+        self.jump(invoke.successor(0));
+        Ok(results)
+    }
+
+    fn arguments(&mut self, call: Value) -> Lowered<Vec<Argument>> {
+        let named = call.call_signature().parameter_count();
+        let mut arguments = Vec::new();
+        let mut variadic_bytes = 0;
+        for index in 0..call.argument_count() {
+            let argument = call.operand(index);
+            let pointee = call.parameter_type_attribute(index, self.code.linker.attributes.by_value);
+            let by_value = match pointee.map(|of| self.layout.size_of(of)).transpose()?.map(u32::try_from) {
+                Some(Err(_)) => return unsupported("a very large structure passed by value"),
+                size => size.and_then(Result::ok),
+            };
+            let start = (index >= named)
+                .then(|| self.place_variadic(call, index, pointee, &mut variadic_bytes))
+                .transpose()?;
+            for (piece, value) in
+                self.layout.pieces(argument.value_type())?.into_iter().zip(self.scalars(argument)?)
+            {
+                let variadic_offset = start.map_or(0, |start| start + (piece.bit_offset / 8) as u32);
+                arguments.push(Argument { value, width: piece.width, by_value, variadic_offset });
+            }
+        }
+        Ok(arguments)
+    }
+
+    /// An idle statement leaves each output as the input that is tied to it.
+    fn assembly(&mut self, call: Value) -> Lowered<Scalars> {
+        if !IDLE_ASSEMBLY.contains(&call.callee().assembly_text().trim()) {
+            return unsupported("inline assembly");
+        }
+        let constraints = call.callee().assembly_constraints();
+        let is_returned = |constraint: &str| constraint.starts_with('=') && !constraint.contains('*');
+        let listed = || {
+            constraints.split(',').filter(|constraint| !constraint.is_empty() && !constraint.starts_with('~'))
+        };
+        let (mut results, mut widths) = (Scalars::new(), Widths::new());
+        for (output, _) in listed().enumerate().filter(|(_, constraint)| is_returned(constraint)) {
+            let mut arguments = listed().filter(|constraint| !is_returned(constraint));
+            if let Some(tied) = arguments.position(|constraint| constraint.parse() == Ok(output)) {
+                let input = call.operand(tied as u32);
+                results.extend(self.scalars(input)?);
+                widths.extend(self.layout.widths(input.value_type())?);
+            }
+        }
+        if widths != self.layout.widths(call.value_type())? {
+            return unsupported("inline assembly with an output");
+        }
+        Ok(results)
+    }
+}

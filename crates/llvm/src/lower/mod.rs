@@ -1,0 +1,58 @@
+//! Lowers LLVM modules to a `Program`.
+//!
+//! Each function is first written out over as many slots as it likes (`function` and the files that it calls,
+//! through `builder`). Then `simplify` removes the needless ops, and `slots` packs the frame.
+
+mod builder;
+mod call;
+mod constant;
+mod control;
+mod debug;
+mod float;
+mod function;
+mod global;
+mod instruction;
+mod integer;
+mod intrinsic;
+mod layout;
+mod linker;
+mod memory;
+mod simplify;
+mod slots;
+mod start;
+mod user;
+mod variables;
+mod variadic;
+mod vector;
+
+use everypath_ir::{Operand, Program};
+use smallvec::SmallVec;
+
+use crate::binding::Module;
+use linker::{Linker, Pending};
+pub use user::UserModule;
+
+/// The scalars of one LLVM value, in order.
+type Scalars = SmallVec<[Operand; 4]>;
+
+/// Names a construct that has no lowering. Reaching it cuts the path.
+struct Unsupported(String);
+
+type Lowered<T = ()> = Result<T, Unsupported>;
+
+fn unsupported<T>(construct: impl Into<String>) -> Lowered<T> {
+    Err(Unsupported(construct.into()))
+}
+
+/// Lowers all that the entry point can reach, in an order that depends on the modules alone.
+pub fn lower(user: &UserModule, runtime: Option<Module>) -> Program {
+    let mut linker = Linker::new(user, runtime);
+    start::synthesise(&mut linker, user);
+    while let Some(pending) = linker.next_pending() {
+        match pending {
+            Pending::Function(id, function, origin) => function::lower(&mut linker, id, function, origin),
+            Pending::Global(id, variable, origin) => global::lower(&mut linker, id, variable, origin),
+        }
+    }
+    linker.finish()
+}

@@ -1,0 +1,101 @@
+//! The code that runs before and after the entry point.
+
+use everypath_ir::{Constant, FunctionId, Op, Operand, Origin, Slot, Symbol, Width};
+
+use super::builder::{Builder, declaration, named_arguments};
+use super::layout::member_count;
+use super::linker::Linker;
+use super::user::UserModule;
+use super::{Scalars, Unsupported, debug};
+use crate::binding::{TypeKind, Value};
+
+const STATUS_WIDTH: Width = 32;
+
+pub fn synthesise(linker: &mut Linker, user: &UserModule) {
+    let pointer = user.target.pointer_width;
+    let start = linker.add_function(declaration("__everypath_start", vec![32, pointer, pointer], Vec::new()));
+    let destructors =
+        linker.add_named_function(declaration("__everypath_run_destructors", Vec::new(), Vec::new()));
+    linker.program.start = start;
+
+    let mut code = open(linker, start);
+    let arguments =
+        [(0, 32), (1, pointer), (2, pointer)].map(|(slot, width)| (Operand::from(Slot(slot)), width));
+    if let Some(initialise) = code.linker.exported("__everypath_init", Origin::Runtime) {
+        call_constant(&mut code, initialise, &arguments);
+    }
+    for (function, origin) in listed_functions(code.linker, "llvm.global_ctors") {
+        call_with_arguments(&mut code, function, origin, &arguments);
+    }
+    let results = call_with_arguments(&mut code, user.entry, Origin::User, &arguments);
+    let result_type = user.entry.content_type().result();
+    let status = match results[..] {
+        [result] if result_type.kind() == TypeKind::Integer => {
+            code.resize(result_type.integer_width() as Width, STATUS_WIDTH, result)
+        }
+        _ => code.integer(STATUS_WIDTH, 0),
+    };
+    if let Some(exit) = code.linker.exported("exit", Origin::Runtime) {
+        call_constant(&mut code, exit, &[(status, STATUS_WIDTH)]);
+    } else {
+        call_constant(&mut code, Constant::Address(Symbol::Function(destructors), 0), &[]);
+        code.call_library("__everypath_exit", &[(status, STATUS_WIDTH)], &[]);
+    }
+    code.emit(Op::Unreachable);
+    code.finish(arguments.len() as u32);
+
+    let mut code = open(linker, destructors);
+    for (function, origin) in listed_functions(code.linker, "llvm.global_dtors").into_iter().rev() {
+        call_with_arguments(&mut code, function, origin, &[]);
+    }
+    code.return_values(&[]);
+    code.finish(0);
+}
+
+fn open(linker: &mut Linker, function: FunctionId) -> Builder<'_> {
+    let position = debug::runtime_position(&mut linker.program);
+    let mut code = Builder::new(linker, function, position);
+    code.open_block();
+    code
+}
+
+fn call_constant(code: &mut Builder, function: Constant, arguments: &[(Operand, Width)]) {
+    let callee = code.linker.intern(function);
+    code.call(callee, named_arguments(arguments), &[], None);
+}
+
+/// Passes as many of `available` as the function takes, each at the width that it takes.
+fn call_with_arguments(
+    code: &mut Builder,
+    function: Value,
+    origin: Origin,
+    available: &[(Operand, Width)],
+) -> Scalars {
+    let Some(address @ Constant::Address(Symbol::Function(id), 0)) = code.linker.fold(function, origin)
+    else {
+        code.cut(Unsupported("a constructor or destructor that is not a function".into()));
+        return Scalars::new();
+    };
+    let signature = code.linker.program.function(id);
+    let (parameters, results) = (signature.parameters.clone(), signature.results.clone());
+    let pairs = available.iter().zip(parameters);
+    let arguments: Vec<_> =
+        pairs.map(|(&(value, given), width)| (code.resize(given, width, value), width)).collect();
+    let callee = code.linker.intern(address);
+    code.call(callee, named_arguments(&arguments), &results, None)
+}
+
+/// The functions in both modules' lists of this name, by rising priority.
+fn listed_functions(linker: &Linker, list: &str) -> Vec<(Value, Origin)> {
+    let mut functions = Vec::new();
+    for origin in [Origin::Runtime, Origin::User] {
+        let list = linker.module(origin).and_then(|module| module.symbol(list)?.initializer());
+        let Some(list) = list else { continue };
+        let entries = (0..member_count(list.value_type())).filter_map(|index| list.element(index as u32));
+        functions.extend(
+            entries.filter_map(|entry| Some((entry.element(0)?.small_integer()?, entry.element(1)?, origin))),
+        );
+    }
+    functions.sort_by_key(|&(priority, ..)| priority);
+    functions.into_iter().map(|(_, function, origin)| (function, origin)).collect()
+}

@@ -1,0 +1,101 @@
+//! Variadic arguments, which are all laid out as if they were passed on the stack.
+
+use everypath_arith::BinaryOp;
+use everypath_ir::{Op, VariadicAbi};
+
+use super::function::Lowering;
+use super::{Lowered, Scalars, unsupported};
+use crate::binding::{Type, TypeKind, Value, opcode};
+
+impl Lowering<'_> {
+    /// Gives an argument its offset, after the `used` bytes of those before it.
+    pub fn place_variadic(
+        &self,
+        call: Value,
+        index: u32,
+        pointee: Option<Type>,
+        used: &mut u32,
+    ) -> Lowered<u32> {
+        let argument = call.operand(index);
+        let of = pointee.unwrap_or(argument.value_type());
+        let size = self.stack_size(of)?;
+        let stated = pointee
+            .and_then(|_| call.parameter_number_attribute(index, self.code.linker.attributes.alignment));
+        let alignment = match stated {
+            Some(stated) => stated.max(self.layout.pointer_bytes().into()),
+            None if self.abi() == VariadicAbi::X86_64 && is_low_half_of_wide_integer(argument) => 16,
+            None => self.stack_alignment(of),
+        };
+        let start = u64::from(*used).next_multiple_of(alignment);
+        *used = u32::try_from(start.saturating_add(size))
+            .or_else(|_| unsupported("very large variadic arguments"))?;
+        Ok(start as u32)
+    }
+
+    /// The `va_arg` instruction.
+    pub fn next_variadic_argument(&mut self, instruction: Value) -> Lowered<Scalars> {
+        let (list, of) = (self.scalar(instruction.operand(0))?, instruction.value_type());
+        let (width, size, alignment) =
+            (self.layout.pointer_width, self.stack_size(of)?, self.stack_alignment(of));
+        let field = if self.abi() == VariadicAbi::X86_64 { 8 } else { 0 };
+        let mut next = self.code.load(width, list, field);
+        if alignment > self.layout.pointer_bytes().into() {
+            let past = self.code.displace(next, alignment as i64 - 1);
+            next = self.code.binary_with(BinaryOp::And, width, past, -(alignment as i64));
+        }
+        let after = self.code.displace(next, size as i64);
+        self.code.store(width, after, list, field);
+        self.load_from(of, next)
+    }
+
+    /// `va_copy`.
+    pub fn copy_variadic(&mut self, call: Value) -> Lowered {
+        let pointer = i64::from(self.layout.pointer_bytes());
+        let bytes = match self.abi() {
+            VariadicAbi::Pointer => pointer,
+            VariadicAbi::X86_64 => 8 + 2 * pointer,
+            VariadicAbi::AArch64 => 8 + 3 * pointer,
+        };
+        let (destination, source) = (self.scalar(call.operand(0))?, self.scalar(call.operand(1))?);
+        let length = self.code.integer(self.layout.pointer_width, bytes);
+        self.code.emit(Op::CopyBytes { destination, source, length });
+        Ok(())
+    }
+
+    fn abi(&self) -> VariadicAbi {
+        self.code.linker.program.target.variadic
+    }
+
+    fn slot_bytes(&self) -> u64 {
+        if self.abi() == VariadicAbi::Pointer { self.layout.pointer_bytes().into() } else { 8 }
+    }
+
+    fn stack_size(&self, of: Type) -> Lowered<u64> {
+        Ok(self.layout.size_of(of)?.next_multiple_of(self.slot_bytes()))
+    }
+
+    fn stack_alignment(&self, of: Type) -> u64 {
+        let (natural, slot) = (u64::from(self.layout.data.alignment_of(of)), self.slot_bytes());
+        match self.abi() {
+            VariadicAbi::X86_64 => natural.max(slot),
+            VariadicAbi::Pointer if self.layout.is_x86 && of.kind() != TypeKind::Vector && natural < 16 => {
+                slot
+            }
+            _ => natural.clamp(slot, 16),
+        }
+    }
+}
+
+/// Clang passes an `__int128` as two halves while there are registers for them, but reads it from the stack
+/// at a multiple of 16. Only the origin of the first half tells it from any other pair of words.
+fn is_low_half_of_wide_integer(argument: Value) -> bool {
+    let is_wide = |of: Type| of.kind() == TypeKind::Integer && of.integer_width() == 128;
+    match argument.opcode() {
+        opcode::LOAD if argument.alignment() >= 16 => {
+            let address = argument.operand(0);
+            let base = if address.opcode() == opcode::ELEMENT_POINTER { address.operand(0) } else { address };
+            base.opcode() == opcode::ALLOCA && is_wide(base.allocated_type()) && base.users().count() > 2
+        }
+        _ => false,
+    }
+}

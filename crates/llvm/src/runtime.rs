@@ -1,0 +1,75 @@
+//! The C runtime: its sources are embedded here, and compiled on first use.
+
+use std::ffi::OsString;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use crate::binding::{self, Context};
+use crate::input::{self, Input};
+use crate::{Error, cache, clang};
+
+include!(concat!(env!("OUT_DIR"), "/runtime_files.rs"));
+
+const FLAGS: [&str; 5] = ["-O0", "-fwrapv", "-ffreestanding", "-fno-builtin", "-nostdlibinc"];
+
+/// A folder that holds `klee/klee.h` and `everypath.h`.
+pub fn include_dir() -> Result<PathBuf, Error> {
+    Ok(source_dir()?.join("include"))
+}
+
+/// The whole runtime as one module, or `None` if it has no sources. libLLVM must be open.
+pub fn bitcode(triple: &str) -> Result<Option<Vec<u8>>, Error> {
+    let names: Vec<&str> = FILES.iter().map(|(name, _)| *name).filter(|name| name.ends_with(".c")).collect();
+    if names.is_empty() {
+        return Ok(None);
+    }
+    let clang = clang::find_clang()?;
+    let key = (CONTENT_HASH, FLAGS, triple, clang::identity(&clang), binding::library_version());
+    let path = cache::path("runtime", key).with_extension("bc");
+    if let Some(bytes) = read_checked(&path) {
+        return Ok(Some(bytes));
+    }
+    let bytes = compile(&clang, triple, &names)?;
+    cache::publish(&path, |draft| fs::write(draft, [&bytes[..], &checksum(&bytes)].concat()))?;
+    Ok(Some(bytes))
+}
+
+fn compile(clang: &Path, triple: &str, names: &[&str]) -> Result<Vec<u8>, Error> {
+    let folder = source_dir()?;
+    let mut flags: Vec<OsString> = FLAGS.map(OsString::from).into();
+    flags.extend([format!("--target={triple}").into(), "-I".into(), folder.join("include").into()]);
+    let paths: Vec<PathBuf> = names.iter().map(|name| folder.join(name)).collect();
+    let compiled =
+        clang::compile_all(clang, &flags, &paths.iter().map(PathBuf::as_path).collect::<Vec<_>>())?;
+    let named = names.iter().zip(compiled);
+    let inputs: Vec<Input> =
+        named.map(|(name, file)| Input::bitcode(format!("the runtime's {name}"), file.bitcode)).collect();
+    input::open_library_for(&inputs)?;
+    Ok(input::link(&Context::new(), inputs)?.bytes)
+}
+
+/// A damaged entry counts as missing, and so is made again.
+fn read_checked(path: &Path) -> Option<Vec<u8>> {
+    let mut bytes = fs::read(path).ok()?;
+    let stored = bytes.split_off(bytes.len().checked_sub(size_of::<u32>())?);
+    (stored == checksum(&bytes)).then_some(bytes)
+}
+
+fn checksum(bytes: &[u8]) -> [u8; 4] {
+    crc32fast::hash(bytes).to_le_bytes()
+}
+
+fn source_dir() -> Result<PathBuf, Error> {
+    let folder = cache::path("sources", CONTENT_HASH);
+    if !folder.is_dir() {
+        cache::publish(&folder, |draft| {
+            fs::create_dir_all(draft.join("include"))?;
+            FILES.iter().try_for_each(|(name, contents)| {
+                let path = draft.join(name);
+                fs::create_dir_all(path.parent().unwrap_or(draft))?;
+                fs::write(path, contents)
+            })
+        })?;
+    }
+    Ok(folder)
+}
