@@ -246,6 +246,13 @@ pub struct Switch {
     pub default: CodeIndex,
 }
 
+impl Switch {
+    #[inline]
+    pub fn target(&self, value: u64) -> CodeIndex {
+        self.cases.binary_search_by_key(&value, |case| case.0).map_or(self.default, |index| self.cases[index].1)
+    }
+}
+
 #[derive(Clone, Debug)]
 pub struct CallSite {
     /// A function's address. Its signature may differ from the call's, as C allows without a prototype.

@@ -1,1 +1,27 @@
+//! Runs one path of a program: values, memory, calls and checks.
+//!
+//! An instruction makes all of its decisions before it changes the path. So when a decision has two
+//! outcomes, a copy of the path takes the other one simply by running the instruction again.
 
+mod access;
+mod arithmetic;
+mod builtins;
+mod calls;
+mod check;
+mod concrete;
+mod decide;
+mod describe;
+mod image;
+mod leaks;
+mod machine;
+mod memory;
+mod stack;
+mod state;
+mod step;
+mod transfer;
+mod value;
+
+pub use builtins::is_builtin;
+pub use image::Image;
+pub use machine::{End, Events, Machine, Recording};
+pub use state::State;

@@ -1,0 +1,260 @@
+//! Functions that the machine provides when the program only declares them.
+
+mod heap;
+mod inputs;
+mod jumps;
+mod math;
+mod output;
+
+use everypath_ir::CallSite;
+use everypath_outcome::{BugKind, InputSource};
+use everypath_term::Term;
+
+pub use self::jumps::JumpPoint;
+use self::math::MathFunction;
+use crate::check::Facts;
+use crate::describe::Access;
+use crate::machine::{End, Runner, Step};
+use crate::transfer::Overlap;
+use crate::value::Value;
+
+/// Longer names and messages are cut short.
+const MAX_TEXT_BYTES: u64 = 1024;
+
+pub fn is_builtin(name: &str) -> bool {
+    Builtin::named(name).is_some()
+}
+
+#[derive(Clone, Copy)]
+pub enum Builtin {
+    Malloc,
+    Calloc,
+    Realloc,
+    Memalign,
+    Free,
+    ObjectSize,
+    DefineFixedObject,
+    Copy(Overlap),
+    Fill,
+    CheckAccess,
+    CheckOverlap,
+    LoadIf,
+    StoreIf,
+    MakeSymbolic,
+    Int,
+    Range,
+    Choose,
+    /// An input of this many bytes, or of a pointer's size.
+    Nondet(InputSource, Option<u32>),
+    Assume,
+    Prefer,
+    IsSymbolic,
+    GetValue,
+    Fix,
+    SetJump,
+    LongJump,
+    Math(MathFunction),
+    Write,
+    PutIf,
+    Warn,
+    PrintValue,
+    Exit,
+    SilentExit,
+    Abort,
+    /// `klee_assert`, called without the header that makes it a macro.
+    Assert,
+    AssertFail,
+    ReportError,
+    ReachError,
+    Unsupported,
+    /// A hint that changes nothing when every path is explored, or a question whose answer is no.
+    Nothing,
+}
+
+impl Builtin {
+    pub fn named(name: &str) -> Option<Self> {
+        if let Some(name) = name.strip_prefix("__everypath_libm_") {
+            return MathFunction::named(name).map(Self::Math);
+        }
+        if let Some(name) = name.strip_prefix("__VERIFIER_nondet_") {
+            return inputs::nondet_type(name).map(|(source, bytes)| Self::Nondet(source, bytes));
+        }
+        Some(match name {
+            "malloc" => Self::Malloc,
+            "calloc" => Self::Calloc,
+            "realloc" => Self::Realloc,
+            "memalign" => Self::Memalign,
+            "free" => Self::Free,
+            "malloc_usable_size" | "klee_get_obj_size" => Self::ObjectSize,
+            "klee_define_fixed_object" => Self::DefineFixedObject,
+            "memcpy" => Self::Copy(Overlap::Forbidden),
+            "memmove" => Self::Copy(Overlap::Allowed),
+            "memset" => Self::Fill,
+            "klee_check_memory_access" => Self::CheckAccess,
+            "__everypath_check_overlap" => Self::CheckOverlap,
+            "__everypath_load_if" => Self::LoadIf,
+            "__everypath_store_if" => Self::StoreIf,
+            "klee_make_symbolic" => Self::MakeSymbolic,
+            "klee_int" => Self::Int,
+            "klee_range" => Self::Range,
+            "klee_choose" => Self::Choose,
+            "klee_assume" | "__VERIFIER_assume" => Self::Assume,
+            "klee_prefer_cex" | "klee_posix_prefer_cex" => Self::Prefer,
+            "klee_is_symbolic" => Self::IsSymbolic,
+            "klee_get_valuef" | "klee_get_valued" | "klee_get_valuel" | "klee_get_valuell" => Self::GetValue,
+            "klee_get_value_i32" | "klee_get_value_i64" => Self::GetValue,
+            "__everypath_fix" => Self::Fix,
+            "setjmp" | "_setjmp" | "__sigsetjmp" | "sigsetjmp" => Self::SetJump,
+            "longjmp" | "_longjmp" | "siglongjmp" | "__longjmp_chk" => Self::LongJump,
+            "__everypath_write" => Self::Write,
+            "__everypath_put_if" => Self::PutIf,
+            "klee_warning" | "klee_warning_once" => Self::Warn,
+            "klee_print_expr" | "klee_print_range" => Self::PrintValue,
+            "__everypath_exit" => Self::Exit,
+            "klee_silent_exit" => Self::SilentExit,
+            "abort" | "klee_abort" => Self::Abort,
+            "__assert_fail" => Self::AssertFail,
+            "klee_report_error" => Self::ReportError,
+            "reach_error" | "__VERIFIER_error" => Self::ReachError,
+            "__everypath_unsupported" => Self::Unsupported,
+            "klee_assert" => Self::Assert,
+            "klee_is_replay" | "klee_set_forking" | "klee_open_merge" | "klee_close_merge" => Self::Nothing,
+            "klee_mark_global" | "klee_stack_trace" => Self::Nothing,
+            _ => return None,
+        })
+    }
+}
+
+/// A builtin's result and its width.
+type Returned = (Value, u32);
+
+impl Runner<'_, '_> {
+    pub fn call_builtin(&mut self, builtin: Builtin, name: &str, site: &CallSite) -> Step {
+        let pointer_width = self.pointer_width();
+        let pointer = |runner: &Self, index| runner.argument(site, index, pointer_width);
+        let (value, width) = match builtin {
+            Builtin::Malloc | Builtin::Calloc | Builtin::Realloc | Builtin::Memalign | Builtin::ObjectSize => {
+                (self.heap_call(builtin, site)?, pointer_width)
+            }
+            Builtin::Copy(overlap) => {
+                self.copy_bytes(&pointer(self, 0), &pointer(self, 1), &self.argument(site, 2, 64), overlap)?;
+                (pointer(self, 0), pointer_width)
+            }
+            Builtin::Fill => {
+                self.fill_bytes(&pointer(self, 0), &self.argument(site, 1, 8), &self.argument(site, 2, 64))?;
+                (pointer(self, 0), pointer_width)
+            }
+            Builtin::LoadIf => {
+                let guard = self.condition(site, 0)?;
+                let byte = if guard.is_zero() { Value::Int(0) } else { self.load(&pointer(self, 1), 1, &guard)? };
+                (Value::select(8, &guard, &byte, &Value::Int(0)), 8)
+            }
+            Builtin::Int | Builtin::Range | Builtin::Choose | Builtin::Nondet(..) => self.input_call(builtin, name, site)?,
+            Builtin::IsSymbolic => (Value::Int(self.argument(site, 0, 64).is_symbolic().into()), 32),
+            Builtin::GetValue | Builtin::Fix => {
+                let what = match builtin {
+                    Builtin::Fix => self.text(&pointer(self, 1)),
+                    _ => format!("the argument of {name}"),
+                };
+                let bits = self.number(site, 0, "the value")?;
+                (Value::Int(self.fix_word(&bits, &what)?), 64)
+            }
+            Builtin::SetJump => (self.set_jump(&pointer(self, 0))?, 32),
+            Builtin::LongJump => (self.long_jump(&pointer(self, 0), site)?, 32),
+            Builtin::Math(function) => self.math_call(function, site)?,
+            _ => {
+                self.call_for_effect(builtin, site)?;
+                (Value::Int(0), 64)
+            }
+        };
+        self.finish_call(std::iter::once((value, width as u16)));
+        Ok(())
+    }
+
+    fn call_for_effect(&mut self, builtin: Builtin, site: &CallSite) -> Step {
+        let pointer_width = self.pointer_width();
+        let pointer = |runner: &Self, index| runner.argument(site, index, pointer_width);
+        match builtin {
+            Builtin::Free => self.free(&pointer(self, 0)),
+            Builtin::DefineFixedObject => self.define_fixed_object(site),
+            Builtin::CheckAccess => {
+                let length = self.number(site, 1, "the length")?;
+                self.resolve(&pointer(self, 0), &length, Access::Read, &length.is_nonzero()).map(drop)
+            }
+            Builtin::CheckOverlap => {
+                let [to, written, from, read] = [0, 1, 2, 3].map(|index| self.argument(site, index, 64).bits(64));
+                self.check_overlap([&to, &written], [&from, &read], &Term::boolean(true))
+            }
+            Builtin::StoreIf => match self.condition(site, 0)? {
+                guard if guard.is_zero() => Ok(()),
+                guard => self.store(&pointer(self, 1), 1, &self.argument(site, 2, 8), &guard),
+            },
+            Builtin::MakeSymbolic => self.make_symbolic(site),
+            Builtin::Assume => self.condition(site, 0).and_then(|condition| self.assume(condition)),
+            Builtin::Assert => {
+                let bad = self.condition(site, 0)?.inverted();
+                self.check(&bad, BugKind::Assertion, |_| Facts::text("this assertion fails"))
+            }
+            Builtin::Prefer => self.condition(site, 1).map(|preference| self.state.preferences.push(preference)),
+            Builtin::Write => self.write_output(site),
+            Builtin::PutIf => self.put_if(site),
+            Builtin::Warn | Builtin::PrintValue => {
+                self.print_message(builtin, site);
+                Ok(())
+            }
+            Builtin::Exit => Err(self.exit(site)?),
+            Builtin::SilentExit => Err(End::Excluded),
+            Builtin::Abort => Err(self.stop(BugKind::Abort, "the program aborts".to_owned())),
+            Builtin::AssertFail => Err(self.stop(BugKind::Assertion, format!("`{}` is false", self.text(&pointer(self, 0))))),
+            Builtin::ReportError => Err(self.stop(BugKind::Assertion, self.text(&pointer(self, 2)))),
+            Builtin::ReachError => Err(self.stop(BugKind::Assertion, "the error is reached".to_owned())),
+            Builtin::Unsupported => Err(self.unsupported(&self.text(&pointer(self, 0)))),
+            _ => Ok(()),
+        }
+    }
+
+    fn exit(&mut self, site: &CallSite) -> Step<End> {
+        let status = self.used(&self.argument(site, 0, 32), 32, "the exit status")?;
+        self.check_leaks()?;
+        self.honour_preferences();
+        let code = self.model().value(&status) as u8;
+        if let Some(recording) = self.recording() {
+            recording.status = Some(status);
+        }
+        Ok(End::Exited(code))
+    }
+
+    /// With the check off, the user has said that such a way out is no bug, so the path is of no interest.
+    fn stop(&mut self, kind: BugKind, message: String) -> End {
+        if self.is_checked(kind) { self.fail(kind, |_| Facts::text(message.clone())) } else { End::Excluded }
+    }
+
+    /// An argument at the given width. Without a prototype, the call may have used another, or left it out.
+    fn argument(&self, site: &CallSite, index: usize, width: u32) -> Value {
+        let argument = site.arguments.get(index);
+        argument.map_or(Value::Unset, |argument| self.get(argument.value).resize(argument.width.into(), width))
+    }
+
+    /// An argument that must be set, extended with zeros to 64 bits.
+    fn number(&mut self, site: &CallSite, index: usize, usage: &'static str) -> Step<Term> {
+        self.used(&self.argument(site, index, 64), 64, usage)
+    }
+
+    fn condition(&mut self, site: &CallSite, index: usize) -> Step<Term> {
+        let width = site.arguments.get(index).map_or(32, |argument| argument.width.into());
+        let zero = Value::from_term(Term::constant(width, 0));
+        let value = self.argument(site, index, width);
+        let is_nonzero = crate::arithmetic::compare(everypath_arith::CompareOp::NotEqual, width, &value, &zero);
+        self.used(&is_nonzero, 1, "this condition")
+    }
+
+    /// A name or a message. It has no effect on the path, so a bad pointer just gives less text.
+    fn text(&self, pointer: &Value) -> String {
+        let byte_at = |index| {
+            let (id, offset) = self.surely_within(&self.advanced(pointer.clone(), index), 1, Access::Read)?;
+            self.state.memory.object(id).contents.read(offset, 1).ok()?.concrete().filter(|&byte| byte != 0)
+        };
+        let bytes: Vec<u8> = (0..MAX_TEXT_BYTES).map_while(byte_at).map(|byte| byte as u8).collect();
+        String::from_utf8_lossy(&bytes).into_owned()
+    }
+}

@@ -1,0 +1,232 @@
+//! The fast loop. It runs instructions that need no term and no decision, and leaves the rest to `step`.
+
+use everypath_arith::{BinaryOp, mask, sign_extend};
+use everypath_ir::{Op, Operand, Slot};
+
+use crate::machine::{Mode, Runner};
+use crate::memory::Memory;
+use crate::value::{Grip, ObjectId, Value};
+
+struct Registers<'r> {
+    slots: &'r mut [Value],
+    constants: &'r [Value],
+}
+
+impl Runner<'_, '_> {
+    /// Says whether it stopped at an instruction for `step`, and not because the path has run `until`
+    /// instructions.
+    pub fn run_concrete(&mut self, until: u64) -> bool {
+        let state = &mut *self.state;
+        let frame = state.frames.last_mut().expect("a path has a frame");
+        let body = self.image.body(frame.function);
+        let (code, memory) = (&body.code[..], &mut state.memory);
+        let slots = &mut state.slots[frame.first_slot as usize..];
+        let mut registers = Registers { slots, constants: &self.image.constants };
+        let pointer_mask = mask(self.image.layout.pointer_width);
+        let logs_branches = matches!(&self.machine.mode, Mode::Following(kept) if kept.branches.is_some());
+        let block_counts = &mut self.machine.block_counts[..];
+        let mut executed = state.instructions;
+        let mut next = frame.next as usize;
+
+        // Leaves the loop when a fast case does not apply.
+        macro_rules! or_step {
+            ($fast:expr) => {
+                match $fast {
+                    Some(result) => result,
+                    None => break true,
+                }
+            };
+        }
+        let needs_step = loop {
+            match code[next] {
+                Op::Enter { block, instructions } => {
+                    if executed >= until {
+                        break false;
+                    }
+                    executed += u64::from(instructions);
+                    let count = &mut block_counts[block.0 as usize];
+                    if *count == 0 {
+                        self.machine.events.first_entered.push(block);
+                    }
+                    *count += 1;
+                }
+                Op::Copy { to, from } => match *registers.get(from) {
+                    Value::Int(bits) => registers.set_int(to, bits),
+                    ref other => registers.set(to, other.clone()),
+                },
+                Op::Binary { op, width, to, left, right, .. } => match (registers.get(left), registers.get(right)) {
+                    (&Value::Int(left), &Value::Int(right)) if is_defined(op, width.into(), right) => {
+                        registers.set_int(to, op.apply(width.into(), left, right));
+                    }
+                    (&Value::Pointer { address: left, .. }, &Value::Pointer { address: right, .. })
+                        if op == BinaryOp::Subtract =>
+                    {
+                        registers.set_int(to, left.wrapping_sub(right) & pointer_mask);
+                    }
+                    _ => break true,
+                },
+                Op::Exact { op, width, to, left, right, .. } => {
+                    let (left, right) = (or_step!(registers.int(left)), or_step!(registers.int(right)));
+                    if op.apply(width.into(), left, right) {
+                        break true;
+                    }
+                    registers.set_int(to, op.operation().apply(width.into(), left, right));
+                }
+                Op::Overflows { op, width, to, left, right } => {
+                    let (left, right) = (or_step!(registers.int(left)), or_step!(registers.int(right)));
+                    registers.set_int(to, op.apply(width.into(), left, right).into());
+                }
+                Op::Compare { op, width, to, left, right } => {
+                    let (left, right) = (or_step!(registers.bits(left)), or_step!(registers.bits(right)));
+                    registers.set_int(to, op.apply(width.into(), left, right).into());
+                }
+                Op::Unary { op, width, to, from } => {
+                    registers.set_int(to, op.apply(width.into(), or_step!(registers.int(from))));
+                }
+                Op::Resize { width: width @ ..=64, to, from, .. } => {
+                    registers.set_int(to, or_step!(registers.int(from)) & mask(width.into()));
+                }
+                Op::SignExtend { from_width, width: width @ ..=64, to, from } => {
+                    let extended = sign_extend(from_width.into(), or_step!(registers.int(from)));
+                    registers.set_int(to, extended as u64 & mask(width.into()));
+                }
+                Op::Float { op, format, to, operands: [first, second, third] } if op.result_width(format) <= 64 => {
+                    let first = or_step!(registers.int(first)).into();
+                    let second = or_step!(registers.int(second)).into();
+                    let third = or_step!(registers.int(third)).into();
+                    registers.set_int(to, op.apply(format, [first, second, third]) as u64);
+                }
+                Op::Select { to, condition, then, otherwise, .. } => {
+                    let chosen = if or_step!(registers.int(condition)) != 0 { then } else { otherwise };
+                    registers.set(to, registers.get(chosen).clone());
+                }
+                Op::IsSymbolic { to, from } => registers.set_int(to, registers.get(from).is_symbolic().into()),
+                Op::Offset { index_width, to, base, index, scale } => {
+                    let index = sign_extend(index_width.into(), or_step!(registers.int(index))) as u64;
+                    let moved = |address: u64| address.wrapping_add(index.wrapping_mul(scale.into())) & pointer_mask;
+                    match *registers.get(base) {
+                        Value::Pointer { object, grip: Grip::Firm, address } => {
+                            registers.set(to, Value::pointer(object, moved(address)));
+                        }
+                        Value::Int(address) => registers.set_int(to, moved(address)),
+                        _ => break true,
+                    }
+                }
+                Op::Load { width, to, address, offset } => {
+                    let (object, address) = or_step!(registers.pointer(address, offset));
+                    registers.set(to, or_step!(load(memory, object, address, width)));
+                }
+                Op::Store { width, value, address, offset } => {
+                    let (object, address) = or_step!(registers.pointer(address, offset));
+                    or_step!(store(memory, object, address, width, registers.get(value)));
+                }
+                Op::Jump { target } => {
+                    next = target as usize;
+                    continue;
+                }
+                Op::Branch { condition, then, otherwise } if !logs_branches => {
+                    next = if or_step!(registers.int(condition)) != 0 { then } else { otherwise } as usize;
+                    continue;
+                }
+                Op::BranchIf { op, width, left, right, then, otherwise } if !logs_branches => {
+                    let (left, right) = (or_step!(registers.bits(left)), or_step!(registers.bits(right)));
+                    next = if op.apply(width.into(), left, right) { then } else { otherwise } as usize;
+                    continue;
+                }
+                Op::Switch { value, table, .. } => {
+                    next = body.switches[table as usize].target(or_step!(registers.int(value))) as usize;
+                    continue;
+                }
+                _ => break true,
+            }
+            next += 1;
+        };
+        (frame.next, state.instructions) = (next as u32, executed);
+        needs_step
+    }
+}
+
+/// Whether no left operand can make the operation a bug.
+#[inline(always)]
+fn is_defined(op: BinaryOp, width: u32, right: u64) -> bool {
+    use BinaryOp::*;
+    match op {
+        UnsignedDivide | UnsignedRemainder => right != 0,
+        SignedDivide | SignedRemainder => right != 0 && right != mask(width),
+        ShiftLeft | LogicalShiftRight | ArithmeticShiftRight => right < width.into(),
+        Add | Subtract | Multiply | And | Or | Xor => true,
+    }
+}
+
+#[inline(always)]
+fn load(memory: &Memory, object: ObjectId, address: u64, width: u16) -> Option<Value> {
+    match width {
+        8 => memory.load::<1>(object, address),
+        16 => memory.load::<2>(object, address),
+        32 => memory.load::<4>(object, address),
+        64 => memory.load::<8>(object, address),
+        _ => None,
+    }
+}
+
+#[inline(always)]
+fn store(memory: &mut Memory, object: ObjectId, address: u64, width: u16, value: &Value) -> Option<()> {
+    match width {
+        8 => memory.store::<1>(object, address, value),
+        16 => memory.store::<2>(object, address, value),
+        32 => memory.store::<4>(object, address, value),
+        64 => memory.store::<8>(object, address, value),
+        _ => None,
+    }
+}
+
+impl Registers<'_> {
+    #[inline(always)]
+    fn get(&self, operand: Operand) -> &Value {
+        let bank = if operand.is_constant() { self.constants } else { &*self.slots };
+        &bank[operand.index()]
+    }
+
+    #[inline(always)]
+    fn int(&self, operand: Operand) -> Option<u64> {
+        if let Value::Int(bits) = *self.get(operand) { Some(bits) } else { None }
+    }
+
+    #[inline(always)]
+    fn bits(&self, operand: Operand) -> Option<u64> {
+        self.get(operand).concrete()
+    }
+
+    /// The grip does not matter here, since the fast cases stay within the object.
+    #[inline(always)]
+    fn pointer(&self, operand: Operand, offset: u32) -> Option<(ObjectId, u64)> {
+        match *self.get(operand) {
+            Value::Pointer { object, address, .. } => Some((object, address.wrapping_add(offset.into()))),
+            _ => None,
+        }
+    }
+
+    #[inline(always)]
+    fn set(&mut self, slot: Slot, value: Value) {
+        let old = std::mem::replace(&mut self.slots[slot.0 as usize], value);
+        if matches!(old, Value::Term(_) | Value::Rich(_)) {
+            release(old);
+        } else {
+            std::mem::forget(old);
+        }
+    }
+
+    #[inline(always)]
+    fn set_int(&mut self, slot: Slot, bits: u64) {
+        match &mut self.slots[slot.0 as usize] {
+            Value::Int(old) => *old = bits,
+            _ => self.set(slot, Value::Int(bits)),
+        }
+    }
+}
+
+/// Keeps the code that drops a term out of the loop.
+#[inline(never)]
+fn release(value: Value) {
+    drop(value);
+}

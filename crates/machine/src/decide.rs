@@ -1,0 +1,194 @@
+//! Decisions on symbolic values. The path takes the outcome of its model, so each costs at most one query.
+
+use everypath_ir::CodeIndex;
+use everypath_outcome::{BranchOutcome, Condition, ConditionSource, CutReason};
+use everypath_solver::{Answer, GaveUp};
+use everypath_term::{Model, Term};
+
+use crate::machine::{End, Mode, Runner, Step};
+use crate::state::State;
+
+/// Whether some input of the path meets a condition.
+pub enum Other {
+    Possible(Model),
+    Impossible,
+    /// Nobody asked, or the solver gave up and those inputs are now cut. The path must rule them out.
+    Open,
+}
+
+impl Runner<'_, '_> {
+    pub fn model(&self) -> &Model {
+        self.state.path.model()
+    }
+
+    pub fn ask(&mut self, condition: &Term) -> Step<Other> {
+        if condition.is_zero() {
+            return Ok(Other::Impossible);
+        }
+        let Mode::Exploring(solver) = &mut self.machine.mode else { return Ok(Other::Open) };
+        match solver.check(&self.state.path, condition) {
+            Answer::Possible(model) => return Ok(Other::Possible(model)),
+            Answer::Impossible => return Ok(Other::Impossible),
+            Answer::Unknown(GaveUp::Interrupted) => return Err(self.cut(CutReason::Interrupted)),
+            Answer::Unknown(GaveUp::Timeout) => self.cut_others(CutReason::SolverTimeout),
+            Answer::Unknown(GaveUp::Failed(message)) => self.cut_others(CutReason::SolverFailed(message)),
+        }
+        Ok(Other::Open)
+    }
+
+    /// An input that meets a condition which is merely wished for. No answer is no loss.
+    pub fn wish(&mut self, condition: &Term) -> Option<Model> {
+        let Mode::Exploring(solver) = &mut self.machine.mode else { return None };
+        match solver.check(&self.state.path, condition) {
+            Answer::Possible(model) => Some(model),
+            _ => None,
+        }
+    }
+
+    /// Adds a condition that the model meets.
+    pub fn constrain(&mut self, condition: Term, source: ConditionSource) {
+        if condition.is_constant() {
+            return;
+        }
+        if let Mode::Following(recording) = &mut self.machine.mode {
+            let position = self.state.position(self.image.program);
+            recording.conditions.push(Condition { term: condition.clone(), source, position, implied: false });
+        }
+        self.state.path.assume(condition);
+    }
+
+    /// Keeps the inputs that meet the condition. The others are of no interest.
+    pub fn assume(&mut self, condition: Term) -> Step {
+        if self.model().holds(&condition) {
+            self.constrain(condition, ConditionSource::Assumption);
+            return Ok(());
+        }
+        match self.ask(&condition)? {
+            Other::Possible(model) => {
+                self.state.path.assume_with(condition, model);
+                Ok(())
+            }
+            Other::Impossible | Other::Open => Err(End::Excluded),
+        }
+    }
+
+    /// A decision within an instruction. A sibling runs the instruction again for the other outcome.
+    pub fn decide(&mut self, condition: &Term) -> Step<bool> {
+        let (outcome, sibling) = self.fork(condition, ConditionSource::Check)?;
+        if let Some(mut sibling) = sibling {
+            sibling.faults = self.faults_before;
+            self.machine.events.siblings.push(sibling);
+        }
+        Ok(outcome)
+    }
+
+    pub fn branch(&mut self, condition: &Term, then: CodeIndex, otherwise: CodeIndex) -> Step {
+        let (taken, sibling) = self.fork(condition, ConditionSource::Branch)?;
+        if let Some(mut sibling) = sibling {
+            sibling.frame_mut().next = if taken { otherwise } else { then };
+            sibling.constraints += 1;
+            self.state.constraints += 1;
+            self.machine.events.siblings.push(sibling);
+        }
+        if let Some(branches) = self.recording().and_then(|recording| recording.branches.as_mut()) {
+            branches.push(BranchOutcome { taken, symbolic: !condition.is_constant() });
+        }
+        self.state.frame_mut().next = if taken { then } else { otherwise };
+        Ok(())
+    }
+
+    fn fork(&mut self, condition: &Term, source: ConditionSource) -> Step<(bool, Option<State>)> {
+        if let Some(bit) = condition.as_u64() {
+            return Ok((bit != 0, None));
+        }
+        let outcome = self.model().holds(condition);
+        let (mut own, mut other) = (condition.clone(), condition.inverted());
+        if !outcome {
+            std::mem::swap(&mut own, &mut other);
+        }
+        let sibling = match self.ask(&other)? {
+            Other::Impossible => return Ok((outcome, None)),
+            Other::Open => None,
+            Other::Possible(model) => {
+                let mut sibling = self.state.clone();
+                sibling.path.assume_with(other, model);
+                Some(sibling)
+            }
+        };
+        self.constrain(own, source);
+        Ok((outcome, sibling))
+    }
+
+    /// A branch with many outcomes. `case_of` gives the outcome of a model, and the condition for it. `take`
+    /// sets a sibling on its way.
+    pub fn branch_many<T>(
+        &mut self,
+        case_of: impl Fn(&Model) -> (T, Term),
+        take: impl Fn(&mut State, T, u64),
+    ) -> Step<T> {
+        let (outcome, own) = case_of(self.model());
+        let mut rest = own.inverted();
+        let mut siblings = Vec::new();
+        let is_settled = loop {
+            match self.ask(&rest)? {
+                Other::Impossible => break siblings.is_empty(),
+                Other::Open => break false,
+                Other::Possible(model) => {
+                    let (outcome, condition) = case_of(&model);
+                    rest = rest.and(&condition.inverted());
+                    let mut sibling = self.state.clone();
+                    sibling.path.assume_with(condition, model);
+                    sibling.constraints += 1;
+                    take(&mut sibling, outcome, self.faults_before);
+                    siblings.push(sibling);
+                }
+            }
+        };
+        self.state.constraints += u32::from(!siblings.is_empty());
+        self.machine.events.siblings.append(&mut siblings);
+        if !is_settled {
+            self.constrain(own, ConditionSource::Branch);
+        }
+        Ok(outcome)
+    }
+
+    /// Keeps only the model's value of a term. `what` names it in the cut, if it had others.
+    pub fn fix(&mut self, term: &Term, what: &str) -> Step<Term> {
+        if term.is_constant() {
+            return Ok(term.clone());
+        }
+        let value = self.model().evaluate(term);
+        self.restrict(term.equals(&value), CutReason::FixedValue(what.to_owned()))?;
+        Ok(value)
+    }
+
+    pub fn fix_word(&mut self, term: &Term, what: &str) -> Step<u64> {
+        Ok(self.fix(&term.resize(64), what)?.as_u64().expect("a fixed term is a constant"))
+    }
+
+    /// Cuts the inputs that do not meet the condition.
+    pub fn restrict(&mut self, condition: Term, reason: CutReason) -> Step {
+        if self.model().holds(&condition) {
+            match self.ask(&condition.inverted())? {
+                Other::Impossible => return Ok(()),
+                Other::Possible(_) => self.cut_others(reason),
+                Other::Open => {}
+            }
+            self.constrain(condition, ConditionSource::Check);
+            return Ok(());
+        }
+        let Other::Possible(model) = self.ask(&condition)? else { return Err(self.cut(reason)) };
+        self.cut_others(reason);
+        self.state.path.assume_with(condition, model);
+        Ok(())
+    }
+
+    /// Moves the model towards what the harness prefers. The path must be about to end, since this narrows it.
+    pub fn honour_preferences(&mut self) {
+        for preference in std::mem::take(&mut self.state.preferences) {
+            if let Some(model) = self.wish(&preference) {
+                self.state.path.assume_with(preference, model);
+            }
+        }
+    }
+}

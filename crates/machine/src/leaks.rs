@@ -1,0 +1,240 @@
+//! Finds the heap blocks that nothing points to when a path exits.
+//!
+//! The roots are globals and whatever the calls in progress hold. Any aligned word that holds an address
+//! within a block keeps it, as for LeakSanitizer.
+
+use std::collections::BTreeMap;
+use std::convert::Infallible;
+
+use everypath_outcome::{BugKind, CutReason};
+use everypath_term::Term;
+
+use crate::check::Facts;
+use crate::describe::bytes;
+use crate::machine::{Runner, Step};
+use crate::memory::{Change, Contents, Kind};
+use crate::value::{Grip, ObjectId, Origin, Value, word};
+
+/// With more blocks than this kept only by symbolic pointers, their fate is not worked out.
+const MAX_UNSURE_BLOCKS: usize = 128;
+
+/// A heap block, by its place in `Graph::blocks`.
+type Block = usize;
+
+struct Graph {
+    blocks: Vec<ObjectId>,
+    /// Each block's base and last address.
+    extents: BTreeMap<u64, (u64, Block)>,
+    by_index: BTreeMap<u32, Block>,
+    is_reached: Vec<bool>,
+    waiting: Vec<Block>,
+    /// Symbolic words that were met, each with the block that holds it, unless that is surely reached.
+    unsure: Vec<(Option<Block>, Value)>,
+    /// Whether a pointer was met that a later symbolic write may have overwritten.
+    met_buried_pointer: bool,
+    pointer_bytes: u32,
+}
+
+impl Runner<'_, '_> {
+    pub fn check_leaks(&mut self) -> Step {
+        if self.state.memory.live_heap_blocks == 0 || !self.is_checked(BugKind::Leak) {
+            return Ok(());
+        }
+        let mut graph = self.surely_reached();
+        let doubtful: Vec<Block> = (0..graph.blocks.len()).filter(|&block| !graph.is_reached[block]).collect();
+        if doubtful.is_empty() {
+            return Ok(());
+        }
+        let is_unsure = graph.unsure.iter().any(|(_, value)| doubtful.iter().any(|&to| !self.edge(&graph, value, to).is_zero()));
+        if graph.met_buried_pointer || is_unsure && doubtful.len() > MAX_UNSURE_BLOCKS {
+            self.cut_others(CutReason::Unsupported("a leak check through many symbolic pointers".to_owned()));
+            return Ok(());
+        }
+        let mut leaked = doubtful.clone();
+        if is_unsure {
+            let kept = self.conditions_to_keep(&mut graph, &doubtful);
+            leaked.clear();
+            for (&block, kept) in doubtful.iter().zip(kept) {
+                if !self.decide(&kept)? {
+                    leaked.push(block);
+                }
+            }
+        }
+        self.report_leaks(leaked.into_iter().map(|block| graph.blocks[block]))
+    }
+
+    fn report_leaks(&mut self, leaked: impl Iterator<Item = ObjectId>) -> Step {
+        let mut by_place = BTreeMap::new();
+        for object in leaked.map(|id| self.state.memory.object(id)) {
+            if let Kind::Heap { allocated, .. } = object.kind {
+                let (count, size) = by_place.entry(allocated).or_insert((0u64, word(0)));
+                (*count, *size) = (*count + 1, size.plus(&object.size_term()));
+            }
+        }
+        by_place.into_iter().try_for_each(|(allocated, (count, size))| {
+            self.check(&Term::boolean(true), BugKind::Leak, |_| {
+                let size = size.clone();
+                Facts::new(move |model| match (count, bytes(model.value(&size))) {
+                    (1, size) => format!("nothing points to this block of {size} at exit"),
+                    (_, size) => format!("nothing points to {count} of these blocks at exit, {size} in all"),
+                })
+                .at(allocated)
+            })
+        })
+    }
+
+    fn surely_reached(&self) -> Graph {
+        let memory = &self.state.memory;
+        let (heap, roots): (Vec<_>, Vec<_>) =
+            memory.live_objects().partition(|(_, object)| matches!(object.kind, Kind::Heap { .. }));
+        let numbered = heap.iter().enumerate();
+        let mut graph = Graph {
+            blocks: heap.iter().map(|(id, _)| *id).collect(),
+            extents: numbered.clone().map(|(block, (_, object))| (object.base, (object.base + object.capacity, block))).collect(),
+            by_index: numbered.map(|(block, (id, _))| (id.index, block)).collect(),
+            is_reached: vec![false; heap.len()],
+            waiting: Vec::new(),
+            unsure: Vec::new(),
+            met_buried_pointer: false,
+            pointer_bytes: self.image.layout.pointer_bytes(),
+        };
+        self.state.slots.iter().for_each(|value| graph.follow(value));
+        for (_, root) in roots.into_iter().filter(|(_, root)| root.writable) {
+            graph.scan(&root.contents, root.capacity, Graph::follow);
+        }
+        while let Some(block) = graph.waiting.pop() {
+            let object = memory.object(graph.blocks[block]);
+            graph.scan(&object.contents, object.capacity, Graph::follow);
+        }
+        graph
+    }
+
+    /// For each doubtful block, the condition that a chain of pointers leads to it.
+    fn conditions_to_keep(&self, graph: &mut Graph, doubtful: &[Block]) -> Vec<Term> {
+        for (holder, &block) in doubtful.iter().enumerate() {
+            let object = self.state.memory.object(graph.blocks[block]);
+            graph.scan(&object.contents, object.capacity, |graph, value| graph.unsure.push((Some(holder), value.clone())));
+        }
+        let mut edges = Vec::new();
+        for (holder, value) in &graph.unsure {
+            let to_each = doubtful.iter().enumerate().map(|(to, &block)| (*holder, to, self.edge(graph, value, block)));
+            edges.extend(to_each.filter(|(_, _, when)| !when.is_zero()));
+        }
+        // After n rounds, each condition covers every chain of up to n pointers.
+        let mut kept = vec![Term::boolean(false); doubtful.len()];
+        for _ in 0..doubtful.len() {
+            let mut longer = vec![Term::boolean(false); doubtful.len()];
+            for (holder, to, when) in &edges {
+                longer[*to] = longer[*to].or(&holder.map_or_else(|| when.clone(), |holder| kept[holder].and(when)));
+            }
+            kept = longer;
+        }
+        kept
+    }
+
+    /// The condition that a word points to a block.
+    fn edge(&self, graph: &Graph, value: &Value, to: Block) -> Term {
+        let (id, width) = (graph.blocks[to], self.pointer_width());
+        let object = self.state.memory.object(id);
+        match value {
+            Value::Rich(parts) if matches!(parts.origin, Origin::Many(_)) => {
+                let is = |grip| parts.origin.term().equals(&word(Origin::code(id, grip)));
+                is(Grip::Firm).or(&is(Grip::Loose))
+            }
+            // Input that merely could equal an address keeps nothing. A pointer that was copied byte by byte does.
+            Value::Term(bits) if bits.width() == width => {
+                let is_an_address = |address| graph.block_at(address).is_some();
+                let may_point = bits.possible_values(MAX_UNSURE_BLOCKS).is_some_and(|all| all.into_iter().any(is_an_address));
+                if may_point || is_an_address(self.model().value(bits)) {
+                    object.spans_term(bits)
+                } else {
+                    Term::boolean(false)
+                }
+            }
+            _ => Term::boolean(graph.sure_block(value) == Some(to)),
+        }
+    }
+}
+
+impl Graph {
+    fn follow(&mut self, value: &Value) {
+        match self.sure_block(value) {
+            Some(block) if !self.is_reached[block] => {
+                self.is_reached[block] = true;
+                self.waiting.push(block);
+            }
+            None if matches!(value, Value::Term(_) | Value::Rich(_)) => self.unsure.push((None, value.clone())),
+            _ => {}
+        }
+    }
+
+    fn sure_block(&self, value: &Value) -> Option<Block> {
+        let named = |id: ObjectId| self.by_index.get(&{ id.index }).copied().filter(|&block| self.blocks[block] == id);
+        match value {
+            Value::Int(address) => self.block_at(*address),
+            Value::Pointer { object, address, .. } => self.block_at(*address).or_else(|| named(*object)),
+            Value::Rich(parts) => match parts.origin {
+                Origin::One(object, _) => named(object),
+                _ => None,
+            },
+            _ => None,
+        }
+    }
+
+    fn block_at(&self, address: u64) -> Option<Block> {
+        let (_, &(last, block)) = self.extents.range(..=address).next_back()?;
+        (address <= last).then_some(block)
+    }
+
+    fn scan(&mut self, contents: &Contents, size: u64, mut visit: impl FnMut(&mut Self, &Value)) {
+        let step = self.pointer_bytes;
+        let Ok(()) = contents.visit_pages::<Infallible>(0, size, &mut |start, end| {
+            // A pointer in a packed structure is not aligned, but it is stored whole.
+            let mut at = start;
+            while at < end.min(size) {
+                let (value, length) = contents.piece(at, step);
+                if let Some(pointer @ (Value::Pointer { .. } | Value::Rich(_))) = &value {
+                    visit(self, pointer);
+                }
+                at += u64::from(length);
+            }
+            for at in (start..end.min(size)).step_by(step as usize) {
+                if let Ok(number @ (Value::Int(1..) | Value::Term(_))) = contents.read(at, step) {
+                    visit(self, &number);
+                }
+            }
+            Ok(())
+        });
+        self.met_buried_pointer |= contents.layer().is_some() && self.has_buried_pointer(contents, size);
+    }
+
+    fn has_buried_pointer(&self, top: &Contents, size: u64) -> bool {
+        let is_pointer = |value: &Value| match value {
+            Value::Rich(parts) => parts.origin != Origin::None,
+            _ => matches!(value, Value::Pointer { .. }),
+        };
+        let mut waiting = vec![(top, size)];
+        let mut seen = std::collections::HashSet::new();
+        while let Some((contents, size)) = waiting.pop() {
+            let Some(layer) = contents.layer().filter(|layer| seen.insert(std::ptr::from_ref(*layer))) else { continue };
+            let mut beneath = vec![(&layer.under, size)];
+            match &layer.change {
+                Change::Write { value, .. } if is_pointer(value) => return true,
+                Change::Copy { source, limit, .. } => beneath.push((source, *limit)),
+                _ => {}
+            }
+            for &(contents, size) in &beneath {
+                let mut look = |start: u64, end| {
+                    let mut words = (start..end).step_by(self.pointer_bytes as usize);
+                    let holds_one = |at| contents.piece(at, self.pointer_bytes).0.is_some_and(|value| is_pointer(&value));
+                    if words.any(holds_one) { Err(()) } else { Ok(()) }
+                };
+                if contents.visit_pages(0, size, &mut look).is_err() {
+                    return true;
+                }
+            }
+            waiting.extend(beneath);
+        }
+        false
+    }
+}

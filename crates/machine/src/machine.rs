@@ -1,0 +1,167 @@
+//! The machine runs a path until something happens, and leaves what happened for its caller.
+
+use everypath_ir::{BlockId, Operand, Slot};
+use everypath_outcome::{BranchOutcome, Condition, Cut, CutReason, Ending, PathResult, Record};
+use everypath_solver::Solver;
+use everypath_term::Term;
+
+use crate::access::TableReads;
+use crate::image::Image;
+use crate::state::State;
+use crate::value::Value;
+
+/// One worker's machine. It runs any number of paths, one at a time.
+pub struct Machine<'a> {
+    pub(crate) image: &'a Image<'a>,
+    pub(crate) mode: Mode,
+    pub(crate) table_reads: TableReads,
+    pub events: Events,
+    /// How often each block was entered.
+    pub block_counts: Vec<u64>,
+}
+
+pub(crate) enum Mode {
+    Exploring(Box<Solver>),
+    /// The path's model decides everything.
+    Following(Recording),
+}
+
+/// What happened beside the running path. The caller takes these after each `run`.
+#[derive(Default)]
+pub struct Events {
+    /// Paths that branched off, each with a model.
+    pub siblings: Vec<State>,
+    /// Paths that branched off and stopped at a bug at once.
+    pub failed: Vec<PathResult>,
+    /// Inputs that were given up while the path went on.
+    pub cuts: Vec<Cut>,
+    /// Blocks that this machine had not entered before.
+    pub first_entered: Vec<BlockId>,
+    pub messages: Vec<String>,
+}
+
+/// The details that are kept only while a path is rebuilt.
+#[derive(Default)]
+pub struct Recording {
+    pub conditions: Vec<Condition>,
+    pub branches: Option<Vec<BranchOutcome>>,
+    pub status: Option<Term>,
+    pub stdout: Vec<u8>,
+    pub stderr: Vec<u8>,
+    /// The number of faults that the path met the first time, and how it ended then.
+    pub(crate) original: Option<(u64, Ending)>,
+}
+
+#[derive(Clone, Debug)]
+pub enum End {
+    Exited(u8),
+    Stopped,
+    Cut(Cut),
+    Excluded,
+}
+
+pub(crate) type Step<T = ()> = Result<T, End>;
+
+/// A machine at work on a path.
+pub(crate) struct Runner<'r, 'a> {
+    pub image: &'a Image<'a>,
+    pub machine: &'r mut Machine<'a>,
+    pub state: &'r mut State,
+    /// The path's faults before this instruction, where a sibling starts it again.
+    pub faults_before: u64,
+    /// This instruction has used an unset value. What follows from that is no further bug.
+    pub tainted: bool,
+}
+
+impl<'a> Machine<'a> {
+    pub fn exploring(image: &'a Image<'a>, solver: Solver) -> Self {
+        Self::new(image, Mode::Exploring(Box::new(solver)))
+    }
+
+    /// A machine for rebuilding the path of `record`. It never forks.
+    pub fn following(image: &'a Image<'a>, record: &Record, keep_branches: bool) -> Self {
+        let (branches, original) = (keep_branches.then(Vec::new), Some((record.faults, record.ending)));
+        Self::new(image, Mode::Following(Recording { branches, original, ..Recording::default() }))
+    }
+
+    fn new(image: &'a Image<'a>, mode: Mode) -> Self {
+        let block_counts = vec![0; image.program.blocks.len()];
+        Self { image, mode, table_reads: TableReads::default(), events: Events::default(), block_counts }
+    }
+
+    /// Runs until the path ends, forks or has run `until` instructions in all. It also pauses after some
+    /// slow instructions, so that it always returns soon.
+    pub fn run(&mut self, state: &mut State, until: u64) -> Option<End> {
+        const MAX_GENERAL_STEPS: u32 = 4096;
+        let mut runner = Runner { image: self.image, machine: self, state, faults_before: 0, tainted: false };
+        for _ in 0..MAX_GENERAL_STEPS {
+            if !runner.run_concrete(until) {
+                break;
+            }
+            (runner.faults_before, runner.tainted) = (runner.state.faults, false);
+            if let Err(end) = runner.step() {
+                return Some(end);
+            }
+            if !runner.machine.events.siblings.is_empty() {
+                break;
+            }
+        }
+        None
+    }
+
+    pub fn solver(&self) -> Option<&Solver> {
+        match &self.mode {
+            Mode::Exploring(solver) => Some(solver),
+            Mode::Following(_) => None,
+        }
+    }
+
+    pub fn into_recording(self) -> Recording {
+        match self.mode {
+            Mode::Exploring(_) => Recording::default(),
+            Mode::Following(recording) => recording,
+        }
+    }
+}
+
+impl Runner<'_, '_> {
+    #[inline(always)]
+    pub fn get(&self, operand: Operand) -> Value {
+        if operand.is_constant() {
+            self.image.constants[operand.index()].clone()
+        } else {
+            self.state.slots[self.state.frame().first_slot as usize + operand.index()].clone()
+        }
+    }
+
+    #[inline(always)]
+    pub fn set(&mut self, slot: Slot, value: Value) {
+        let index = self.state.frame().first_slot + slot.0;
+        self.state.slots[index as usize] = value;
+    }
+
+    pub fn pointer_width(&self) -> u32 {
+        self.image.layout.pointer_width
+    }
+
+    pub fn recording(&mut self) -> Option<&mut Recording> {
+        match &mut self.machine.mode {
+            Mode::Exploring(_) => None,
+            Mode::Following(recording) => Some(recording),
+        }
+    }
+
+    /// The end of the whole path, here.
+    pub fn cut(&self, reason: CutReason) -> End {
+        End::Cut(Cut { reason, position: self.state.position(self.image.program) })
+    }
+
+    pub fn unsupported(&self, construct: &str) -> End {
+        self.cut(CutReason::Unsupported(construct.to_owned()))
+    }
+
+    /// Gives up on some inputs. The path goes on with the rest.
+    pub fn cut_others(&mut self, reason: CutReason) {
+        self.machine.events.cuts.push(Cut { reason, position: self.state.position(self.image.program) });
+    }
+}

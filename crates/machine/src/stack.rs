@@ -1,0 +1,130 @@
+//! Locals that live in memory, and the size that the native stack would have.
+
+use everypath_ir::{Operand, VariableId};
+use everypath_outcome::BugKind;
+use everypath_term::Term;
+
+use crate::check::Facts;
+use crate::image::GAP;
+use crate::machine::{Runner, Step};
+use crate::memory::{Kind, Memory};
+use crate::state::user_position;
+use crate::value::{ObjectId, Value, word};
+
+#[derive(Clone)]
+pub struct Stack {
+    entries: Vec<Entry>,
+    top: u64,
+    /// Bytes of known size. Objects here have gaps between them that a native stack does not.
+    pub used: u64,
+    /// For each object of symbolic size, its entry and the sum of such sizes up to it.
+    symbolic: Vec<(u32, Term)>,
+}
+
+#[derive(Clone, Copy)]
+struct Entry {
+    object: ObjectId,
+    top_before: u64,
+    used_before: u64,
+}
+
+impl Stack {
+    pub fn new(top: u64) -> Self {
+        Self { entries: Vec::new(), top, used: 0, symbolic: Vec::new() }
+    }
+
+    pub fn objects(&self) -> u32 {
+        self.entries.len() as u32
+    }
+
+    pub fn object(&self, index: u32) -> Option<ObjectId> {
+        self.entries.get(index as usize).map(|entry| entry.object)
+    }
+
+    /// Ends every object after the first `objects`.
+    #[inline]
+    pub fn unwind(&mut self, objects: u32, memory: &mut Memory) {
+        while self.objects() > objects
+            && let Some(entry) = self.entries.pop()
+        {
+            memory.release(entry.object);
+            (self.top, self.used) = (entry.top_before, entry.used_before);
+            self.symbolic.pop_if(|(index, _)| *index as usize == self.entries.len());
+        }
+    }
+
+    fn symbolic_bytes(&self) -> Term {
+        self.symbolic.last().map_or_else(|| word(0), |(_, sum)| sum.clone())
+    }
+}
+
+/// Which instruction is to blame when the stack overflows.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Blame {
+    Here,
+    /// A native function takes its fixed locals as it is called.
+    Caller,
+}
+
+impl Runner<'_, '_> {
+    #[inline]
+    pub fn check_stack(&mut self, more: u64, blame: Blame) -> Step {
+        let stack = &self.state.stack;
+        if stack.symbolic.is_empty() && stack.used.saturating_add(more) <= self.image.setup.max_stack_bytes {
+            return Ok(());
+        }
+        self.check_stack_for(&word(more), blame)
+    }
+
+    #[cold]
+    fn check_stack_for(&mut self, more: &Term, blame: Blame) -> Step {
+        let limit = self.image.setup.max_stack_bytes;
+        let room = word(limit.saturating_sub(self.state.stack.used)).minus(&self.state.stack.symbolic_bytes());
+        self.check(&room.below(more), BugKind::StackOverflow, |runner| {
+            let frames = &runner.state.frames;
+            let facts = Facts::text(format!("the stack grows past {limit} bytes, {} calls deep", frames.len() - 1))
+                .preferring(more.equals(&word(limit.saturating_mul(2))));
+            let caller = user_position(runner.image.program, &frames[..frames.len() - 1]);
+            if blame == Blame::Caller && caller.line != 0 { facts.at(caller) } else { facts }
+        })
+    }
+
+    pub fn allocate_local(&mut self, size: Operand, align_log2: u8, variable: Option<VariableId>) -> Step<Value> {
+        let (kind, blame) = (Kind::Local(variable), if size.is_constant() { Blame::Caller } else { Blame::Here });
+        let size = match self.get(size) {
+            Value::Int(size) => return self.push_object(size, align_log2, kind, blame),
+            size => self.used(&size, self.pointer_width(), "the size of this array")?.resize(64),
+        };
+        if let Some(size) = size.as_u64() {
+            return self.push_object(size, align_log2, kind, blame);
+        }
+        self.check_stack_for(&size, blame)?;
+        let capacity = size.range().1.min(self.image.setup.max_stack_bytes);
+        let sum = self.state.stack.symbolic_bytes().plus(&size);
+        let (id, base) = self.reserve(capacity, align_log2, kind)?;
+        self.state.stack.symbolic.push((self.state.stack.objects() - 1, sum));
+        let least = self.state.path.range_of(&size).0;
+        let object = self.state.memory.object_mut(id);
+        (object.size, object.symbolic_size) = (least, Some(size));
+        Ok(Value::pointer(id, base))
+    }
+
+    pub fn push_object(&mut self, size: u64, align_log2: u8, kind: Kind, blame: Blame) -> Step<Value> {
+        self.check_stack(size, blame)?;
+        let (id, base) = self.reserve(size, align_log2, kind)?;
+        self.state.stack.used += size;
+        Ok(Value::pointer(id, base))
+    }
+
+    pub fn reserve(&mut self, size: u64, align_log2: u8, kind: Kind) -> Step<(ObjectId, u64)> {
+        let stack = &mut self.state.stack;
+        let base = stack.top.saturating_sub(size.saturating_add(GAP)) & (u64::MAX << align_log2.max(4));
+        if base < self.image.layout.stack_bottom {
+            return Err(self.unsupported("a stack that fills the address space"));
+        }
+        let object = self.state.memory.allocate(base, size, kind);
+        stack.entries.push(Entry { object, top_before: stack.top, used_before: stack.used });
+        stack.top = base;
+        Ok((object, base))
+    }
+}

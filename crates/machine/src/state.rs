@@ -1,0 +1,112 @@
+//! A path between two instructions.
+
+use std::sync::Arc;
+
+use everypath_ir::{CodeIndex, FunctionId, Origin, Position, Program};
+use everypath_outcome::{Cut, Ending, Input, PathResult, Record, StackFrame};
+use everypath_solver::PathCondition;
+use everypath_term::{Model, Term};
+
+use crate::builtins::JumpPoint;
+use crate::check::Finding;
+use crate::memory::Memory;
+use crate::stack::Stack;
+use crate::value::Value;
+
+/// A plain value: it holds no solver, and shares its memory with its relatives.
+#[derive(Clone)]
+pub struct State {
+    /// Never empty.
+    pub(crate) frames: Vec<Frame>,
+    pub(crate) slots: Vec<Value>,
+    pub(crate) memory: Memory,
+    pub(crate) stack: Stack,
+    pub(crate) heap_end: u64,
+    pub(crate) path: PathCondition,
+    pub(crate) inputs: Arc<Vec<Input>>,
+    pub(crate) findings: Vec<Arc<Finding>>,
+    /// What the harness would like its tests to satisfy.
+    pub(crate) preferences: Vec<Term>,
+    pub(crate) jump_points: Vec<Arc<JumpPoint>>,
+    pub(crate) fallible_allocations: u32,
+    pub(crate) instructions: u64,
+    pub(crate) faults: u64,
+    pub(crate) constraints: u32,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Frame {
+    pub function: FunctionId,
+    /// A caller's stays at its call.
+    pub next: CodeIndex,
+    pub first_slot: u32,
+    pub first_object: u32,
+    pub stack_used_before: u64,
+    /// The path's instruction count at the call, which tells this call from later ones at the same depth.
+    pub entered_at: u64,
+}
+
+impl State {
+    /// The number of branches so far at which more than one outcome was possible.
+    pub fn constraints(&self) -> u32 {
+        self.constraints
+    }
+
+    pub fn instructions(&self) -> u64 {
+        self.instructions
+    }
+
+    pub fn has_bugs(&self) -> bool {
+        !self.findings.is_empty()
+    }
+
+    /// Where each call in progress stands, innermost first.
+    pub fn calls(&self) -> impl Iterator<Item = (FunctionId, CodeIndex)> {
+        self.frames.iter().rev().map(|frame| (frame.function, frame.next))
+    }
+
+    /// The position in the innermost frame of the user's code.
+    pub fn position(&self, program: &Program) -> Position {
+        user_position(program, &self.frames)
+    }
+
+    pub fn result(&self, ending: Ending, cut: Option<Cut>) -> PathResult {
+        self.result_with(self.path.model(), ending, cut)
+    }
+
+    pub(crate) fn result_with(&self, model: &Model, ending: Ending, cut: Option<Cut>) -> PathResult {
+        PathResult {
+            record: Record { model: model.clone(), ending, instructions: self.instructions, faults: self.faults },
+            inputs: self.inputs.clone(),
+            bugs: self.findings.iter().map(|finding| finding.bug(model)).collect(),
+            cut,
+            constraints: self.constraints,
+            new_blocks: Vec::new(),
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn frame(&self) -> &Frame {
+        self.frames.last().expect("a path has a frame")
+    }
+
+    #[inline(always)]
+    pub(crate) fn frame_mut(&mut self) -> &mut Frame {
+        self.frames.last_mut().expect("a path has a frame")
+    }
+}
+
+impl Frame {
+    pub fn describe(&self, program: &Program) -> StackFrame {
+        let body = program.function(self.function).body.as_ref().expect("a running function has a body");
+        // Code that the compiler made up, such as a prologue, has no line. The next that has one is close.
+        let positions = &body.positions[self.next as usize..];
+        let position = *positions.iter().take(64).find(|position| position.line != 0).unwrap_or(&positions[0]);
+        StackFrame { function: self.function, position }
+    }
+}
+
+pub(crate) fn user_position(program: &Program, frames: &[Frame]) -> Position {
+    let frame = frames.iter().rev().find(|frame| program.function(frame.function).origin == Origin::User);
+    frame.map(|frame| frame.describe(program).position).unwrap_or_default()
+}
