@@ -1,1 +1,61 @@
-fn main() {}
+//! The `everypath` command.
+
+mod flags;
+mod report;
+mod run;
+mod source_text;
+mod stored_run;
+mod terminal;
+
+use clap::Parser;
+
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
+/// Explores every path of a C program, and writes a test for each.
+#[derive(Parser)]
+#[command(name = "everypath", version, after_help = EXIT_STATUS_HELP)]
+enum Verb {
+    Run(Box<run::Arguments>),
+}
+
+const EXIT_STATUS_HELP: &str = "Exit status: 0 no bug found, 1 bugs found, 2 bad usage or input, \
+    3 no bug found and no path reached its end, 4 a fault in everypath itself.";
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Status {
+    Clean = 0,
+    /// Bugs, or for `replay` tests that did not end as predicted.
+    Found = 1,
+    BadInput = 2,
+    Undecided = 3,
+    Fault = 4,
+}
+
+fn main() {
+    // Exiting in the hook keeps the other workers from waiting for the one that died.
+    std::panic::set_hook(Box::new(|panic| {
+        terminal::error(&format!("everypath has a fault of its own, and this run proves nothing\n{panic}"));
+        let backtrace = std::backtrace::Backtrace::capture();
+        if backtrace.status() == std::backtrace::BacktraceStatus::Captured {
+            terminal::remark(&backtrace.to_string());
+        }
+        exit(Status::Fault);
+    }));
+    let outcome = match Verb::parse() {
+        Verb::Run(arguments) => run::run(&arguments),
+    };
+    exit(outcome.unwrap_or_else(|error| {
+        terminal::error(format!("{error:#}").trim_end());
+        Status::BadInput
+    }))
+}
+
+/// Leaves at once. The exit handlers of libLLVM take longer than a small run does.
+fn exit(status: Status) -> ! {
+    signal_hook::low_level::exit(status as i32)
+}
+
+fn all_cores() -> usize {
+    std::thread::available_parallelism().map_or(1, usize::from)
+}

@@ -1,0 +1,48 @@
+//! What the files in a run's folder are called.
+
+pub const SUMMARY: &str = "summary.json";
+pub const DESCRIPTION: &str = "run.json";
+pub const USER_BITCODE: &str = "program.bc";
+pub const RUNTIME_BITCODE: &str = "runtime.bc";
+pub const LOG: &str = "paths.log";
+pub const INSTRUCTION_COUNTS: &str = "run.istats";
+
+/// The files that one test can have.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum TestFile {
+    KTest,
+    KQuery,
+    Smt2,
+    Coverage,
+    Branches,
+    SymbolicBranches,
+}
+
+impl TestFile {
+    const ALL: [Self; 6] =
+        [Self::KTest, Self::KQuery, Self::Smt2, Self::Coverage, Self::Branches, Self::SymbolicBranches];
+
+    pub fn name(self, test: u64) -> String {
+        let extension = match self {
+            Self::KTest => "ktest",
+            Self::KQuery => "kquery",
+            Self::Smt2 => "smt2",
+            Self::Coverage => "cov",
+            Self::Branches => "path",
+            Self::SymbolicBranches => "sym.path",
+        };
+        format!("test{test:06}.{extension}")
+    }
+
+    /// The number of the test whose file of this kind has this name.
+    pub fn number(self, name: &str) -> Option<u64> {
+        let test = name.strip_prefix("test")?.split_once('.')?.0.parse().ok()?;
+        (self.name(test) == name).then_some(test)
+    }
+}
+
+/// Whether a run can write a file of this name.
+pub fn is_written_by_a_run(name: &str) -> bool {
+    [SUMMARY, DESCRIPTION, USER_BITCODE, RUNTIME_BITCODE, LOG, INSTRUCTION_COUNTS].contains(&name)
+        || TestFile::ALL.iter().any(|kind| kind.number(name).is_some())
+}

@@ -1,0 +1,125 @@
+//! `summary.json`: what a run found, for scripts.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use crate::json::{self, JsonError};
+
+const FORMAT: u32 = 1;
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Summary {
+    /// False while the run is going on, and for good if it is killed. Every count is then zero.
+    pub finished: bool,
+    /// Whether every path was followed to its end and every result was written.
+    pub complete: bool,
+    /// The budget or signal that stopped the run, as the `reason` of a cut.
+    pub stopped_by: Option<String>,
+    /// Why some results could not be written.
+    pub write_error: Option<String>,
+    pub paths: PathTotals,
+    pub bugs: Vec<BugEntry>,
+    pub cuts: Vec<CutEntry>,
+    pub most_constrained: Option<MostConstrained>,
+    pub tests: TestTotals,
+    pub coverage: Coverage,
+    pub instructions: u64,
+    pub seconds: f64,
+    pub checks: Vec<String>,
+    pub solver: SolverTotals,
+    /// What the program printed through `klee_warning` and the like, with a count of each line.
+    pub messages: BTreeMap<String, u64>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct PathTotals {
+    pub completed: u64,
+    pub failed: u64,
+    pub cut: u64,
+    pub excluded: u64,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct BugEntry {
+    pub kind: String,
+    pub file: String,
+    pub line: u32,
+    pub column: u32,
+    pub message: String,
+    pub test: Option<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct CutEntry {
+    /// A fixed name, such as `unknown-function`.
+    pub reason: String,
+    pub message: String,
+    pub file: String,
+    pub line: u32,
+    pub count: u64,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct MostConstrained {
+    pub test: Option<String>,
+    pub constraints: u32,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct TestTotals {
+    pub written: u64,
+    /// Whether some paths got no test because so many had one already.
+    pub capped: bool,
+    /// Tests that lack a file asked for by `--write`, because there was no time left to rebuild their path.
+    pub without_details: u64,
+}
+
+/// Of the user's code, in LLVM instructions.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Coverage {
+    pub covered_instructions: u64,
+    pub coverable_instructions: u64,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct SolverTotals {
+    pub queries: u64,
+    pub unknown: u64,
+    pub cross_checked: u64,
+    pub disagreements: u64,
+    pub seconds: f64,
+    pub layers: Vec<LayerTotals>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct LayerTotals {
+    pub name: String,
+    pub answered: u64,
+    pub seconds: f64,
+}
+
+impl Summary {
+    pub fn to_bytes(&self) -> Vec<u8> {
+        json::to_bytes(FORMAT, self)
+    }
+
+    pub fn parse(text: &[u8]) -> Result<Self, JsonError> {
+        json::parse(FORMAT, text)
+    }
+
+    /// The same totals and bugs in less space: no messages, and one cut for each reason.
+    pub fn shortened(&self) -> Self {
+        let mut short = self.clone();
+        short.messages.clear();
+        short.bugs.iter_mut().for_each(|bug| bug.message.clear());
+        let mut counts = BTreeMap::<String, u64>::new();
+        for cut in short.cuts.drain(..) {
+            *counts.entry(cut.reason).or_default() += cut.count;
+        }
+        for (reason, count) in counts {
+            short.cuts.push(CutEntry { reason, message: String::new(), file: String::new(), line: 0, count });
+        }
+        short
+    }
+}

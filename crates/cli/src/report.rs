@@ -1,0 +1,120 @@
+//! Bug reports, in the manner of rustc's.
+
+use std::ops::Range;
+use std::path::Path;
+
+use annotate_snippets::{AnnotationKind, Element, Level, Origin, Renderer, Snippet};
+use everypath_artifacts::describe_inputs;
+use everypath_artifacts::wording::{counted, file_name, place, printable};
+use everypath_ir::{FileId, Position, Program};
+use everypath_outcome::{Bug, BugKind, PathResult};
+
+use crate::source_text::SourceText;
+use crate::terminal;
+
+const MOST_INPUT_LINES: usize = 24;
+const LONGEST_INPUT_LINE: usize = 400;
+const MOST_STACK_LINES: usize = 16;
+
+/// Ends with an empty line. With `test`, it gives the command that replays the bug.
+pub fn render(program: &Program, bug: &Bug, path: &PathResult, test: Option<&Path>) -> String {
+    let mut marks = vec![Mark { position: bug.position, label: None }];
+    marks.extend(bug.notes.iter().map(|(position, label)| Mark { position: *position, label: Some(label) }));
+    let mut files = Vec::<FileId>::new();
+    for mark in &marks {
+        if !files.contains(&mark.position.file) {
+            files.push(mark.position.file);
+        }
+    }
+
+    let (mut elements, mut notes) = (Vec::<Element>::new(), Vec::new());
+    for file in files {
+        let source = SourceText::read(program, file);
+        let name = printable(file_name(program, Position { file, ..Position::default() }));
+        let mut annotations = Vec::new();
+        for mark in marks.iter().filter(|mark| mark.position.file == file) {
+            let span: Option<Range<usize>> = source.as_ref().and_then(|source| source.token(mark.position));
+            match (span, mark.label) {
+                (Some(span), None) => annotations.push(AnnotationKind::Primary.span(span)),
+                (Some(span), Some(label)) => {
+                    annotations.push(AnnotationKind::Context.span(span).label(printable(label)));
+                }
+                (None, None) => elements.push(origin(name.clone(), mark.position).into()),
+                (None, Some(label)) => {
+                    notes.push(("note", format!("{}: {}", place(program, mark.position), printable(label))));
+                }
+            }
+        }
+        if let Some(source) = source.filter(|_| !annotations.is_empty()) {
+            elements.push(Snippet::source(source.into_text()).path(name).annotations(annotations).into());
+        }
+    }
+
+    notes.push(("stack", stack_lines(program, bug).join("\n")));
+    notes.push(("input", input_lines(program, path).join("\n")));
+    if let Some(test) = test {
+        let verb = if shows_without_sanitizer(bug.kind) { "replay" } else { "replay --sanitize" };
+        notes.push(("replay", terminal::command(verb, test)));
+    }
+    notes.retain(|(_, text)| !text.is_empty());
+    elements.extend(notes.into_iter().map(|(name, text)| Level::NOTE.with_name(name).message(text).into()));
+    let title = Level::ERROR.primary_title(printable(&bug.message)).id(bug.kind.name());
+    let renderer = if terminal::has_colour() { Renderer::styled() } else { Renderer::plain() };
+    renderer.render(&[title.elements(elements)]) + "\n"
+}
+
+/// Whether a plain native build is sure to stop at this kind of bug.
+pub fn shows_without_sanitizer(kind: BugKind) -> bool {
+    matches!(kind, BugKind::Assertion | BugKind::Abort)
+}
+
+/// The bug itself has no label.
+struct Mark<'a> {
+    position: Position,
+    label: Option<&'a str>,
+}
+
+fn origin(file: String, position: Position) -> Origin<'static> {
+    match (position.line as usize, position.column as usize) {
+        (0, _) => Origin::path(file),
+        (line, 0) => Origin::path(file).line(line),
+        (line, column) => Origin::path(file).line(line).char_column(column),
+    }
+}
+
+fn stack_lines(program: &Program, bug: &Bug) -> Vec<String> {
+    let mut lines = Vec::new();
+    for same in bug.stack.chunk_by(|a, b| (a.function, a.position) == (b.function, b.position)) {
+        let name = printable(&program.function(same[0].function).name);
+        let repeats = match same.len() {
+            1 => String::new(),
+            _ if bug.depth > bug.stack.len() => " (repeated)".into(),
+            times => format!(" ({times} times)"),
+        };
+        lines.push(format!("{name} at {}{repeats}", place(program, same[0].position)));
+    }
+    let is_long = lines.len() > MOST_STACK_LINES;
+    if is_long {
+        lines.splice(MOST_STACK_LINES / 2..lines.len() - MOST_STACK_LINES / 2, ["...".into()]);
+    }
+    if is_long || bug.depth > bug.stack.len() {
+        lines.push(format!("{} in all", counted(bug.depth as u64, "frame")));
+    }
+    lines
+}
+
+fn input_lines(program: &Program, path: &PathResult) -> Vec<String> {
+    let mut lines = describe_inputs(program, &path.inputs, &path.record.model);
+    let mut shortened = lines.len() > MOST_INPUT_LINES;
+    lines.truncate(MOST_INPUT_LINES);
+    for line in &mut lines {
+        if let Some((end, _)) = line.char_indices().nth(LONGEST_INPUT_LINE) {
+            line.replace_range(end.., "...");
+            shortened = true;
+        }
+    }
+    if shortened {
+        lines.push("(`everypath show` on the test prints all of it)".into());
+    }
+    lines
+}

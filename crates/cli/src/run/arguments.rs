@@ -1,0 +1,202 @@
+//! The flags of `run`.
+
+use std::ffi::OsString;
+use std::os::unix::ffi::OsStrExt;
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use clap::{ValueEnum, value_parser};
+use everypath_explore::{Search, Settings};
+use everypath_llvm::{CompileOptions, Request};
+use everypath_outcome::{Checks, Setup};
+use everypath_solver::Backend;
+
+use super::host_memory;
+use crate::flags;
+
+/// Explore a program: report its bugs, and write a test for each path
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// The program's .c, .bc and .ll files
+    #[arg(required = true, value_name = "FILE")]
+    files: Vec<PathBuf>,
+    /// The program's own arguments
+    #[arg(last = true, value_name = "ARGS")]
+    program_arguments: Vec<OsString>,
+
+    /// Define a macro
+    #[arg(short = 'D', value_name = "NAME[=VALUE]", help_heading = "Program")]
+    defines: Vec<String>,
+    /// Look for headers in this folder
+    #[arg(short = 'I', value_name = "DIR", help_heading = "Program")]
+    include_dirs: Vec<PathBuf>,
+    /// Optimise. Paths are then those of the optimised code [default: 0]
+    #[arg(short = 'O', value_name = "LEVEL", value_parser = ["0", "1", "2", "3", "s", "z"], help_heading = "Program")]
+    optimization: Option<String>,
+    /// Pass a flag to clang
+    #[arg(long = "clang-flag", value_name = "FLAG", allow_hyphen_values = true, help_heading = "Program")]
+    clang_flags: Vec<String>,
+    /// Start at this function
+    #[arg(long, value_name = "FUNCTION", default_value = "main", help_heading = "Program")]
+    entry: String,
+
+    /// The kinds of bug to report, such as `-leak`, `klee` or `assertion,abort`
+    #[arg(long, value_name = "LIST", default_value = "all", value_parser = flags::checks)]
+    #[arg(allow_hyphen_values = true, help_heading = "Checks")]
+    checks: Checks,
+    /// Let malloc, calloc and realloc fail
+    #[arg(long, help_heading = "Checks")]
+    alloc_may_fail: bool,
+    /// A larger stack is a stack-overflow
+    #[arg(long, value_name = "SIZE", default_value = "8M", value_parser = flags::bytes, help_heading = "Checks")]
+    max_stack: u64,
+
+    /// Stop after this long, such as 30s, 5min or 1h [default: no limit]
+    #[arg(long, value_name = "TIME", value_parser = flags::duration, help_heading = "Limits")]
+    max_time: Option<Duration>,
+    /// Give up on one solver query after this long
+    #[arg(long, value_name = "TIME", default_value = "10s", value_parser = flags::duration, help_heading = "Limits")]
+    max_solver_time: Duration,
+    /// Use at most this much memory, such as 512M or 2G [default: half of the machine's]
+    #[arg(long, value_name = "SIZE", value_parser = flags::bytes, help_heading = "Limits")]
+    max_memory: Option<u64>,
+    /// Cut a path after this many branches that could go either way
+    #[arg(long, value_name = "N", help_heading = "Limits")]
+    max_depth: Option<u32>,
+    /// Stop when this many paths have ended
+    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..), help_heading = "Limits")]
+    max_paths: Option<u64>,
+
+    /// The order in which paths are explored
+    #[arg(long, value_enum, default_value = "mixed", help_heading = "Search")]
+    search: SearchName,
+    /// Worker threads [default: all cores]
+    #[arg(long, short, value_name = "N", value_parser = value_parser!(u16).range(1..=1024), help_heading = "Search")]
+    jobs: Option<u16>,
+    /// Seeds the search's random choices
+    #[arg(long, value_name = "N", default_value_t = 0, help_heading = "Search")]
+    seed: u64,
+    /// The SMT solver for floats and hard queries
+    #[arg(long, value_enum, default_value = "z3", help_heading = "Search")]
+    solver: SolverName,
+    /// Check every answer of the solver's layers against the SMT solver
+    #[arg(long, hide = true)]
+    cross_check: bool,
+
+    /// The folder for results [default: a new everypath-out-N, linked as everypath-last]
+    #[arg(long, value_name = "DIR", help_heading = "Results")]
+    pub out: Option<PathBuf>,
+    /// Which paths get a test [default: the first 10,000, and then as `new`]
+    #[arg(long, value_enum, help_heading = "Results")]
+    pub tests: Option<Tests>,
+    /// More files to write, separated by commas
+    #[arg(long, value_enum, value_name = "LIST", value_delimiter = ',', help_heading = "Results")]
+    pub write: Vec<Extra>,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum SearchName {
+    /// Depth first, with regular turns for `coverage` and `random-path`
+    #[value(alias = "default")]
+    Mixed,
+    /// Depth first
+    Dfs,
+    /// Breadth first
+    Bfs,
+    /// A random walk from the root, which favours short paths
+    RandomPath,
+    /// Nearest to uncovered code first
+    Coverage,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum SolverName {
+    Z3,
+    Bitwuzla,
+    Cvc5,
+    Yices,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum Tests {
+    /// Every path
+    All,
+    /// Paths with new coverage or a new bug
+    New,
+    /// Paths with a new bug
+    Bugs,
+    /// No path
+    None,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum Extra {
+    /// Each test's conditions in KLEE's query language
+    Kquery,
+    /// Each test's conditions in SMT-LIB2
+    Smt2,
+    /// The lines that each test was the first to cover
+    Cov,
+    /// Each test's branch outcomes
+    Path,
+    /// How often each instruction ran, for KCachegrind
+    Istats,
+}
+
+impl Arguments {
+    pub fn request(&self) -> Request {
+        Request {
+            files: self.files.clone(),
+            compile: CompileOptions {
+                defines: self.defines.clone(),
+                include_dirs: self.include_dirs.clone(),
+                optimization: self.optimization.clone(),
+                clang_flags: self.clang_flags.clone(),
+            },
+            entry: self.entry.clone(),
+            is_builtin: everypath_explore::is_builtin,
+        }
+    }
+
+    pub fn setup(&self) -> Setup {
+        // Without its folder, so that a run does not depend on where the program lies.
+        let name = self.files[0].file_stem().unwrap_or("program".as_ref());
+        let arguments = [name].into_iter().chain(self.program_arguments.iter().map(OsString::as_os_str));
+        Setup {
+            arguments: arguments.map(|argument| argument.as_bytes().to_vec()).collect(),
+            checks: self.checks,
+            alloc_may_fail: self.alloc_may_fail,
+            max_stack_bytes: self.max_stack,
+        }
+    }
+
+    pub fn settings(&self, started: Instant) -> Settings {
+        Settings {
+            search: match self.search {
+                SearchName::Mixed => Search::Mixed,
+                SearchName::Dfs => Search::DepthFirst,
+                SearchName::Bfs => Search::BreadthFirst,
+                SearchName::RandomPath => Search::RandomPath,
+                SearchName::Coverage => Search::Coverage,
+            },
+            jobs: self.jobs.map_or_else(crate::all_cores, usize::from),
+            seed: self.seed,
+            deadline: self.max_time.map(|limit| started + limit),
+            max_memory: self.max_memory.or_else(|| Some(host_memory::available_bytes()? / 2)),
+            max_depth: self.max_depth,
+            max_paths: self.max_paths,
+            solver: everypath_solver::Options {
+                backend: match self.solver {
+                    SolverName::Z3 => Backend::Z3,
+                    SolverName::Bitwuzla => Backend::Bitwuzla,
+                    SolverName::Cvc5 => Backend::Cvc5,
+                    SolverName::Yices => Backend::Yices,
+                },
+                query_time: self.max_solver_time,
+                interrupt: Arc::default(),
+                cross_check: self.cross_check,
+            },
+        }
+    }
+}

@@ -1,0 +1,89 @@
+//! `everypath run`.
+
+mod arguments;
+mod details;
+mod host_memory;
+mod out_folder;
+mod progress;
+mod recorder;
+mod summary;
+
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+use std::time::Instant;
+
+use anyhow::{Context, Result};
+pub use arguments::Arguments;
+use details::Details;
+use everypath_artifacts::{RunDescription, SourceFile, file_names};
+use everypath_explore::Settings;
+use everypath_ir::Program;
+use everypath_llvm::{Bitcode, Request};
+use everypath_outcome::Setup;
+use out_folder::OutFolder;
+use recorder::Recorder;
+use signal_hook::consts::{SIGINT, SIGTERM, SIGXFSZ};
+
+use crate::{Status, terminal};
+
+/// What stays the same throughout a run.
+struct Run {
+    program: Program,
+    setup: Setup,
+    settings: Settings,
+    folder: OutFolder,
+    started: Instant,
+}
+
+pub fn run(arguments: &Arguments) -> Result<Status> {
+    let started = Instant::now();
+    let request = arguments.request();
+    let loaded = everypath_llvm::load(&request)?;
+    if !loaded.warnings.is_empty() {
+        terminal::remark(loaded.warnings.trim_end());
+    }
+    let (setup, settings) = (arguments.setup(), arguments.settings(started));
+    let description = describe(&request, &setup)?;
+    // With a handler for SIGXFSZ, a limit on file sizes fails a write as a full disk does.
+    for signal in [SIGINT, SIGTERM, SIGXFSZ] {
+        signal_hook::flag::register(signal, Arc::<AtomicBool>::clone(&settings.solver.interrupt))?;
+    }
+    let folder = OutFolder::claim(arguments.out.as_deref())?;
+    folder.write(file_names::DESCRIPTION, &description.to_bytes())?;
+    let summary_file = folder.reserve_summary()?;
+    store_bitcode(&folder, &loaded.bitcode)?;
+
+    // Freeing the program would only cost time.
+    let run = Box::leak(Box::new(Run { program: loaded.program, setup, settings, folder, started }));
+    let recorder = Recorder::new(run, arguments.tests, Details::new(run, &arguments.write))?;
+    let totals = everypath_explore::explore(&run.program, &run.setup, &run.settings, &recorder);
+    let recorded = recorder.finish(&totals.block_counts);
+    let summary = summary::summarise(run, totals, recorded);
+    let written = summary_file.write(&summary);
+    summary::print(&summary, run.folder.path());
+    written.with_context(|| run.folder.cannot_write(file_names::SUMMARY))?;
+    Ok(summary::status(&summary))
+}
+
+fn describe(request: &Request, setup: &Setup) -> Result<RunDescription> {
+    let source = |path: &std::path::PathBuf| SourceFile {
+        path: path.clone().into(),
+        crc32: crate::stored_run::checksum(path).unwrap_or_default(),
+    };
+    Ok(RunDescription {
+        everypath: env!("CARGO_PKG_VERSION").into(),
+        directory: std::env::current_dir().context("cannot find the working directory")?.into(),
+        sources: request.files.iter().map(source).collect(),
+        defines: request.compile.defines.clone(),
+        include_dirs: request.compile.include_dirs.iter().cloned().map(Into::into).collect(),
+        optimization: request.compile.optimization.clone(),
+        clang_flags: request.compile.clang_flags.clone(),
+        entry: request.entry.clone(),
+        setup: setup.into(),
+    })
+}
+
+fn store_bitcode(folder: &OutFolder, bitcode: &Bitcode) -> Result<()> {
+    folder.write(file_names::USER_BITCODE, &bitcode.user)?;
+    bitcode.runtime.as_ref().map_or(Ok(()), |runtime| folder.write(file_names::RUNTIME_BITCODE, runtime))
+}

@@ -1,0 +1,139 @@
+//! The folder that a run writes into.
+
+use std::fs::{self, File};
+use std::io::{self, Write};
+use std::os::fd::OwnedFd;
+use std::os::unix::fs::FileExt;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail};
+use everypath_artifacts::{RunDescription, Summary, file_names};
+use rustix::fs::{AtFlags, FlockOperation, Mode, OFlags};
+
+const NUMBERED_PREFIX: &str = "everypath-out-";
+const LINK_TO_LAST: &str = "everypath-last";
+/// Room for the shortened summary of a run with some hundreds of bugs.
+const SUMMARY_RESERVE: usize = 64 << 10;
+
+pub struct OutFolder {
+    path: PathBuf,
+    handle: OwnedFd,
+}
+
+impl OutFolder {
+    pub fn claim(requested: Option<&Path>) -> Result<Self> {
+        let path = match requested {
+            Some(path) if path.exists() && !path.is_dir() => {
+                bail!("--out {} is a file; name a new or empty folder", path.display())
+            }
+            Some(path) => {
+                fs::create_dir_all(path).with_context(|| format!("cannot make {}", path.display()))?;
+                path.to_owned()
+            }
+            None => make_numbered().context("cannot make a folder for results here; name one with --out")?,
+        };
+        let handle = rustix::fs::open(&path, OFlags::DIRECTORY | OFlags::CLOEXEC, Mode::empty())
+            .with_context(|| format!("cannot open {}", path.display()))?;
+        if rustix::fs::flock(&handle, FlockOperation::NonBlockingLockExclusive)
+            == Err(rustix::io::Errno::WOULDBLOCK)
+        {
+            bail!("another run is writing to {}; name another folder with --out", path.display());
+        }
+        remove_earlier_run(&path)?;
+        Ok(Self { path, handle })
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    pub fn create(&self, name: &str) -> io::Result<File> {
+        let flags = OFlags::WRONLY | OFlags::CREATE | OFlags::EXCL | OFlags::CLOEXEC;
+        Ok(rustix::fs::openat(&self.handle, name, flags, Mode::from_raw_mode(0o666))?.into())
+    }
+
+    /// Writes a whole file, or none.
+    pub fn write(&self, name: &str, content: &[u8]) -> Result<()> {
+        let written = self.create(name).and_then(|mut file| {
+            file.write_all(content).inspect_err(|_| {
+                rustix::fs::unlinkat(&self.handle, name, AtFlags::empty()).ok();
+            })
+        });
+        written.with_context(|| self.cannot_write(name))
+    }
+
+    pub fn cannot_write(&self, name: &str) -> String {
+        format!("cannot write {}", self.path.join(name).display())
+    }
+
+    /// Writes the summary of an unfinished run, padded so that a full disk has room for the final one.
+    pub fn reserve_summary(&self) -> Result<SummaryFile> {
+        let mut text = Summary::default().to_bytes();
+        text.resize(SUMMARY_RESERVE, b' ');
+        let file =
+            self.create(file_names::SUMMARY).and_then(|file| file.write_all_at(&text, 0).map(|()| file));
+        Ok(SummaryFile(file.with_context(|| self.cannot_write(file_names::SUMMARY))?))
+    }
+}
+
+pub struct SummaryFile(File);
+
+impl SummaryFile {
+    pub fn write(&self, summary: &Summary) -> io::Result<()> {
+        let replace = |summary: &Summary| {
+            let text = summary.to_bytes();
+            self.0.write_all_at(&text, 0)?;
+            self.0.set_len(text.len() as u64)
+        };
+        replace(summary).or_else(|_| replace(&summary.shortened()))
+    }
+}
+
+fn make_numbered() -> io::Result<PathBuf> {
+    let number_of = |entry: io::Result<fs::DirEntry>| {
+        entry.ok()?.file_name().to_str()?.strip_prefix(NUMBERED_PREFIX)?.parse::<u32>().ok()
+    };
+    let mut number = fs::read_dir(".")?.filter_map(number_of).max().map_or(0, |last| u64::from(last) + 1);
+    loop {
+        let path = PathBuf::from(format!("{NUMBERED_PREFIX}{number}"));
+        match fs::create_dir(&path) {
+            Ok(()) => {
+                // The link is a convenience: some file systems have none, and a real file of its name stays.
+                if Path::new(LINK_TO_LAST).is_symlink() {
+                    fs::remove_file(LINK_TO_LAST).ok();
+                }
+                std::os::unix::fs::symlink(&path, LINK_TO_LAST).ok();
+                return Ok(path);
+            }
+            Err(error) if error.kind() == io::ErrorKind::AlreadyExists => number += 1,
+            Err(error) => return Err(error),
+        }
+    }
+}
+
+/// Empties the folder if all that it holds is an earlier run.
+fn remove_earlier_run(folder: &Path) -> Result<()> {
+    let entries: Vec<_> = (fs::read_dir(folder).and_then(Iterator::collect))
+        .with_context(|| format!("cannot read {}", folder.display()))?;
+    let description = folder.join(file_names::DESCRIPTION);
+    let holds_a_run =
+        description.is_file() && fs::read(&description).is_ok_and(|text| RunDescription::is_one(&text));
+    let is_ours = |entry: &fs::DirEntry| {
+        holds_a_run
+            && entry.file_type().is_ok_and(|kind| kind.is_file())
+            && entry.file_name().to_str().is_some_and(file_names::is_written_by_a_run)
+    };
+    if let Some(other) = entries.iter().find(|entry| !is_ours(entry)) {
+        bail!(
+            "{} holds {:?}, which everypath did not write; name a new or empty folder with --out",
+            folder.display(),
+            other.file_name()
+        );
+    }
+    // The description goes last, so that a half-emptied folder is still known as ours.
+    let mut paths: Vec<_> = entries.iter().map(fs::DirEntry::path).collect();
+    paths.sort_by_key(|path| *path == description);
+    paths.iter().try_for_each(|path| {
+        fs::remove_file(path).with_context(|| format!("cannot remove {}", path.display()))
+    })
+}

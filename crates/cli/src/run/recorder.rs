@@ -1,0 +1,225 @@
+//! Keeps what the exploration finds: picks the paths that get tests, logs every path, and reports new bugs.
+
+use std::fs::File;
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Mutex, MutexGuard, OnceLock};
+
+use anyhow::{Context, Result};
+use everypath_artifacts::file_names::{self, TestFile};
+use everypath_artifacts::{BugEntry, KTest, LogEncoder, MostConstrained, TestTotals, wording};
+use everypath_explore::{Observer, Progress};
+use everypath_ir::FileId;
+use everypath_outcome::{Bug, BugKind, PathResult};
+use rustc_hash::FxHashSet;
+
+use super::Run;
+use super::arguments::Tests;
+use super::details::Details;
+use super::progress::ProgressDisplay;
+use crate::{report, terminal};
+
+/// By default, later paths get a test only for new coverage or a new bug.
+pub const TEST_CAP: u64 = 10_000;
+const LOG_BUFFER_BYTES: usize = 64 << 10;
+
+pub struct Recorder<'a> {
+    run: &'a Run,
+    /// `None` is the default: all, up to the cap.
+    tests: Option<Tests>,
+    details: Details<'a>,
+    display: ProgressDisplay,
+    ledger: Mutex<Ledger>,
+    tests_written: AtomicU64,
+    write_error: OnceLock<String>,
+}
+
+struct Ledger {
+    log: LogEncoder,
+    /// Gone after a failed write, since entries after a gap could not be read.
+    log_file: Option<File>,
+    last_test: u64,
+    capped: bool,
+    /// Columns are left out: the accesses of one line are one bug to the reader.
+    known_bugs: FxHashSet<(BugKind, FileId, u32)>,
+    bugs: Vec<BugEntry>,
+    most_constrained: Option<Leader>,
+}
+
+struct Leader {
+    constraints: u32,
+    test: Option<u64>,
+    /// A path that is owed a test if it is still the most constrained at the end. It is not logged yet.
+    held_back: Option<PathResult>,
+}
+
+pub struct Recorded {
+    pub bugs: Vec<BugEntry>,
+    pub most_constrained: Option<MostConstrained>,
+    pub tests: TestTotals,
+    pub write_error: Option<String>,
+}
+
+impl<'a> Recorder<'a> {
+    pub fn new(run: &'a Run, tests: Option<Tests>, details: Details<'a>) -> Result<Self> {
+        let log_file =
+            run.folder.create(file_names::LOG).with_context(|| run.folder.cannot_write(file_names::LOG))?;
+        Ok(Self {
+            run,
+            tests,
+            details,
+            display: ProgressDisplay::new(run.started),
+            ledger: Mutex::new(Ledger {
+                log: LogEncoder::default(),
+                log_file: Some(log_file),
+                last_test: 0,
+                capped: false,
+                known_bugs: FxHashSet::default(),
+                bugs: Vec::new(),
+                most_constrained: None,
+            }),
+            tests_written: AtomicU64::new(0),
+            write_error: OnceLock::new(),
+        })
+    }
+
+    pub fn finish(self, block_counts: &[u64]) -> Recorded {
+        let mut ledger = self.ledger();
+        let most_constrained = ledger.most_constrained.take().map(|mut leader| {
+            if let Some(path) = &leader.held_back {
+                let test = ledger.next_test();
+                ledger.log(path, Some(test));
+                self.write_test(path, test);
+                leader.test = Some(test);
+            }
+            // Its test may be one that a full disk refused.
+            let name = leader.test.map(|test| TestFile::KTest.name(test));
+            let test = name.filter(|name| self.run.folder.path().join(name).exists());
+            MostConstrained { test, constraints: leader.constraints }
+        });
+        self.flush_log(&mut ledger);
+        self.succeeded(self.details.write_instruction_counts(block_counts));
+        let mut bugs = std::mem::take(&mut ledger.bugs);
+        bugs.sort_by(|a, b| (&a.file, a.line, &a.kind).cmp(&(&b.file, b.line, &b.kind)));
+        let tests = TestTotals {
+            written: self.tests_written.load(Ordering::Relaxed),
+            capped: ledger.capped,
+            without_details: self.details.skipped(),
+        };
+        Recorded { bugs, most_constrained, tests, write_error: self.write_error.get().cloned() }
+    }
+
+    fn ledger(&self) -> MutexGuard<'_, Ledger> {
+        self.ledger.lock().expect("a panic ends the process")
+    }
+
+    /// Logs a path, and returns the number of its test and its new bugs.
+    fn enter<'p>(&self, path: &'p PathResult) -> (Option<u64>, Vec<&'p Bug>) {
+        let mut ledger = self.ledger();
+        let is_new = |bug: &&Bug| ledger.known_bugs.insert((bug.kind, bug.position.file, bug.position.line));
+        let new_bugs: Vec<_> = path.bugs.iter().filter(is_new).collect();
+        let shows_more = !new_bugs.is_empty() || !path.new_blocks.is_empty();
+        let gets_test = match self.tests {
+            None => shows_more || ledger.last_test < TEST_CAP,
+            Some(Tests::All) => true,
+            Some(Tests::New) => shows_more,
+            Some(Tests::Bugs) => !new_bugs.is_empty(),
+            Some(Tests::None) => false,
+        };
+        ledger.capped |= self.tests.is_none() && !gets_test;
+        let test = gets_test.then(|| ledger.next_test());
+
+        let leads =
+            ledger.most_constrained.as_ref().is_none_or(|leader| path.constraints > leader.constraints);
+        let holds_back = leads && !gets_test && matches!(self.tests, None | Some(Tests::New));
+        if leads {
+            let held_back = holds_back.then(|| path.clone());
+            let leader = Leader { constraints: path.constraints, test, held_back };
+            if let Some(overtaken) = ledger.most_constrained.replace(leader).and_then(|old| old.held_back) {
+                ledger.log(&overtaken, None);
+            }
+        }
+        if !holds_back {
+            ledger.log(path, test);
+        }
+        // A report names a command that reads the log, and the user may not wait for the run to end.
+        if ledger.log.pending_bytes() >= LOG_BUFFER_BYTES || !new_bugs.is_empty() {
+            self.flush_log(&mut ledger);
+        }
+        (test, new_bugs)
+    }
+
+    fn flush_log(&self, ledger: &mut Ledger) {
+        let Some(file) = &mut ledger.log_file else {
+            ledger.log = LogEncoder::default();
+            return;
+        };
+        if !self
+            .succeeded(ledger.log.flush(file).with_context(|| self.run.folder.cannot_write(file_names::LOG)))
+        {
+            ledger.log_file = None;
+        }
+    }
+
+    /// Returns whether the test is there.
+    fn write_test(&self, path: &PathResult, test: u64) -> bool {
+        let content = KTest::of_path(&self.run.setup.arguments, &path.inputs, &path.record.model).to_bytes();
+        let written = self.succeeded(self.run.folder.write(&TestFile::KTest.name(test), &content));
+        if written {
+            self.tests_written.fetch_add(1, Ordering::Relaxed);
+            self.succeeded(self.details.write(path, test));
+        }
+        written
+    }
+
+    /// Stops the run when a result could not be kept.
+    fn succeeded(&self, write: Result<()>) -> bool {
+        let Err(error) = write else { return true };
+        self.write_error.get_or_init(|| format!("{error:#}"));
+        self.run.settings.solver.interrupt.store(true, Ordering::Relaxed);
+        false
+    }
+
+    fn report(&self, bug: &Bug, path: &PathResult, test: Option<u64>) {
+        let test = test.map(|test| TestFile::KTest.name(test));
+        let test_path = test.as_ref().map(|name| self.run.folder.path().join(name));
+        terminal::print(&report::render(&self.run.program, bug, path, test_path.as_deref()));
+        self.ledger().bugs.push(BugEntry {
+            kind: bug.kind.name().into(),
+            file: wording::file_name(&self.run.program, bug.position).into(),
+            line: bug.position.line,
+            column: bug.position.column,
+            message: bug.message.clone(),
+            test,
+        });
+    }
+}
+
+impl Observer for Recorder<'_> {
+    fn path_ended(&self, path: &PathResult) {
+        let (test, new_bugs) = self.enter(path);
+        let test = test.filter(|&test| self.write_test(path, test));
+        for bug in new_bugs {
+            self.report(bug, path, test);
+        }
+    }
+
+    fn progress(&self, progress: &Progress) {
+        let mut ledger = self.ledger();
+        self.flush_log(&mut ledger);
+        let bugs = ledger.bugs.len();
+        drop(ledger);
+        self.display.show(progress, bugs as u64);
+    }
+}
+
+impl Ledger {
+    fn next_test(&mut self) -> u64 {
+        self.last_test += 1;
+        self.last_test
+    }
+
+    fn log(&mut self, path: &PathResult, test: Option<u64>) {
+        let cut = path.cut.as_ref().map(|cut| wording::cut_message(&cut.reason));
+        self.log.append(&path.record, test, cut.as_deref());
+    }
+}

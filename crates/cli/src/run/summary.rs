@@ -1,0 +1,166 @@
+//! The end of a run: its summary, as a file and as text.
+
+use std::path::Path;
+
+use everypath_artifacts::wording::{self, counted, grouped, printable};
+use everypath_artifacts::{Coverage, CutEntry, LayerTotals, PathTotals, SolverTotals, Summary, check_names};
+use everypath_explore::Totals;
+
+use super::Run;
+use super::progress::percent;
+use super::recorder::{Recorded, TEST_CAP};
+use crate::{Status, terminal};
+
+const MOST_LINES_OF_A_LIST: usize = 10;
+
+pub fn summarise(run: &Run, totals: Totals, recorded: Recorded) -> Summary {
+    let Totals { progress, solver, .. } = &totals;
+    let mut cuts = Vec::<CutEntry>::new();
+    for (cut, &count) in &totals.cuts {
+        let entry = CutEntry {
+            reason: wording::cut_name(&cut.reason).into(),
+            message: wording::cut_message(&cut.reason),
+            file: wording::file_name(&run.program, cut.position).into(),
+            line: cut.position.line,
+            count,
+        };
+        match cuts.last_mut() {
+            Some(last)
+                if (&last.message, &last.file, last.line) == (&entry.message, &entry.file, entry.line) =>
+            {
+                last.count += count;
+            }
+            _ => cuts.push(entry),
+        }
+    }
+    let layers = solver.layers.iter().map(|layer| LayerTotals {
+        name: layer.name.into(),
+        answered: layer.answered,
+        seconds: layer.time.as_secs_f64(),
+    });
+    Summary {
+        finished: true,
+        complete: cuts.is_empty() && recorded.write_error.is_none() && solver.disagreements == 0,
+        stopped_by: totals.stopped_by.as_ref().map(|reason| wording::cut_name(reason).into()),
+        write_error: recorded.write_error,
+        paths: PathTotals {
+            completed: progress.paths.completed,
+            failed: progress.paths.failed,
+            cut: progress.paths.cut,
+            excluded: progress.paths.excluded,
+        },
+        bugs: recorded.bugs,
+        cuts,
+        most_constrained: recorded.most_constrained,
+        tests: recorded.tests,
+        coverage: Coverage {
+            covered_instructions: progress.covered_instructions,
+            coverable_instructions: progress.coverable_instructions,
+        },
+        instructions: progress.instructions,
+        seconds: run.started.elapsed().as_secs_f64(),
+        checks: check_names(run.setup.checks),
+        solver: SolverTotals {
+            queries: solver.queries,
+            unknown: solver.unknown,
+            cross_checked: solver.cross_checked,
+            disagreements: solver.disagreements,
+            seconds: solver.time.as_secs_f64(),
+            layers: layers.collect(),
+        },
+        messages: totals.messages,
+    }
+}
+
+pub fn status(summary: &Summary) -> Status {
+    if summary.solver.disagreements > 0 {
+        Status::Fault
+    } else if !summary.bugs.is_empty() {
+        Status::Found
+    } else if summary.paths.completed == 0 {
+        Status::Undecided
+    } else {
+        Status::Clean
+    }
+}
+
+pub fn print(summary: &Summary, folder: &Path) {
+    for (message, &count) in &summary.messages {
+        let times = if count > 1 { format!(" ({})", counted(count, "time")) } else { String::new() };
+        terminal::remark(&format!("{}{times}", printable(message)));
+    }
+    if let Some(error) = &summary.write_error {
+        terminal::warning(&format!("{error}; the run stopped there"));
+    }
+    if summary.solver.disagreements > 0 {
+        let answers = counted(summary.solver.disagreements, "answer");
+        terminal::error(&format!(
+            "everypath has a fault of its own: the cross-check disagrees with {answers}"
+        ));
+    }
+
+    let PathTotals { completed, failed, cut, excluded } = summary.paths;
+    let mut paths = format!("{} completed", grouped(completed));
+    for (count, ending) in [(failed, "failed"), (cut, "cut"), (excluded, "excluded")] {
+        if count > 0 {
+            paths += &format!(", {} {ending}", grouped(count));
+        }
+    }
+    let mut lines = vec![verdict(summary), format!("  paths     {paths}")];
+    lines.extend(cut_lines(&summary.cuts).iter().map(|line| format!("  cut       {line}")));
+    let Coverage { covered_instructions: covered, coverable_instructions: coverable } = summary.coverage;
+    lines.push(format!(
+        "  coverage  {}% of {}",
+        percent(covered, coverable),
+        counted(coverable, "instruction")
+    ));
+    lines.push(format!("  tests     {} in {}", grouped(summary.tests.written), folder.display()));
+    if summary.tests.capped {
+        lines.push(format!(
+            "            after {}, only for new coverage or a new bug (--tests all writes every one)",
+            grouped(TEST_CAP)
+        ));
+    }
+    if summary.tests.without_details > 0 {
+        let tests = counted(summary.tests.without_details, "test");
+        lines.push(format!("            no time was left for the --write files of {tests}"));
+    }
+    lines.push(format!("  time      {:.2} s", summary.seconds));
+    terminal::print(&lines.join("\n"));
+}
+
+fn verdict(summary: &Summary) -> String {
+    let found = match summary.bugs.len() {
+        0 => "no bug found".into(),
+        bugs => format!("{} found", counted(bugs as u64, "bug")),
+    };
+    match (status(summary), summary.complete) {
+        (Status::Undecided, true) => "undecided: every path was excluded, so nothing was checked".into(),
+        (Status::Undecided, false) => "undecided: no bug found, but no path reached its end".into(),
+        (_, true) => format!("complete: every path explored, {found}"),
+        (_, false) => format!("incomplete: {found} on the paths explored"),
+    }
+}
+
+/// A line for each reason, with the place where it cut the most.
+fn cut_lines(cuts: &[CutEntry]) -> Vec<String> {
+    let reasons: Vec<_> = cuts.chunk_by(|a, b| a.message == b.message).collect();
+    let mut lines = Vec::new();
+    for places in reasons.iter().take(MOST_LINES_OF_A_LIST) {
+        let Some(worst) = places.iter().max_by_key(|cut| cut.count) else { continue };
+        let others = match places.len() as u64 - 1 {
+            0 => String::new(),
+            others => format!(" and {}", counted(others, "other place")),
+        };
+        lines.push(format!(
+            "{} at {}{others}: {}",
+            grouped(places.iter().map(|cut| cut.count).sum()),
+            wording::file_and_line(&worst.file, worst.line),
+            printable(&worst.message),
+        ));
+    }
+    if reasons.len() > MOST_LINES_OF_A_LIST {
+        lines.push(format!("and more, listed in {}", everypath_artifacts::file_names::SUMMARY));
+    }
+    lines
+}

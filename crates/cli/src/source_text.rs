@@ -1,0 +1,103 @@
+//! Source files as a report quotes them.
+
+use std::ops::Range;
+use std::path::Path;
+
+use everypath_ir::{FileId, Position, Program};
+
+const BYTE_ORDER_MARK: &[u8] = b"\xef\xbb\xbf";
+
+pub struct SourceText {
+    bytes: Vec<u8>,
+    /// A file that is not UTF-8 is read as Latin-1, in which every byte means something.
+    is_utf8: bool,
+}
+
+impl SourceText {
+    pub fn read(program: &Program, file: FileId) -> Option<Self> {
+        let name = Path::new(program.files.get(file.0 as usize)?);
+        let directory = Path::new(program.directories.get(file.0 as usize)?);
+        // The second is for bitcode that was compiled somewhere else.
+        let path = [&directory.join(name), name].into_iter().find(|path| path.is_file())?.to_owned();
+        Some(Self::new(std::fs::read(path).ok()?))
+    }
+
+    fn new(bytes: Vec<u8>) -> Self {
+        Self { is_utf8: std::str::from_utf8(&bytes).is_ok(), bytes }
+    }
+
+    /// Where in the text the token at a position lies. Columns count bytes of the file.
+    pub fn token(&self, position: Position) -> Option<Range<usize>> {
+        let lines_before = position.line.checked_sub(1)? as usize;
+        let mut lines = self.bytes.split_inclusive(|&byte| byte == b'\n');
+        let line_start: usize = lines.by_ref().take(lines_before).map(<[u8]>::len).sum();
+        let line = lines.next()?.trim_ascii_end();
+        let column = (position.column as usize).checked_sub(1).filter(|&column| column < line.len());
+        let in_line = match column {
+            Some(column) => column..column + token_length(&line[column..]),
+            None => line.len() - line.trim_ascii_start().len()..line.len(),
+        };
+        let text = self.decode(&self.bytes);
+        let offset = |byte: usize| {
+            let offset = self.decode(&self.bytes[..line_start + byte]).len().min(text.len());
+            (0..=offset).rfind(|&offset| text.is_char_boundary(offset)).unwrap_or(0)
+        };
+        Some(offset(in_line.start)..offset(in_line.end))
+    }
+
+    pub fn into_text(self) -> String {
+        self.decode(&self.bytes)
+    }
+
+    fn decode(&self, bytes: &[u8]) -> String {
+        let bytes = bytes.strip_prefix(BYTE_ORDER_MARK).unwrap_or(bytes);
+        let harmless = |c: char| if c.is_control() && !"\t\r\n".contains(c) { '\u{fffd}' } else { c };
+        if self.is_utf8 {
+            String::from_utf8_lossy(bytes).chars().map(harmless).collect()
+        } else {
+            bytes.iter().map(|&byte| harmless(byte.into())).collect()
+        }
+    }
+}
+
+fn token_length(text: &[u8]) -> usize {
+    let in_word = |byte: &&u8| byte.is_ascii_alphanumeric() || **byte == b'_' || !byte.is_ascii();
+    let operators = ["<<=", ">>=", "<<", ">>", "++", "--", "->", "&&", "||"];
+    match text.iter().take_while(in_word).count() {
+        0 => match operators.iter().find(|operator| text.starts_with(operator.as_bytes())) {
+            Some(operator) => operator.len(),
+            None if matches!(text, [first, b'=', ..] if b"+-*/%&|^<>=!".contains(first)) => 2,
+            None => 1,
+        },
+        word => word,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn token(bytes: &[u8], line: u32, column: u32) -> Option<String> {
+        let source = SourceText::new(bytes.to_vec());
+        let span = source.token(Position { line, column, ..Position::default() })?;
+        Some(source.into_text()[span].into())
+    }
+
+    #[test]
+    fn columns_count_bytes_in_any_encoding() {
+        assert_eq!(token(b"/*\xe9\xe9*/ a\r\n/*\xe9*/ b <<= 1;\r\n", 2, 9).unwrap(), "<<=");
+        assert_eq!(token("/*é*/ total += 1;".as_bytes(), 1, 8).unwrap(), "total");
+        assert_eq!(token(b"\xef\xbb\xbfint x;", 1, 8).unwrap(), "x");
+    }
+
+    #[test]
+    fn positions_that_do_not_fit_the_file_are_harmless() {
+        assert_eq!(token(b"  a + b; \n", 1, 0).unwrap(), "a + b;");
+        assert_eq!(token(b"  a + b; \n", 1, 80).unwrap(), "a + b;");
+        assert_eq!(token(b"a\n", 2, 1), None);
+        assert_eq!(token(b"a\n", 0, 0), None);
+        for column in 0..12 {
+            token("\u{feff}é\u{1b}é".as_bytes(), 1, column).unwrap();
+        }
+    }
+}

@@ -1,0 +1,106 @@
+//! Reads back the folder of a run.
+
+use std::fs::{self, File};
+use std::io::BufReader;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail};
+use everypath_artifacts::file_names::{self, TestFile};
+use everypath_artifacts::{KTest, LogEntry, LogReader, RunDescription, Summary};
+use everypath_explore::{Detail, rebuild};
+use everypath_ir::Program;
+use everypath_llvm::Bitcode;
+use everypath_outcome::{Setup, Trace};
+
+pub struct StoredRun {
+    pub folder: PathBuf,
+    pub description: RunDescription,
+    pub setup: Setup,
+    pub program: Program,
+}
+
+/// A test, with what the run in its folder knows of it.
+pub struct StoredTest {
+    pub content: KTest,
+    pub run: Option<StoredRun>,
+    /// `None` for a test that the run did not write, or that was changed since.
+    pub path: Option<(LogEntry, Trace)>,
+}
+
+impl StoredRun {
+    pub fn open(folder: &Path) -> Result<Self> {
+        let file = |name| folder.join(name);
+        if !file(file_names::DESCRIPTION).exists() {
+            bail!("{} is not the folder of a run: it has no {}", folder.display(), file_names::DESCRIPTION);
+        }
+        let description = RunDescription::parse(&read(&file(file_names::DESCRIPTION))?)
+            .with_context(|| cannot_read(&file(file_names::DESCRIPTION)))?;
+        let runtime = file(file_names::RUNTIME_BITCODE);
+        let bitcode = Bitcode {
+            user: read(&file(file_names::USER_BITCODE))?,
+            runtime: runtime.exists().then(|| read(&runtime)).transpose()?,
+        };
+        let program = everypath_llvm::reload(&bitcode, &description.entry)
+            .with_context(|| format!("cannot load the program stored in {}", folder.display()))?;
+        Ok(Self { folder: folder.into(), setup: (&description.setup).into(), description, program })
+    }
+
+    pub fn entries(&self) -> Result<impl Iterator<Item = Result<LogEntry>> + use<>> {
+        let path = self.folder.join(file_names::LOG);
+        let file = File::open(&path).with_context(|| cannot_read(&path))?;
+        let reader = LogReader::new(BufReader::new(file)).with_context(|| cannot_read(&path))?;
+        Ok(reader.map(move |entry| entry.with_context(|| cannot_read(&path))))
+    }
+
+    pub fn summary(&self) -> Result<Summary> {
+        let path = self.folder.join(file_names::SUMMARY);
+        Summary::parse(&read(&path)?).with_context(|| cannot_read(&path))
+    }
+
+    pub fn rebuild(&self, entry: &LogEntry, detail: &Detail) -> Trace {
+        rebuild(&self.program, &self.setup, &entry.record, detail)
+    }
+
+    /// Whether a test's file still holds the input of this path.
+    pub fn is_test_of(&self, test: &KTest, trace: &Trace) -> bool {
+        *test == KTest::of_path(&self.setup.arguments, &trace.path.inputs, &trace.path.record.model)
+    }
+}
+
+impl StoredTest {
+    pub fn open(file: &Path, detail: &Detail) -> Result<Self> {
+        let mut test = Self { content: read_test(file)?, run: None, path: None };
+        let folder = file.parent().filter(|folder| *folder != Path::new("")).unwrap_or(Path::new("."));
+        if !fs::read(folder.join(file_names::DESCRIPTION)).is_ok_and(|text| RunDescription::is_one(&text)) {
+            return Ok(test);
+        }
+        let run = StoredRun::open(folder)?;
+        if let Some(number) = file.file_name().and_then(|name| TestFile::KTest.number(name.to_str()?)) {
+            let is_wanted = |entry: &Result<LogEntry>| !entry.as_ref().is_ok_and(|e| e.test != Some(number));
+            if let Some(entry) = run.entries()?.find(is_wanted).transpose()? {
+                let trace = run.rebuild(&entry, detail);
+                test.path = run.is_test_of(&test.content, &trace).then_some((entry, trace));
+            }
+        }
+        test.run = Some(run);
+        Ok(test)
+    }
+}
+
+pub fn read_test(file: &Path) -> Result<KTest> {
+    KTest::parse(&read(file)?)
+        .with_context(|| format!("{} is damaged or is not a .ktest file", file.display()))
+}
+
+pub fn checksum(path: &Path) -> Option<u32> {
+    // Reading a pipe a second time would wait for ever.
+    path.is_file().then(|| fs::read(path).ok()).flatten().map(|content| crc32fast::hash(&content))
+}
+
+fn read(path: &Path) -> Result<Vec<u8>> {
+    fs::read(path).with_context(|| cannot_read(path))
+}
+
+fn cannot_read(path: &Path) -> String {
+    format!("cannot read {}", path.display())
+}
