@@ -143,6 +143,8 @@ static enum outcome scan_integer(struct scanner *scanner, const struct conversio
             base = 10;
         if (!take_digits(scanner, base) && !has_zero)
             return MISMATCHED;
+        /* glibc looks past a field that has its full width, which can set the end-of-file flag. */
+        has_input(scanner);
     }
     uint64_t value;
     if (conversion->letter == 'd' || conversion->letter == 'i')
