@@ -16,7 +16,6 @@ void *memmove(void *destination, const void *source, size_t size);
 void *memset(void *destination, int byte, size_t size);
 
 _Noreturn void abort(void);
-_Noreturn void longjmp(void *environment, int value);
 
 void __everypath_run_destructors(void);
 _Noreturn void __everypath_exit(int status);

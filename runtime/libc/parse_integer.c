@@ -27,6 +27,27 @@ static void append_digit(struct number *number, int taken, int digit, uint64_t b
     number->magnitude = select_u64(taken, number->magnitude * base + digit, number->magnitude);
 }
 
+/* The common case, by a plain loop: a short concrete decimal number with at most a minus before it. */
+static int scan_plain_decimal(const char *text, struct number *number) {
+    enum { MOST_SAFE_LENGTH = 19 };
+    uint64_t magnitude = 0;
+    int negative = 0;
+    for (size_t index = 0; index <= MOST_SAFE_LENGTH; index++) {
+        int character = text[index];
+        if (is_symbolic_int(character))
+            return 0;
+        if (IS_DIGIT(character)) {
+            magnitude = magnitude * 10 + (character - '0');
+        } else if (index == 0 && character == '-') {
+            negative = 1;
+        } else {
+            *number = (struct number){.magnitude = magnitude, .negative = negative, .length = index};
+            return index > (size_t)negative;
+        }
+    }
+    return 0;
+}
+
 static struct number scan(const char *text, int asked_base, enum dialect dialect) {
     struct number number = {0};
     /* The states. For each input at most one of them holds. */
@@ -67,7 +88,8 @@ static int read_number(const char *text, char **end, int base, enum dialect dial
         errno = EINVAL;
         return 0;
     }
-    *number = scan(text, base, dialect);
+    if (is_symbolic_int(base) || base != 10 || !scan_plain_decimal(text, number))
+        *number = scan(text, base, dialect);
     if (end)
         *end = (char *)text + number->length;
     return 1;

@@ -85,8 +85,3 @@ int __cxa_atexit(void (*function)(void *), void *argument, void *library) {
     (void)library;
     return add_handler(&exit_handlers, TAKES_ARGUMENT, (void (*)(void))function, argument);
 }
-
-/* What `_FORTIFY_SOURCE` turns `longjmp` into. */
-_Noreturn void __longjmp_chk(void *environment, int value) {
-    longjmp(environment, value);
-}
