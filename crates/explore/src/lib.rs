@@ -1,1 +1,18 @@
+//! Runs many paths: forking, search, workers, budgets and coverage.
 
+mod coverage;
+mod distance;
+mod frontier;
+mod rebuild;
+mod report;
+mod run;
+mod search;
+mod settings;
+mod shared;
+mod worker;
+
+pub use everypath_machine::is_builtin;
+pub use rebuild::rebuild;
+pub use report::{Detail, Observer, PathCounts, Progress, Totals};
+pub use run::explore;
+pub use settings::{Search, Settings};

@@ -37,7 +37,13 @@ impl Runner<'_, '_> {
     /// The result is arbitrary where `guard` is false.
     pub fn load(&mut self, pointer: &Value, bytes: u32, guard: &Term) -> Step<Value> {
         if let Some((id, offset)) = self.surely_within(pointer, bytes.into(), Access::Read) {
-            return self.state.memory.object(id).contents.read(offset, bytes).map_err(|error| self.too_complex(error));
+            return self
+                .state
+                .memory
+                .object(id)
+                .contents
+                .read(offset, bytes)
+                .map_err(|error| self.too_complex(error));
         }
         let targets = self.resolve(pointer, &word(bytes.into()), Access::Read, guard)?;
         self.read_targets(&targets, 0, bytes)
@@ -72,7 +78,8 @@ impl Runner<'_, '_> {
     pub fn read_targets(&mut self, targets: &[Target], skip: u64, bytes: u32) -> Step<Value> {
         let mut merged = None;
         for target in targets {
-            let value = self.read_target(&target.skipping(skip), bytes).map_err(|error| self.too_complex(error))?;
+            let value =
+                self.read_target(&target.skipping(skip), bytes).map_err(|error| self.too_complex(error))?;
             merged = Some(match merged {
                 None => value,
                 Some(others) => Value::select(8 * bytes, &target.guard, &value, &others),
@@ -89,7 +96,8 @@ impl Runner<'_, '_> {
         if object.writable {
             return object.contents.read_at(&target.offset, target.span, bytes);
         }
-        let (known, key) = (&mut self.machine.table_reads, (target.object, target.offset.clone(), target.span, bytes));
+        let (known, key) =
+            (&mut self.machine.table_reads, (target.object, target.offset.clone(), target.span, bytes));
         if let Some(value) = known.get(&key) {
             return Ok(value.clone());
         }
@@ -103,7 +111,8 @@ impl Runner<'_, '_> {
 
     pub fn write_targets(&mut self, targets: &[Target], skip: u64, bytes: u32, value: &Value) -> Step {
         for Target { object, guard, offset, span } in targets.iter().map(|target| target.skipping(skip)) {
-            let written = self.state.memory.object_mut(object).contents.write_at(&offset, span, bytes, value, &guard);
+            let written =
+                self.state.memory.object_mut(object).contents.write_at(&offset, span, bytes, value, &guard);
             written.map_err(|error| self.too_complex(error))?;
         }
         Ok(())
@@ -121,9 +130,10 @@ impl Runner<'_, '_> {
             Origin::None => [(guard.clone(), None)].into(),
             Origin::One(id, grip) => [(guard.clone(), Some((id, grip)))].into(),
             Origin::Many(origin) => match origin.possible_values(MAX_MERGED_OBJECTS) {
-                Some(codes) => {
-                    codes.into_iter().map(|code| (origin.equals(&word(code)).and(guard), Origin::decode(code))).collect()
-                }
+                Some(codes) => codes
+                    .into_iter()
+                    .map(|code| (origin.equals(&word(code)).and(guard), Origin::decode(code)))
+                    .collect(),
                 None => [(guard.clone(), self.choose_origin(&origin)?)].into(),
             },
         };
@@ -158,9 +168,11 @@ impl Runner<'_, '_> {
             return Ok(Some(id));
         }
         let width = address.width();
-        let is_null = address.plus(&Term::constant(width, NULL_ZONE)).below(&Term::constant(width, 2 * NULL_ZONE));
+        let is_null =
+            address.plus(&Term::constant(width, NULL_ZONE)).below(&Term::constant(width, 2 * NULL_ZONE));
         self.check(&is_null.and(guard), BugKind::NullDereference, |_| {
-            Facts::text(format!("{access} through a null pointer")).preferring(address.is_nonzero().inverted())
+            Facts::text(format!("{access} through a null pointer"))
+                .preferring(address.is_nonzero().inverted())
         })?;
         if let Some((id, _)) = origin
             && let Some(hinted) = self.state.memory.get(id).or_else(|| self.state.memory.remains(id))
@@ -183,12 +195,16 @@ impl Runner<'_, '_> {
                 self.decide(&self.state.memory.object(id).spans_term(address))?;
                 return Ok(id);
             }
-            if address.is_constant() && let Some(id) = self.state.memory.find_freed(example) {
+            if address.is_constant()
+                && let Some(id) = self.state.memory.find_freed(example)
+            {
                 return Ok(id);
             }
             self.check(&self.is_wild(address), BugKind::OutOfBounds, |_| {
                 let address = address.clone();
-                Facts::new(move |model| format!("{access} at {:#x}, where there is no object", model.value(&address)))
+                Facts::new(move |model| {
+                    format!("{access} at {:#x}, where there is no object", model.value(&address))
+                })
             })?;
         }
     }
@@ -238,7 +254,9 @@ impl Runner<'_, '_> {
             runner.bounds_facts(id, &offset, length, access)
         })?;
         let path = &self.state.path;
-        let Some(last) = path.range_of(&size).1.min(capacity).checked_sub(length.range().0) else { return Ok(None) };
+        let Some(last) = path.range_of(&size).1.min(capacity).checked_sub(length.range().0) else {
+            return Ok(None);
+        };
         let (low, high) = path.range_of(&offset);
         Ok(Span::of(&offset, low, high.min(last)).map(|span| Target { object: id, guard, offset, span }))
     }

@@ -13,7 +13,8 @@ pub fn binary(op: BinaryOp, width: u32, left: &Value, right: &Value) -> Value {
         return Value::from_term(Term::binary(op, &left.bits(width), &right.bits(width)));
     }
     let (left, right) = (left.parts(width), right.parts(width));
-    let unset = (left.unset.is_some() || right.unset.is_some()).then(|| unset_after(op, width, &left, &right));
+    let unset =
+        (left.unset.is_some() || right.unset.is_some()).then(|| unset_after(op, width, &left, &right));
     Value::from_parts(Parts {
         bits: Term::binary(op, &left.bits, &right.bits),
         unset,
@@ -36,7 +37,8 @@ fn unset_after(op: BinaryOp, width: u32, left: &Parts, right: &Parts) -> Term {
         // A factor's low zeros move the other's unset bits up, and a factor of zero removes them.
         BinaryOp::Multiply => {
             let scaled = |mask: &Term, factor: Term| upwards(&Term::binary(op, mask, &factor));
-            scaled(&left_unset, right.bits.or(&right_unset)).or(&scaled(&right_unset, left.bits.or(&left_unset)))
+            scaled(&left_unset, right.bits.or(&right_unset))
+                .or(&scaled(&right_unset, left.bits.or(&left_unset)))
         }
         BinaryOp::ShiftLeft | BinaryOp::LogicalShiftRight | BinaryOp::ArithmeticShiftRight => {
             Term::binary(op, &left_unset, &right.bits).or(&right_unset.is_nonzero().sign_extend(width))
@@ -50,7 +52,8 @@ pub fn compare(op: CompareOp, width: u32, left: &Value, right: &Value) -> Value 
         return Value::from_term(Term::compare(op, &left.bits(width), &right.bits(width)));
     }
     let (left, right) = (left.parts(width), right.parts(width));
-    let unset = (left.unset.is_some() || right.unset.is_some()).then(|| is_undecided(op, width, &left, &right));
+    let unset =
+        (left.unset.is_some() || right.unset.is_some()).then(|| is_undecided(op, width, &left, &right));
     let bits = Term::compare(op, &left.bits, &right.bits);
     Value::from_parts(Parts { bits, unset, poison: union(left.poison, right.poison), origin: Origin::None })
 }
@@ -126,7 +129,9 @@ pub fn poisoned(value: Value, width: u32, when: &Term, cause: u64) -> Value {
 /// Narrows the condition for a bug to operands that are fully set, since unset ones trigger no other bug.
 pub fn when_set(bad: Term, width: u32, operands: [&Value; 2]) -> Term {
     let unset = operands.into_iter().filter(|operand| !operand.is_plain());
-    unset.filter_map(|operand| operand.parts(width).any_unset()).fold(bad, |bad, any| bad.and(&any.inverted()))
+    unset
+        .filter_map(|operand| operand.parts(width).any_unset())
+        .fold(bad, |bad, any| bad.and(&any.inverted()))
 }
 
 pub fn sign_bit(width: u32) -> Term {

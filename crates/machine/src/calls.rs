@@ -98,7 +98,9 @@ impl Runner<'_, '_> {
     pub fn finish_call(&mut self, mut results: impl Iterator<Item = (Value, u16)>) {
         let frame = self.state.frame();
         let body = self.image.body(frame.function);
-        let Op::Call { site } = body.code[frame.next as usize] else { unreachable!("a caller stays at its call") };
+        let Op::Call { site } = body.code[frame.next as usize] else {
+            unreachable!("a caller stays at its call")
+        };
         for &(slot, width) in &body.calls[site as usize].results {
             self.set(slot, results.next().map_or(Value::Unset, |(value, given)| fitted(value, given, width)));
         }
@@ -125,7 +127,13 @@ impl Runner<'_, '_> {
         Ok(())
     }
 
-    fn place_variadic(&mut self, argument: &Argument, offset: u32, bytes: u32, contents: &mut Contents) -> Step {
+    fn place_variadic(
+        &mut self,
+        argument: &Argument,
+        offset: u32,
+        bytes: u32,
+        contents: &mut Contents,
+    ) -> Step {
         let (value, slot) = (self.get(argument.value), self.image.layout.pointer_bytes());
         if argument.by_value.is_none() {
             // A register holds a narrow argument with zeros above it.
@@ -135,7 +143,8 @@ impl Runner<'_, '_> {
         }
         for done in (0..bytes).step_by(slot as usize) {
             let length = slot.min(bytes - done);
-            let piece = self.load(&self.advanced(value.clone(), done.into()), length, &Term::boolean(true))?;
+            let piece =
+                self.load(&self.advanced(value.clone(), done.into()), length, &Term::boolean(true))?;
             contents.write((offset + done).into(), length, &piece);
         }
         Ok(())

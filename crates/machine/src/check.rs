@@ -156,7 +156,8 @@ impl Runner<'_, '_> {
     fn clearer_model(&mut self, bad: &Term, facts: &Facts) -> Option<Model> {
         let mut wishes = facts.preferred.iter().map(|preferred| bad.and(preferred));
         let found = wishes.find_map(|wanted| Some((self.wish(&wanted)?, wanted)));
-        let (mut model, mut wanted) = found.map_or((None, bad.clone()), |(model, wanted)| (Some(model), wanted));
+        let (mut model, mut wanted) =
+            found.map_or((None, bad.clone()), |(model, wanted)| (Some(model), wanted));
         for preference in self.state.preferences.clone() {
             if let Some(better) = self.wish(&wanted.and(&preference)) {
                 (model, wanted) = (Some(better), wanted.and(&preference));
@@ -196,7 +197,9 @@ impl Runner<'_, '_> {
             _ => return Ok(()),
         };
         if let Some(unset) = unset {
-            self.check(&unset.is_nonzero().and(guard), BugKind::Uninitialized, |runner| runner.unset_facts(usage))?;
+            self.check(&unset.is_nonzero().and(guard), BugKind::Uninitialized, |runner| {
+                runner.unset_facts(usage)
+            })?;
         }
         let Some(poison) = poison else { return Ok(()) };
         for (bit, kind, cause) in [
@@ -211,8 +214,10 @@ impl Runner<'_, '_> {
 
     fn unset_facts(&self, usage: &str) -> Facts {
         match self.unset_variable().map(|id| &self.image.program.variables[id.0 as usize]) {
-            Some(variable) => Facts::text(format!("{usage} depends on `{}`, which was never set", variable.name))
-                .notes([(variable.declared, format!("`{}` is declared here", variable.name))]),
+            Some(variable) => {
+                Facts::text(format!("{usage} depends on `{}`, which was never set", variable.name))
+                    .notes([(variable.declared, format!("`{}` is declared here", variable.name))])
+            }
             None => Facts::text(format!("{usage} depends on a value that was never set")),
         }
     }
@@ -233,7 +238,8 @@ impl Runner<'_, '_> {
             | Op::Store { address: only, .. } => [only, only],
             _ => return None,
         };
-        let unset = operands.into_iter().find(|&slot| !slot.is_constant() && self.get(slot) == Value::Unset)?;
+        let unset =
+            operands.into_iter().find(|&slot| !slot.is_constant() && self.get(slot) == Value::Unset)?;
         *body.slot_variables.get(unset.index())?
     }
 }

@@ -54,17 +54,19 @@ impl Runner<'_, '_> {
                     Value::Int(bits) => registers.set_int(to, bits),
                     ref other => registers.set(to, other.clone()),
                 },
-                Op::Binary { op, width, to, left, right, .. } => match (registers.get(left), registers.get(right)) {
-                    (&Value::Int(left), &Value::Int(right)) if is_defined(op, width.into(), right) => {
-                        registers.set_int(to, op.apply(width.into(), left, right));
+                Op::Binary { op, width, to, left, right, .. } => {
+                    match (registers.get(left), registers.get(right)) {
+                        (&Value::Int(left), &Value::Int(right)) if is_defined(op, width.into(), right) => {
+                            registers.set_int(to, op.apply(width.into(), left, right));
+                        }
+                        (&Value::Pointer { address: left, .. }, &Value::Pointer { address: right, .. })
+                            if op == BinaryOp::Subtract =>
+                        {
+                            registers.set_int(to, left.wrapping_sub(right) & pointer_mask);
+                        }
+                        _ => break true,
                     }
-                    (&Value::Pointer { address: left, .. }, &Value::Pointer { address: right, .. })
-                        if op == BinaryOp::Subtract =>
-                    {
-                        registers.set_int(to, left.wrapping_sub(right) & pointer_mask);
-                    }
-                    _ => break true,
-                },
+                }
                 Op::Exact { op, width, to, left, right, .. } => {
                     let (left, right) = (or_step!(registers.int(left)), or_step!(registers.int(right)));
                     if op.apply(width.into(), left, right) {
@@ -90,7 +92,9 @@ impl Runner<'_, '_> {
                     let extended = sign_extend(from_width.into(), or_step!(registers.int(from)));
                     registers.set_int(to, extended as u64 & mask(width.into()));
                 }
-                Op::Float { op, format, to, operands: [first, second, third] } if op.result_width(format) <= 64 => {
+                Op::Float { op, format, to, operands: [first, second, third] }
+                    if op.result_width(format) <= 64 =>
+                {
                     let first = or_step!(registers.int(first)).into();
                     let second = or_step!(registers.int(second)).into();
                     let third = or_step!(registers.int(third)).into();
@@ -100,10 +104,13 @@ impl Runner<'_, '_> {
                     let chosen = if or_step!(registers.int(condition)) != 0 { then } else { otherwise };
                     registers.set(to, registers.get(chosen).clone());
                 }
-                Op::IsSymbolic { to, from } => registers.set_int(to, registers.get(from).is_symbolic().into()),
+                Op::IsSymbolic { to, from } => {
+                    registers.set_int(to, registers.get(from).is_symbolic().into())
+                }
                 Op::Offset { index_width, to, base, index, scale } => {
                     let index = sign_extend(index_width.into(), or_step!(registers.int(index))) as u64;
-                    let moved = |address: u64| address.wrapping_add(index.wrapping_mul(scale.into())) & pointer_mask;
+                    let moved =
+                        |address: u64| address.wrapping_add(index.wrapping_mul(scale.into())) & pointer_mask;
                     match *registers.get(base) {
                         Value::Pointer { object, grip: Grip::Firm, address } => {
                             registers.set(to, Value::pointer(object, moved(address)));

@@ -52,7 +52,12 @@ impl Runner<'_, '_> {
         }
         if let Mode::Following(recording) = &mut self.machine.mode {
             let position = self.state.position(self.image.program);
-            recording.conditions.push(Condition { term: condition.clone(), source, position, implied: false });
+            recording.conditions.push(Condition {
+                term: condition.clone(),
+                source,
+                position,
+                implied: false,
+            });
         }
         self.state.path.assume(condition);
     }

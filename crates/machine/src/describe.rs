@@ -31,7 +31,8 @@ impl Runner<'_, '_> {
     pub fn bounds_facts(&self, id: ObjectId, offset: &Term, length: &Term, access: Access) -> Facts {
         let (program, object) = (self.image.program, self.state.memory.object(id));
         let (name, size) = (name_of(program, object), object.size_term());
-        let element = variable_of(program, object).and_then(|variable| element_size(program, variable.type_id?));
+        let element =
+            variable_of(program, object).and_then(|variable| element_size(program, variable.type_id?));
         let is_variadic = object.kind == Kind::VariadicArguments;
         let offset = offset.resize(self.pointer_width()).sign_extend(64);
         let just_past = offset.at_most(&size).and(&length.minus(&size.minus(&offset)).at_most(&word(NEAR)));
@@ -39,13 +40,18 @@ impl Runner<'_, '_> {
         let just_before = offset.plus(&word(NEAR)).below(&word(NEAR));
         let length = length.clone();
         Facts::new(move |model| {
-            let (offset, length, size) = (model.value(&offset) as i64, model.value(&length), model.value(&size));
+            let (offset, length, size) =
+                (model.value(&offset) as i64, model.value(&length), model.value(&size));
             match element {
                 _ if is_variadic => format!("{access} of a variadic argument that was not passed"),
                 Some(element) if length <= element => {
                     format!("{access} at index {} of {name}", offset.div_euclid(element as i64))
                 }
-                _ => format!("{access} of {} at offset {offset} of {name}, which has {}", bytes(length), bytes(size)),
+                _ => format!(
+                    "{access} of {} at offset {offset} of {name}, which has {}",
+                    bytes(length),
+                    bytes(size)
+                ),
             }
         })
         .notes(notes_on(program, object))
@@ -57,11 +63,14 @@ impl Runner<'_, '_> {
     /// `action` is what was done to the object that has died.
     pub fn stale_facts(&self, id: ObjectId, kind: BugKind, action: &str) -> Facts {
         let program = self.image.program;
-        let fate = if kind == BugKind::UseAfterReturn { "after its lifetime ended" } else { "that was already freed" };
+        let fate = if kind == BugKind::UseAfterReturn {
+            "after its lifetime ended"
+        } else {
+            "that was already freed"
+        };
         match self.state.memory.remains(id) {
-            Some(remains) => {
-                Facts::text(format!("{action} of {} {fate}", name_of(program, remains))).notes(notes_on(program, remains))
-            }
+            Some(remains) => Facts::text(format!("{action} of {} {fate}", name_of(program, remains)))
+                .notes(notes_on(program, remains)),
             None if kind == BugKind::UseAfterReturn => Facts::text(format!("{action} of a local {fate}")),
             None => Facts::text(format!("{action} of a heap block {fate}")),
         }
@@ -69,7 +78,8 @@ impl Runner<'_, '_> {
 
     pub fn read_only_facts(&self, id: ObjectId) -> Facts {
         let (program, object) = (self.image.program, self.state.memory.object(id));
-        Facts::text(format!("write to {}, which is read-only", name_of(program, object))).notes(notes_on(program, object))
+        Facts::text(format!("write to {}, which is read-only", name_of(program, object)))
+            .notes(notes_on(program, object))
     }
 }
 
@@ -101,7 +111,9 @@ pub fn name_of(program: &Program, object: &Object) -> String {
 
 pub fn notes_on(program: &Program, object: &Object) -> Vec<(Position, String)> {
     let places = match object.kind {
-        Kind::Heap { allocated, freed } => [Some((allocated, "allocated here")), freed.map(|at| (at, "freed here"))],
+        Kind::Heap { allocated, freed } => {
+            [Some((allocated, "allocated here")), freed.map(|at| (at, "freed here"))]
+        }
         _ => [variable_of(program, object).map(|variable| (variable.declared, "declared here")), None],
     };
     places.into_iter().flatten().map(|(position, note)| (position, note.to_owned())).collect()
@@ -131,7 +143,10 @@ pub fn bytes(count: u64) -> String {
 pub fn signed(model: &Model, term: &Term) -> String {
     match term.width() {
         width @ ..=64 => sign_extend(width, model.value(term)).to_string(),
-        ..=128 => model.evaluate(&term.sign_extend(128)).as_u128().map_or_else(String::new, |bits| (bits as i128).to_string()),
+        ..=128 => model
+            .evaluate(&term.sign_extend(128))
+            .as_u128()
+            .map_or_else(String::new, |bits| (bits as i128).to_string()),
         _ => unsigned(model, term),
     }
 }

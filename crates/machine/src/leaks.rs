@@ -41,11 +41,15 @@ impl Runner<'_, '_> {
             return Ok(());
         }
         let mut graph = self.surely_reached();
-        let doubtful: Vec<Block> = (0..graph.blocks.len()).filter(|&block| !graph.is_reached[block]).collect();
+        let doubtful: Vec<Block> =
+            (0..graph.blocks.len()).filter(|&block| !graph.is_reached[block]).collect();
         if doubtful.is_empty() {
             return Ok(());
         }
-        let is_unsure = graph.unsure.iter().any(|(_, value)| doubtful.iter().any(|&to| !self.edge(&graph, value, to).is_zero()));
+        let is_unsure = graph
+            .unsure
+            .iter()
+            .any(|(_, value)| doubtful.iter().any(|&to| !self.edge(&graph, value, to).is_zero()));
         if graph.met_buried_pointer || is_unsure && doubtful.len() > MAX_UNSURE_BLOCKS {
             self.cut_others(CutReason::Unsupported("a leak check through many symbolic pointers".to_owned()));
             return Ok(());
@@ -90,7 +94,10 @@ impl Runner<'_, '_> {
         let numbered = heap.iter().enumerate();
         let mut graph = Graph {
             blocks: heap.iter().map(|(id, _)| *id).collect(),
-            extents: numbered.clone().map(|(block, (_, object))| (object.base, (object.base + object.capacity, block))).collect(),
+            extents: numbered
+                .clone()
+                .map(|(block, (_, object))| (object.base, (object.base + object.capacity, block)))
+                .collect(),
             by_index: numbered.map(|(block, (id, _))| (id.index, block)).collect(),
             is_reached: vec![false; heap.len()],
             waiting: Vec::new(),
@@ -113,11 +120,14 @@ impl Runner<'_, '_> {
     fn conditions_to_keep(&self, graph: &mut Graph, doubtful: &[Block]) -> Vec<Term> {
         for (holder, &block) in doubtful.iter().enumerate() {
             let object = self.state.memory.object(graph.blocks[block]);
-            graph.scan(&object.contents, object.capacity, |graph, value| graph.unsure.push((Some(holder), value.clone())));
+            graph.scan(&object.contents, object.capacity, |graph, value| {
+                graph.unsure.push((Some(holder), value.clone()))
+            });
         }
         let mut edges = Vec::new();
         for (holder, value) in &graph.unsure {
-            let to_each = doubtful.iter().enumerate().map(|(to, &block)| (*holder, to, self.edge(graph, value, block)));
+            let to_each =
+                doubtful.iter().enumerate().map(|(to, &block)| (*holder, to, self.edge(graph, value, block)));
             edges.extend(to_each.filter(|(_, _, when)| !when.is_zero()));
         }
         // After n rounds, each condition covers every chain of up to n pointers.
@@ -125,7 +135,8 @@ impl Runner<'_, '_> {
         for _ in 0..doubtful.len() {
             let mut longer = vec![Term::boolean(false); doubtful.len()];
             for (holder, to, when) in &edges {
-                longer[*to] = longer[*to].or(&holder.map_or_else(|| when.clone(), |holder| kept[holder].and(when)));
+                longer[*to] =
+                    longer[*to].or(&holder.map_or_else(|| when.clone(), |holder| kept[holder].and(when)));
             }
             kept = longer;
         }
@@ -144,7 +155,9 @@ impl Runner<'_, '_> {
             // Input that merely could equal an address keeps nothing. A pointer that was copied byte by byte does.
             Value::Term(bits) if bits.width() == width => {
                 let is_an_address = |address| graph.block_at(address).is_some();
-                let may_point = bits.possible_values(MAX_UNSURE_BLOCKS).is_some_and(|all| all.into_iter().any(is_an_address));
+                let may_point = bits
+                    .possible_values(MAX_UNSURE_BLOCKS)
+                    .is_some_and(|all| all.into_iter().any(is_an_address));
                 if may_point || is_an_address(self.model().value(bits)) {
                     object.spans_term(bits)
                 } else {
@@ -163,13 +176,17 @@ impl Graph {
                 self.is_reached[block] = true;
                 self.waiting.push(block);
             }
-            None if matches!(value, Value::Term(_) | Value::Rich(_)) => self.unsure.push((None, value.clone())),
+            None if matches!(value, Value::Term(_) | Value::Rich(_)) => {
+                self.unsure.push((None, value.clone()))
+            }
             _ => {}
         }
     }
 
     fn sure_block(&self, value: &Value) -> Option<Block> {
-        let named = |id: ObjectId| self.by_index.get(&{ id.index }).copied().filter(|&block| self.blocks[block] == id);
+        let named = |id: ObjectId| {
+            self.by_index.get(&{ id.index }).copied().filter(|&block| self.blocks[block] == id)
+        };
         match value {
             Value::Int(address) => self.block_at(*address),
             Value::Pointer { object, address, .. } => self.block_at(*address).or_else(|| named(*object)),
@@ -216,7 +233,9 @@ impl Graph {
         let mut waiting = vec![(top, size)];
         let mut seen = std::collections::HashSet::new();
         while let Some((contents, size)) = waiting.pop() {
-            let Some(layer) = contents.layer().filter(|layer| seen.insert(std::ptr::from_ref(*layer))) else { continue };
+            let Some(layer) = contents.layer().filter(|layer| seen.insert(std::ptr::from_ref(*layer))) else {
+                continue;
+            };
             let mut beneath = vec![(&layer.under, size)];
             match &layer.change {
                 Change::Write { value, .. } if is_pointer(value) => return true,
@@ -226,7 +245,8 @@ impl Graph {
             for &(contents, size) in &beneath {
                 let mut look = |start: u64, end| {
                     let mut words = (start..end).step_by(self.pointer_bytes as usize);
-                    let holds_one = |at| contents.piece(at, self.pointer_bytes).0.is_some_and(|value| is_pointer(&value));
+                    let holds_one =
+                        |at| contents.piece(at, self.pointer_bytes).0.is_some_and(|value| is_pointer(&value));
                     if words.any(holds_one) { Err(()) } else { Ok(()) }
                 };
                 if contents.visit_pages(0, size, &mut look).is_err() {

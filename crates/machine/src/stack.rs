@@ -79,18 +79,26 @@ impl Runner<'_, '_> {
     #[cold]
     fn check_stack_for(&mut self, more: &Term, blame: Blame) -> Step {
         let limit = self.image.setup.max_stack_bytes;
-        let room = word(limit.saturating_sub(self.state.stack.used)).minus(&self.state.stack.symbolic_bytes());
+        let room =
+            word(limit.saturating_sub(self.state.stack.used)).minus(&self.state.stack.symbolic_bytes());
         self.check(&room.below(more), BugKind::StackOverflow, |runner| {
             let frames = &runner.state.frames;
-            let facts = Facts::text(format!("the stack grows past {limit} bytes, {} calls deep", frames.len() - 1))
-                .preferring(more.equals(&word(limit.saturating_mul(2))));
+            let facts =
+                Facts::text(format!("the stack grows past {limit} bytes, {} calls deep", frames.len() - 1))
+                    .preferring(more.equals(&word(limit.saturating_mul(2))));
             let caller = user_position(runner.image.program, &frames[..frames.len() - 1]);
             if blame == Blame::Caller && caller.line != 0 { facts.at(caller) } else { facts }
         })
     }
 
-    pub fn allocate_local(&mut self, size: Operand, align_log2: u8, variable: Option<VariableId>) -> Step<Value> {
-        let (kind, blame) = (Kind::Local(variable), if size.is_constant() { Blame::Caller } else { Blame::Here });
+    pub fn allocate_local(
+        &mut self,
+        size: Operand,
+        align_log2: u8,
+        variable: Option<VariableId>,
+    ) -> Step<Value> {
+        let (kind, blame) =
+            (Kind::Local(variable), if size.is_constant() { Blame::Caller } else { Blame::Here });
         let size = match self.get(size) {
             Value::Int(size) => return self.push_object(size, align_log2, kind, blame),
             size => self.used(&size, self.pointer_width(), "the size of this array")?.resize(64),

@@ -76,7 +76,12 @@ impl State {
 
     pub(crate) fn result_with(&self, model: &Model, ending: Ending, cut: Option<Cut>) -> PathResult {
         PathResult {
-            record: Record { model: model.clone(), ending, instructions: self.instructions, faults: self.faults },
+            record: Record {
+                model: model.clone(),
+                ending,
+                instructions: self.instructions,
+                faults: self.faults,
+            },
             inputs: self.inputs.clone(),
             bugs: self.findings.iter().map(|finding| finding.bug(model)).collect(),
             cut,
@@ -101,7 +106,8 @@ impl Frame {
         let body = program.function(self.function).body.as_ref().expect("a running function has a body");
         // Code that the compiler made up, such as a prologue, has no line. The next that has one is close.
         let positions = &body.positions[self.next as usize..];
-        let position = *positions.iter().take(64).find(|position| position.line != 0).unwrap_or(&positions[0]);
+        let position =
+            *positions.iter().take(64).find(|position| position.line != 0).unwrap_or(&positions[0]);
         StackFrame { function: self.function, position }
     }
 }

@@ -19,7 +19,9 @@ impl Runner<'_, '_> {
         let body = self.image.body(frame.function);
         match body.code[frame.next as usize] {
             Op::Call { site } => return self.call(&body.calls[site as usize]),
-            Op::Return { first, count } => return self.leave(&body.returned[first as usize..][..count as usize]),
+            Op::Return { first, count } => {
+                return self.leave(&body.returned[first as usize..][..count as usize]);
+            }
             Op::Branch { condition, then, otherwise } => {
                 let condition = self.used(&self.get(condition), 1, "this branch")?;
                 return self.branch(&condition, then, otherwise);
@@ -57,7 +59,12 @@ impl Runner<'_, '_> {
             }
             Op::Overflows { op, width, to, left, right } => {
                 let operands = [self.get(left), self.get(right)];
-                (to, arithmetic::opaque(&operands, width.into(), |bits| Term::overflows(op, &bits[0], &bits[1])))
+                (
+                    to,
+                    arithmetic::opaque(&operands, width.into(), |bits| {
+                        Term::overflows(op, &bits[0], &bits[1])
+                    }),
+                )
             }
             Op::Compare { op, width, to, left, right } => {
                 (to, arithmetic::compare(op, width.into(), &self.get(left), &self.get(right)))
@@ -68,17 +75,26 @@ impl Runner<'_, '_> {
             Op::Unary { op, width, to, from } => {
                 (to, arithmetic::opaque(&[self.get(from)], width.into(), |bits| Term::unary(op, &bits[0])))
             }
-            Op::Resize { from_width, width, to, from } => (to, self.get(from).resize(from_width.into(), width.into())),
-            Op::SignExtend { from_width, width, to, from } => {
-                (to, self.get(from).parts(from_width.into()).rearranged(|bits| bits.sign_extend(width.into())))
+            Op::Resize { from_width, width, to, from } => {
+                (to, self.get(from).resize(from_width.into(), width.into()))
             }
+            Op::SignExtend { from_width, width, to, from } => (
+                to,
+                self.get(from).parts(from_width.into()).rearranged(|bits| bits.sign_extend(width.into())),
+            ),
             Op::Float { op, format, to, operands } => {
                 let operands = &operands.map(|operand| self.get(operand))[..op.arity()];
-                (to, arithmetic::opaque(operands, op.operand_width(format), |bits| Term::float(op, format, bits)))
+                (
+                    to,
+                    arithmetic::opaque(operands, op.operand_width(format), |bits| {
+                        Term::float(op, format, bits)
+                    }),
+                )
             }
-            Op::Select { width, to, condition, then, otherwise } => {
-                (to, arithmetic::select(width.into(), &self.get(condition), &self.get(then), &self.get(otherwise)))
-            }
+            Op::Select { width, to, condition, then, otherwise } => (
+                to,
+                arithmetic::select(width.into(), &self.get(condition), &self.get(then), &self.get(otherwise)),
+            ),
             Op::Freeze { width, to, from } => match self.get(from) {
                 value @ (Value::Unset | Value::Rich(_)) => {
                     (to, Value::from_parts(Parts { unset: None, poison: None, ..value.parts(width.into()) }))
@@ -87,7 +103,16 @@ impl Runner<'_, '_> {
             },
             Op::Offset { index_width, to, base, index, scale } => {
                 let base = self.tightened(self.get(base));
-                (to, arithmetic::offset(self.pointer_width(), &base, &self.get(index), index_width.into(), scale))
+                (
+                    to,
+                    arithmetic::offset(
+                        self.pointer_width(),
+                        &base,
+                        &self.get(index),
+                        index_width.into(),
+                        scale,
+                    ),
+                )
             }
             _ => return Ok(false),
         };
@@ -99,12 +124,14 @@ impl Runner<'_, '_> {
         let pointer_width = self.pointer_width();
         match op {
             Op::Load { width, to, address, offset } => {
-                let (pointer, bytes) = (self.advanced(self.get(address), offset.into()), u32::from(width).div_ceil(8));
+                let (pointer, bytes) =
+                    (self.advanced(self.get(address), offset.into()), u32::from(width).div_ceil(8));
                 let value = self.load(&pointer, bytes, &Term::boolean(true))?;
                 self.set(to, value.resize(8 * bytes, width.into()));
             }
             Op::Store { width, value, address, offset } => {
-                let (pointer, bytes) = (self.advanced(self.get(address), offset.into()), u32::from(width).div_ceil(8));
+                let (pointer, bytes) =
+                    (self.advanced(self.get(address), offset.into()), u32::from(width).div_ceil(8));
                 let value = self.get(value).resize(width.into(), 8 * bytes);
                 self.store(&pointer, bytes, &value, &Term::boolean(true))?;
             }
@@ -121,7 +148,8 @@ impl Runner<'_, '_> {
                 _ => return Err(self.unsupported("a saved stack pointer that depends on the input")),
             },
             Op::CopyBytes { destination, source, length } | Op::MoveBytes { destination, source, length } => {
-                let overlap = if matches!(op, Op::CopyBytes { .. }) { Overlap::Forbidden } else { Overlap::Allowed };
+                let overlap =
+                    if matches!(op, Op::CopyBytes { .. }) { Overlap::Forbidden } else { Overlap::Allowed };
                 let length = self.get(length).resize(pointer_width, 64);
                 self.copy_bytes(&self.get(destination), &self.get(source), &length, overlap)?;
             }
@@ -135,7 +163,14 @@ impl Runner<'_, '_> {
         Ok(())
     }
 
-    fn binary(&mut self, op: BinaryOp, width: u32, undefined: Undefined, left: &Value, right: &Value) -> Step<Value> {
+    fn binary(
+        &mut self,
+        op: BinaryOp,
+        width: u32,
+        undefined: Undefined,
+        left: &Value,
+        right: &Value,
+    ) -> Step<Value> {
         use BinaryOp::*;
         match op {
             UnsignedDivide | UnsignedRemainder | SignedDivide | SignedRemainder => {
@@ -144,7 +179,11 @@ impl Runner<'_, '_> {
                 self.check(&is_zero, BugKind::DivisionByZero, |_| Facts::text("the divisor is 0"))?;
                 let by_minus_one = divisor.equals(&Term::ones(width));
                 if matches!(op, SignedDivide | SignedRemainder) && !by_minus_one.is_zero() {
-                    let bad = when_set(left.bits(width).equals(&sign_bit(width)).and(&by_minus_one), width, [left, right]);
+                    let bad = when_set(
+                        left.bits(width).equals(&sign_bit(width)).and(&by_minus_one),
+                        width,
+                        [left, right],
+                    );
                     self.check(&bad, BugKind::DivisionOverflow, |_| {
                         Facts::new(move |model| {
                             format!("{} / -1 does not fit in {width} bits", signed(model, &sign_bit(width)))
@@ -159,13 +198,20 @@ impl Runner<'_, '_> {
                 let too_far = Term::constant(width, (width - 1).into()).below(&amount);
                 let bad = when_set(too_far, width, [right, right]);
                 if undefined == Undefined::Poison {
-                    return Ok(arithmetic::poisoned(arithmetic::binary(op, width, left, right), width, &bad, POISON_SHIFT));
+                    return Ok(arithmetic::poisoned(
+                        arithmetic::binary(op, width, left, right),
+                        width,
+                        &bad,
+                        POISON_SHIFT,
+                    ));
                 }
                 self.check(&bad, BugKind::BadShift, |_| {
                     let amount = amount.clone();
                     let exactly = amount.equals(&Term::constant(width, width.into()));
-                    Facts::new(move |model| format!("a {width}-bit value is shifted by {}", signed(model, &amount)))
-                        .preferring(exactly)
+                    Facts::new(move |model| {
+                        format!("a {width}-bit value is shifted by {}", signed(model, &amount))
+                    })
+                    .preferring(exactly)
                 })?;
             }
             _ => {}
@@ -173,7 +219,14 @@ impl Runner<'_, '_> {
         Ok(arithmetic::binary(op, width, left, right))
     }
 
-    fn exact(&mut self, op: OverflowOp, width: u32, undefined: Undefined, left: &Value, right: &Value) -> Step<Value> {
+    fn exact(
+        &mut self,
+        op: OverflowOp,
+        width: u32,
+        undefined: Undefined,
+        left: &Value,
+        right: &Value,
+    ) -> Step<Value> {
         let result = arithmetic::binary(op.operation(), width, left, right);
         if undefined == Undefined::Ignored || !self.is_checked(BugKind::SignedOverflow) {
             return Ok(result);
@@ -193,7 +246,8 @@ impl Runner<'_, '_> {
             let target = switch.target(model.value(&value));
             (target, leads_to(switch, &value, target))
         };
-        self.state.frame_mut().next = self.branch_many(case_of, |sibling, target, _| sibling.frame_mut().next = target)?;
+        self.state.frame_mut().next =
+            self.branch_many(case_of, |sibling, target, _| sibling.frame_mut().next = target)?;
         Ok(())
     }
 }
@@ -203,13 +257,16 @@ fn leads_to(switch: &Switch, value: &Term, target: CodeIndex) -> Term {
     let is_default = target == switch.default;
     let listed: Vec<u64> =
         switch.cases.iter().filter(|case| (case.1 == target) != is_default).map(|case| case.0).collect();
-    let runs = listed.chunk_by(|low, high| low + 1 == *high).map(|run| is_between(value, run[0], run[run.len() - 1]));
+    let runs = listed
+        .chunk_by(|low, high| low + 1 == *high)
+        .map(|run| is_between(value, run[0], run[run.len() - 1]));
     let is_listed = runs.fold(Term::boolean(false), |any, run| any.or(&run));
     if is_default { is_listed.inverted() } else { is_listed }
 }
 
 fn overflow_facts(op: OverflowOp, [left, right]: [Term; 2]) -> Facts {
-    let is_signed = matches!(op, OverflowOp::SignedAdd | OverflowOp::SignedSubtract | OverflowOp::SignedMultiply);
+    let is_signed =
+        matches!(op, OverflowOp::SignedAdd | OverflowOp::SignedSubtract | OverflowOp::SignedMultiply);
     let symbol = match op.operation() {
         BinaryOp::Add => '+',
         BinaryOp::Subtract => '-',

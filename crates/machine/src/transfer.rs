@@ -21,7 +21,13 @@ pub enum Overlap {
 
 impl Runner<'_, '_> {
     /// `length` has 64 bits.
-    pub fn copy_bytes(&mut self, destination: &Value, source: &Value, length: &Value, overlap: Overlap) -> Step {
+    pub fn copy_bytes(
+        &mut self,
+        destination: &Value,
+        source: &Value,
+        length: &Value,
+        overlap: Overlap,
+    ) -> Step {
         if let &Value::Int(bytes) = length
             && let Some((from, start)) = self.surely_within(source, bytes, Access::Read)
             && let Some((to, offset)) = self.surely_within(destination, bytes, Access::Write)
@@ -34,25 +40,33 @@ impl Runner<'_, '_> {
         let length = self.used(length, 64, "the length")?;
         let sources = self.resolve(source, &length, Access::Read, &length.is_nonzero())?;
         let destinations = self.resolve(destination, &length, Access::Write, &length.is_nonzero())?;
-        let share_an_object = sources.iter().any(|from| destinations.iter().any(|to| to.object == from.object));
+        let share_an_object =
+            sources.iter().any(|from| destinations.iter().any(|to| to.object == from.object));
         if overlap == Overlap::Forbidden && share_an_object {
-            let [to, from] = [destination, source].map(|pointer| pointer.bits(self.pointer_width()).resize(64));
+            let [to, from] =
+                [destination, source].map(|pointer| pointer.bits(self.pointer_width()).resize(64));
             // Compilers copy a structure onto itself when it is assigned to itself.
             self.check_overlap([&to, &length], [&from, &length], &to.equals(&from).inverted())?;
         }
         if let Some(bytes) = length.as_u64().filter(|&bytes| bytes <= MAX_WORDWISE_BYTES) {
             let words = words_of(bytes, sources.iter().chain(&destinations));
-            let values: Step<Vec<_>> = words.clone().map(|(skip, unit)| self.read_targets(&sources, skip, unit)).collect();
-            return words.zip(values?).try_for_each(|((skip, unit), value)| {
-                self.write_targets(&destinations, skip, unit, &value)
-            });
+            let values: Step<Vec<_>> =
+                words.clone().map(|(skip, unit)| self.read_targets(&sources, skip, unit)).collect();
+            return words
+                .zip(values?)
+                .try_for_each(|((skip, unit), value)| self.write_targets(&destinations, skip, unit, &value));
         }
         let (Some(from), Some(to)) = (self.only_target(&sources)?, self.only_target(&destinations)?) else {
             return Ok(());
         };
         let source = self.state.memory.object(from.object).contents.clone();
         if let (Some(bytes), 1, 1) = (length.as_u64(), from.span.count(), to.span.count()) {
-            let copied = self.state.memory.object_mut(to.object).contents.copy(to.span.first, &source, from.span.first, bytes);
+            let copied = self.state.memory.object_mut(to.object).contents.copy(
+                to.span.first,
+                &source,
+                from.span.first,
+                bytes,
+            );
             return copied.map_err(|error| self.too_complex(error));
         }
         let limit = self.end_of(&from, &length);
@@ -90,7 +104,8 @@ impl Runner<'_, '_> {
         let targets = self.resolve(destination, &length, Access::Write, &length.is_nonzero())?;
         if let Some(bytes) = length.as_u64().filter(|&bytes| bytes <= MAX_WORDWISE_BYTES) {
             let mut words = words_of(bytes, targets.iter());
-            return words.try_for_each(|(skip, unit)| self.write_targets(&targets, skip, unit, &byte.repeated(unit)));
+            return words
+                .try_for_each(|(skip, unit)| self.write_targets(&targets, skip, unit, &byte.repeated(unit)));
         }
         let Some(target) = self.only_target(&targets)? else { return Ok(()) };
         self.change(&target, &length, Change::Fill { length: length.clone(), byte: byte.clone() })
@@ -99,7 +114,9 @@ impl Runner<'_, '_> {
     fn change(&mut self, target: &Target, length: &Term, change: Change) -> Step {
         let end = self.end_of(target, length);
         let contents = &mut self.state.memory.object_mut(target.object).contents;
-        contents.apply(&target.offset, change, target.span.first, end).map_err(|error| self.too_complex(error))
+        contents
+            .apply(&target.offset, change, target.span.first, end)
+            .map_err(|error| self.too_complex(error))
     }
 
     /// No byte of the access lies at or past this offset.
@@ -124,11 +141,17 @@ impl Runner<'_, '_> {
 }
 
 /// Splits a length into the widest aligned words, each with its offset and size, so that pointers stay whole.
-fn words_of<'t>(bytes: u64, targets: impl Iterator<Item = &'t Target> + Clone) -> impl Iterator<Item = (u64, u32)> + Clone {
+fn words_of<'t>(
+    bytes: u64,
+    targets: impl Iterator<Item = &'t Target> + Clone,
+) -> impl Iterator<Item = (u64, u32)> + Clone {
     let is_aligned = |target: &Target, unit| match target.span.count() {
         1 => is_multiple(&word(target.span.first), unit),
         _ => is_multiple(&target.offset, unit),
     };
-    let unit = [8, 4, 2].into_iter().find(|&unit| targets.clone().all(|target| is_aligned(target, unit))).unwrap_or(1);
+    let unit = [8, 4, 2]
+        .into_iter()
+        .find(|&unit| targets.clone().all(|target| is_aligned(target, unit)))
+        .unwrap_or(1);
     (0..bytes).step_by(unit as usize).map(move |skip| (skip, (bytes - skip).min(unit.into()) as u32))
 }

@@ -10,7 +10,11 @@ use triomphe::Arc;
 pub enum Value {
     /// At most 64 bits.
     Int(u64),
-    Pointer { object: ObjectId, grip: Grip, address: u64 },
+    Pointer {
+        object: ObjectId,
+        grip: Grip,
+        address: u64,
+    },
     Unset,
     Term(Term),
     Rich(Arc<Parts>),
@@ -73,7 +77,9 @@ impl Value {
         let (unset, poison) = (unset.filter(|mask| !mask.is_zero()), poison.filter(|kinds| !kinds.is_zero()));
         match (&unset, &poison, &origin, bits.as_u64()) {
             (None, None, Origin::None, _) => Self::from_term(bits),
-            (None, None, &Origin::One(object, grip), Some(address)) => Self::Pointer { object, grip, address },
+            (None, None, &Origin::One(object, grip), Some(address)) => {
+                Self::Pointer { object, grip, address }
+            }
             (Some(mask), None, Origin::None, _) if bits.is_zero() && *mask == Term::ones(mask.width()) => {
                 Self::Unset
             }
@@ -234,7 +240,8 @@ impl Origin {
 
     pub fn decode(code: u64) -> Option<(ObjectId, Grip)> {
         let object = ObjectId { index: code as u32, generation: (code >> 32) as u16 };
-        (object.index != 0).then_some((object, if code & Self::LOOSE == 0 { Grip::Firm } else { Grip::Loose }))
+        (object.index != 0)
+            .then_some((object, if code & Self::LOOSE == 0 { Grip::Firm } else { Grip::Loose }))
     }
 
     pub fn from_term(term: Term) -> Self {

@@ -56,7 +56,11 @@ pub struct Input {
 pub enum InputSource {
     /// `klee_make_symbolic` on the bytes from `start` of an object of this type. When `is_array` is set, the
     /// object is a heap block that holds any number of values of the type.
-    Memory { type_id: Option<TypeId>, start: u64, is_array: bool },
+    Memory {
+        type_id: Option<TypeId>,
+        start: u64,
+        is_array: bool,
+    },
     /// The result of a call such as `klee_int`.
     Signed,
     Unsigned,

@@ -36,12 +36,15 @@ impl Runner<'_, '_> {
                 let alignment = self.number(site, 0, "the alignment")?;
                 let alignment = self.fix_word(&alignment, "an alignment")?.max(MALLOC_ALIGNMENT);
                 let size = self.number(site, 1, "the size")?;
-                let is_refused = alignment > self.image.layout.max_allocation || self.is_refused(&size, false)?;
+                let is_refused =
+                    alignment > self.image.layout.max_allocation || self.is_refused(&size, false)?;
                 if is_refused { None } else { Some(self.place_block(&size, alignment.next_power_of_two())?) }
             }
             Builtin::ObjectSize => {
                 let object = self.named_object(&first)?.and_then(|id| self.state.memory.get(id));
-                return Ok(object.map_or(Value::Int(0), |object| Value::from_term(object.size_term().resize(self.pointer_width()))));
+                return Ok(object.map_or(Value::Int(0), |object| {
+                    Value::from_term(object.size_term().resize(self.pointer_width()))
+                }));
             }
             _ => {
                 let size = self.number(site, 0, "the size")?;
@@ -52,7 +55,11 @@ impl Runner<'_, '_> {
     }
 
     fn allocate(&mut self, size: &Term) -> Step<Option<ObjectId>> {
-        if self.is_refused(size, true)? { Ok(None) } else { self.place_block(size, MALLOC_ALIGNMENT).map(Some) }
+        if self.is_refused(size, true)? {
+            Ok(None)
+        } else {
+            self.place_block(size, MALLOC_ALIGNMENT).map(Some)
+        }
     }
 
     /// Makes every decision of an allocation.
@@ -63,7 +70,8 @@ impl Runner<'_, '_> {
             None => self.decide(&word(layout.max_allocation).below(size))?,
         };
         if !is_refused && !size.is_constant() && layout.max_symbolic_allocation < layout.max_allocation {
-            let reason = CutReason::Unsupported("a symbolic size over 16 MiB with 32-bit pointers".to_owned());
+            let reason =
+                CutReason::Unsupported("a symbolic size over 16 MiB with 32-bit pointers".to_owned());
             self.restrict(size.at_most(&word(layout.max_symbolic_allocation)), reason)?;
         }
         let caller = self.image.program.function(self.state.frame().function);
@@ -110,7 +118,9 @@ impl Runner<'_, '_> {
             Some(kept) => contents.fill(kept, end.saturating_sub(kept), Filling::Unset),
             None => {
                 let change = Change::Fill { length: word(1 << 62), byte: Value::Unset };
-                contents.apply(&old_size, change, object.size, end).map_err(|error| self.too_complex(error))?;
+                contents
+                    .apply(&old_size, change, object.size, end)
+                    .map_err(|error| self.too_complex(error))?;
             }
         }
         self.state.memory.object_mut(new).contents = contents;
@@ -147,7 +157,8 @@ impl Runner<'_, '_> {
             return Ok(None);
         }
         let Some(id) = self.named_object(pointer)? else {
-            return Err(self.fail(BugKind::InvalidFree, |_| Facts::text(format!("{action} of a pointer to no object"))));
+            return Err(self
+                .fail(BugKind::InvalidFree, |_| Facts::text(format!("{action} of a pointer to no object"))));
         };
         let program = self.image.program;
         let Some(object) = self.state.memory.get(id) else {
@@ -193,13 +204,18 @@ impl Runner<'_, '_> {
 
     pub(super) fn define_fixed_object(&mut self, site: &CallSite) -> Step {
         let (base, size) = (self.number(site, 0, "the address")?, self.number(site, 1, "the size")?);
-        let (base, size) = (self.fix_word(&base, "a fixed object's address")?, self.fix_word(&size, "its size")?);
+        let (base, size) =
+            (self.fix_word(&base, "a fixed object's address")?, self.fix_word(&size, "its size")?);
         let end = base.saturating_add(size);
         let layout = self.image.layout;
         let meets = |start: u64, last: u64| base <= last && start <= end;
         let is_taken = meets(0, NULL_ZONE)
             || meets(layout.stack_bottom, u64::MAX)
-            || self.state.memory.live_objects().any(|(_, object)| meets(object.base, object.base + object.capacity));
+            || self
+                .state
+                .memory
+                .live_objects()
+                .any(|(_, object)| meets(object.base, object.base + object.capacity));
         if is_taken {
             return Err(self.unsupported("a fixed object at an address that is in use"));
         }

@@ -51,7 +51,10 @@ impl Runner<'_, '_> {
         let mut input = self.next_input(bytes.into())?;
         match builtin {
             Builtin::Range => {
-                let (low, end) = (self.number(site, 0, "the range")?.resize(32), self.number(site, 1, "the range")?.resize(32));
+                let (low, end) = (
+                    self.number(site, 0, "the range")?.resize(32),
+                    self.number(site, 1, "the range")?.resize(32),
+                );
                 let is_proper = Term::compare(CompareOp::SignedLess, &low, &end);
                 if !self.decide(&is_proper)? {
                     return Err(self.unsupported("`klee_range` with an empty range"));
@@ -108,7 +111,12 @@ impl Runner<'_, '_> {
             return (variable_of(program, object).and_then(|variable| variable.type_id), false);
         }
         let frame = self.state.frame();
-        let mut slots = self.image.body(frame.function).slot_variables.iter().zip(&self.state.slots[frame.first_slot as usize..]);
+        let mut slots = self
+            .image
+            .body(frame.function)
+            .slot_variables
+            .iter()
+            .zip(&self.state.slots[frame.first_slot as usize..]);
         let pointee = slots.find_map(|(variable, value)| {
             let declared = program.variables[(*variable)?.0 as usize].type_id?;
             match program.types[declared.0 as usize].shape {

@@ -69,7 +69,8 @@ impl Runner<'_, '_> {
         self.state.stack.unwind(point.objects, &mut self.state.memory);
         let frame = self.state.frame_mut();
         frame.next = point.call;
-        let (first_slot, variables) = (frame.first_slot as usize, &self.image.body(frame.function).slot_variables);
+        let (first_slot, variables) =
+            (frame.first_slot as usize, &self.image.body(frame.function).slot_variables);
         for (index, saved) in point.slots.iter().enumerate() {
             if variables.get(index).is_none_or(Option::is_none) {
                 self.state.slots[first_slot + index] = saved.clone();

@@ -61,7 +61,11 @@ const FORMULAS: &[(&str, Formula)] = {
 impl MathFunction {
     pub fn named(name: &str) -> Option<Self> {
         let find = |name, is_single| {
-            FORMULAS.iter().find(|known| known.0 == name).map(|&(name, formula)| Self { name, formula, is_single })
+            FORMULAS.iter().find(|known| known.0 == name).map(|&(name, formula)| Self {
+                name,
+                formula,
+                is_single,
+            })
         };
         find(name, false).or_else(|| find(name.strip_suffix('f')?, true))
     }
@@ -76,7 +80,9 @@ impl Runner<'_, '_> {
                 self.fix_word(&argument, &format!("the argument of {}", function.name))
             }
         };
-        let float = |bits: u64| if function.is_single { f32::from_bits(bits as u32).into() } else { f64::from_bits(bits) };
+        let float = |bits: u64| {
+            if function.is_single { f32::from_bits(bits as u32).into() } else { f64::from_bits(bits) }
+        };
         let result = match function.formula {
             Formula::Unary(apply) => apply(float(bits(0)?)),
             Formula::Binary(apply) => apply(float(bits(0)?), float(bits(1)?)),

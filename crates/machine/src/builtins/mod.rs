@@ -133,9 +133,11 @@ impl Runner<'_, '_> {
         let pointer_width = self.pointer_width();
         let pointer = |runner: &Self, index| runner.argument(site, index, pointer_width);
         let (value, width) = match builtin {
-            Builtin::Malloc | Builtin::Calloc | Builtin::Realloc | Builtin::Memalign | Builtin::ObjectSize => {
-                (self.heap_call(builtin, site)?, pointer_width)
-            }
+            Builtin::Malloc
+            | Builtin::Calloc
+            | Builtin::Realloc
+            | Builtin::Memalign
+            | Builtin::ObjectSize => (self.heap_call(builtin, site)?, pointer_width),
             Builtin::Copy(overlap) => {
                 self.copy_bytes(&pointer(self, 0), &pointer(self, 1), &self.argument(site, 2, 64), overlap)?;
                 (pointer(self, 0), pointer_width)
@@ -146,10 +148,13 @@ impl Runner<'_, '_> {
             }
             Builtin::LoadIf => {
                 let guard = self.condition(site, 0)?;
-                let byte = if guard.is_zero() { Value::Int(0) } else { self.load(&pointer(self, 1), 1, &guard)? };
+                let byte =
+                    if guard.is_zero() { Value::Int(0) } else { self.load(&pointer(self, 1), 1, &guard)? };
                 (Value::select(8, &guard, &byte, &Value::Int(0)), 8)
             }
-            Builtin::Int | Builtin::Range | Builtin::Choose | Builtin::Nondet(..) => self.input_call(builtin, name, site)?,
+            Builtin::Int | Builtin::Range | Builtin::Choose | Builtin::Nondet(..) => {
+                self.input_call(builtin, name, site)?
+            }
             Builtin::IsSymbolic => (Value::Int(self.argument(site, 0, 64).is_symbolic().into()), 32),
             Builtin::GetValue | Builtin::Fix => {
                 let what = match builtin {
@@ -182,7 +187,8 @@ impl Runner<'_, '_> {
                 self.resolve(&pointer(self, 0), &length, Access::Read, &length.is_nonzero()).map(drop)
             }
             Builtin::CheckOverlap => {
-                let [to, written, from, read] = [0, 1, 2, 3].map(|index| self.argument(site, index, 64).bits(64));
+                let [to, written, from, read] =
+                    [0, 1, 2, 3].map(|index| self.argument(site, index, 64).bits(64));
                 self.check_overlap([&to, &written], [&from, &read], &Term::boolean(true))
             }
             Builtin::StoreIf => match self.condition(site, 0)? {
@@ -195,7 +201,9 @@ impl Runner<'_, '_> {
                 let bad = self.condition(site, 0)?.inverted();
                 self.check(&bad, BugKind::Assertion, |_| Facts::text("this assertion fails"))
             }
-            Builtin::Prefer => self.condition(site, 1).map(|preference| self.state.preferences.push(preference)),
+            Builtin::Prefer => {
+                self.condition(site, 1).map(|preference| self.state.preferences.push(preference))
+            }
             Builtin::Write => self.write_output(site),
             Builtin::PutIf => self.put_if(site),
             Builtin::Warn | Builtin::PrintValue => {
@@ -205,7 +213,9 @@ impl Runner<'_, '_> {
             Builtin::Exit => Err(self.exit(site)?),
             Builtin::SilentExit => Err(End::Excluded),
             Builtin::Abort => Err(self.stop(BugKind::Abort, "the program aborts".to_owned())),
-            Builtin::AssertFail => Err(self.stop(BugKind::Assertion, format!("`{}` is false", self.text(&pointer(self, 0))))),
+            Builtin::AssertFail => {
+                Err(self.stop(BugKind::Assertion, format!("`{}` is false", self.text(&pointer(self, 0)))))
+            }
             Builtin::ReportError => Err(self.stop(BugKind::Assertion, self.text(&pointer(self, 2)))),
             Builtin::ReachError => Err(self.stop(BugKind::Assertion, "the error is reached".to_owned())),
             Builtin::Unsupported => Err(self.unsupported(&self.text(&pointer(self, 0)))),
@@ -232,7 +242,8 @@ impl Runner<'_, '_> {
     /// An argument at the given width. Without a prototype, the call may have used another, or left it out.
     fn argument(&self, site: &CallSite, index: usize, width: u32) -> Value {
         let argument = site.arguments.get(index);
-        argument.map_or(Value::Unset, |argument| self.get(argument.value).resize(argument.width.into(), width))
+        argument
+            .map_or(Value::Unset, |argument| self.get(argument.value).resize(argument.width.into(), width))
     }
 
     /// An argument that must be set, extended with zeros to 64 bits.
@@ -244,7 +255,8 @@ impl Runner<'_, '_> {
         let width = site.arguments.get(index).map_or(32, |argument| argument.width.into());
         let zero = Value::from_term(Term::constant(width, 0));
         let value = self.argument(site, index, width);
-        let is_nonzero = crate::arithmetic::compare(everypath_arith::CompareOp::NotEqual, width, &value, &zero);
+        let is_nonzero =
+            crate::arithmetic::compare(everypath_arith::CompareOp::NotEqual, width, &value, &zero);
         self.used(&is_nonzero, 1, "this condition")
     }
 

@@ -12,7 +12,8 @@ const STANDARD_ERROR: u64 = 2;
 
 impl Runner<'_, '_> {
     pub(super) fn write_output(&mut self, site: &CallSite) -> Step {
-        let (pointer, length) = (self.argument(site, 1, self.pointer_width()), self.number(site, 2, "the length")?);
+        let (pointer, length) =
+            (self.argument(site, 1, self.pointer_width()), self.number(site, 2, "the length")?);
         let length = self.fix(&length, "the length of some output")?;
         let targets = self.resolve(&pointer, &length, Access::Read, &length.is_nonzero())?;
         let (length, descriptor) = (self.model().value(&length), self.argument(site, 0, 32));
@@ -38,9 +39,11 @@ impl Runner<'_, '_> {
         if self.recording().is_none() {
             return;
         }
-        let [descriptor, bits] = [descriptor.bits(32), value.bits(8 * bytes)].map(|bits| self.model().value(&bits));
+        let [descriptor, bits] =
+            [descriptor.bits(32), value.bits(8 * bytes)].map(|bits| self.model().value(&bits));
         if let Some(recording) = self.recording() {
-            let stream = if descriptor == STANDARD_ERROR { &mut recording.stderr } else { &mut recording.stdout };
+            let stream =
+                if descriptor == STANDARD_ERROR { &mut recording.stderr } else { &mut recording.stdout };
             stream.extend(&bits.to_le_bytes()[..bytes as usize]);
         }
     }

@@ -33,10 +33,22 @@ pub struct Layer {
 /// Offsets and lengths have 64 bits.
 #[derive(Clone)]
 pub enum Change {
-    Write { bytes: u32, value: Value, guard: Term },
-    Fill { length: Term, byte: Value },
+    Write {
+        bytes: u32,
+        value: Value,
+        guard: Term,
+    },
+    Fill {
+        length: Term,
+        byte: Value,
+    },
     /// No byte from `limit` on is read from `source`.
-    Copy { length: Term, source: Contents, from: Term, limit: u64 },
+    Copy {
+        length: Term,
+        source: Contents,
+        from: Term,
+        limit: u64,
+    },
 }
 
 struct Reader {
@@ -114,7 +126,13 @@ impl Contents {
 }
 
 impl Reader {
-    fn read(&mut self, contents: &Contents, offset: &Term, span: Span, bytes: u32) -> Result<Value, TooComplex> {
+    fn read(
+        &mut self,
+        contents: &Contents,
+        offset: &Term,
+        span: Span,
+        bytes: u32,
+    ) -> Result<Value, TooComplex> {
         match self.read_whole(contents, offset, span, bytes) {
             Ok(value) => return Ok(value),
             Err(Retry::Never) => return Err(TooComplex),
@@ -124,7 +142,8 @@ impl Reader {
         for index in 0..bytes {
             let step = u64::from(index);
             let span = Span { first: span.first + step, last: span.last + step, ..span };
-            let byte = self.read_whole(contents, &offset.plus(&word(step)), span, 1).map_err(|_| TooComplex)?;
+            let byte =
+                self.read_whole(contents, &offset.plus(&word(step)), span, 1).map_err(|_| TooComplex)?;
             whole = if index == 0 { byte } else { Value::concat(&byte, 8, &whole, 8 * index) };
         }
         Ok(whole)
@@ -139,7 +158,8 @@ impl Reader {
             if let Some(blank) = contents.blank_value(bytes) {
                 choices.push((Term::boolean(true), blank));
             }
-            let is_settled = |choices: &[(Term, Value)]| choices.last().is_some_and(|last| last.0.is_constant());
+            let is_settled =
+                |choices: &[(Term, Value)]| choices.last().is_some_and(|last| last.0.is_constant());
             let Some(layer) = contents.layer().filter(|_| !is_settled(&choices)) else { break };
             choices.extend(self.look_at_change(layer, offset, span, bytes)?);
             if is_settled(&choices) {
@@ -188,7 +208,8 @@ impl Reader {
         }
         for (first, values) in stretches {
             let stretch = Span { first, last: first + (values.len() as u64 - 1) * span.stride, ..span };
-            let when = if stretch == span { Term::boolean(true) } else { is_between(offset, first, stretch.last) };
+            let when =
+                if stretch == span { Term::boolean(true) } else { is_between(offset, first, stretch.last) };
             if !when.is_zero() {
                 choices.push((when, choose(offset, stretch, &values, 8 * bytes)));
             }

@@ -64,7 +64,10 @@ pub enum Kind {
     Fixed,
     Local(Option<VariableId>),
     VariadicArguments,
-    Heap { allocated: Position, freed: Option<Position> },
+    Heap {
+        allocated: Position,
+        freed: Option<Position>,
+    },
 }
 
 impl Object {
@@ -190,7 +193,8 @@ impl Memory {
     /// The live object that spans the address.
     pub fn find(&mut self, address: u64) -> Option<ObjectId> {
         if self.by_address.is_none() {
-            self.by_address = Some(Arc::new(self.live_objects().map(|(id, object)| (object.base, id)).collect()));
+            self.by_address =
+                Some(Arc::new(self.live_objects().map(|(id, object)| (object.base, id)).collect()));
         }
         let (_, &id) = self.by_address.as_ref()?.range(..=address).next_back()?;
         self.object(id).spans(address).then_some(id)

@@ -39,7 +39,8 @@ impl Pair {
         }
         let steps = self.input(value / action.unit, 2).resize(64);
         let term = Term::binary(everypath_arith::BinaryOp::Multiply, &steps, &word(action.unit));
-        let span = Span::of(&term, value.saturating_sub(action.doubt), most.min(value + action.doubt)).unwrap();
+        let span =
+            Span::of(&term, value.saturating_sub(action.doubt), most.min(value + action.doubt)).unwrap();
         (term, span)
     }
 
@@ -55,9 +56,15 @@ impl Pair {
         match action.kind {
             0 | 1 => {
                 let input = self.input(action.bits, bytes);
-                let value = Value::from_term(if action.kind == 0 { input } else { Term::constant(8 * bytes, action.bits) });
+                let value = Value::from_term(if action.kind == 0 {
+                    input
+                } else {
+                    Term::constant(8 * bytes, action.bits)
+                });
                 self.contents.write_at(&offset, span, bytes, &value, &Term::boolean(true)).unwrap();
-                (0..bytes as usize).for_each(|index| self.plain[at as usize + index] = Some(action.bits.to_le_bytes()[index]));
+                (0..bytes as usize).for_each(|index| {
+                    self.plain[at as usize + index] = Some(action.bits.to_le_bytes()[index])
+                });
             }
             2 => {
                 let byte = action.bits as u8;
@@ -90,7 +97,8 @@ impl Pair {
         let parts = self.contents.read_at(&offset, span, bytes).unwrap().parts(8 * bytes);
         let model = Model::from_bytes(self.inputs.clone());
         let (bits, unset) = (model.value(&parts.bits), parts.unset.map_or(0, |mask| model.value(&mask)));
-        let read = (0..bytes).map(|index| ((unset >> (8 * index)) as u8 == 0).then_some((bits >> (8 * index)) as u8));
+        let read = (0..bytes)
+            .map(|index| ((unset >> (8 * index)) as u8 == 0).then_some((bits >> (8 * index)) as u8));
         assert_eq!(read.collect::<Vec<_>>(), self.plain[at as usize..][..bytes as usize], "at {at}");
     }
 }
@@ -100,8 +108,17 @@ fn action() -> impl Strategy<Value = Action> {
     let length = prop_oneof![4 => 0..40u64, 1 => 0..SIZE];
     let unit = prop::sample::select(vec![1, 2, 4, 8]);
     let doubt = prop::sample::select(vec![0, 0, 0, 9, 9, 700]);
-    (0..4u8, place(), place(), length, any::<u64>(), unit, doubt)
-        .prop_map(|(kind, offset, from, length, bits, unit, doubt)| Action { kind, offset, from, length, bits, unit, doubt })
+    (0..4u8, place(), place(), length, any::<u64>(), unit, doubt).prop_map(
+        |(kind, offset, from, length, bits, unit, doubt)| Action {
+            kind,
+            offset,
+            from,
+            length,
+            bits,
+            unit,
+            doubt,
+        },
+    )
 }
 
 #[test]
@@ -111,7 +128,8 @@ fn contents_behave_as_an_array() {
     let cases = (prop::collection::vec(action(), 1..5), action(), any::<bool>());
     let outcome = runner.run(&cases, |(actions, probe, is_zeroed)| {
         let contents = if is_zeroed { Contents::ZERO } else { Contents::UNSET };
-        let mut pair = Pair { contents, plain: vec![is_zeroed.then_some(0); SIZE as usize], inputs: Vec::new() };
+        let mut pair =
+            Pair { contents, plain: vec![is_zeroed.then_some(0); SIZE as usize], inputs: Vec::new() };
         actions.iter().for_each(|action| pair.apply(action));
         for action in &actions {
             for at in [action.offset.saturating_sub(3), action.offset, action.offset + action.length] {

@@ -1,0 +1,43 @@
+//! Which blocks of the user's code some path has entered.
+
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicU64};
+
+use everypath_ir::{Block, BlockId, Origin, Program};
+
+pub struct Coverage {
+    /// The runtime's blocks start as covered, since nobody aims at them.
+    is_covered: Vec<AtomicBool>,
+    covered_instructions: AtomicU64,
+    pub coverable_instructions: u64,
+}
+
+impl Coverage {
+    pub fn new(program: &Program) -> Self {
+        let is_users = |block: &Block| program.function(block.function).origin == Origin::User;
+        let coverable = program.blocks.iter().filter(|block| is_users(block));
+        Self {
+            is_covered: program.blocks.iter().map(|block| AtomicBool::new(!is_users(block))).collect(),
+            covered_instructions: AtomicU64::new(0),
+            coverable_instructions: coverable.map(|block| block.instructions.len() as u64).sum(),
+        }
+    }
+
+    /// Says whether the block is new.
+    pub fn cover(&self, program: &Program, block: BlockId) -> bool {
+        let is_new = !self.is_covered[block.0 as usize].swap(true, Relaxed);
+        if is_new {
+            self.covered_instructions
+                .fetch_add(program.blocks[block.0 as usize].instructions.len() as u64, Relaxed);
+        }
+        is_new
+    }
+
+    pub fn is_covered(&self, block: BlockId) -> bool {
+        self.is_covered[block.0 as usize].load(Relaxed)
+    }
+
+    pub fn covered_instructions(&self) -> u64 {
+        self.covered_instructions.load(Relaxed)
+    }
+}

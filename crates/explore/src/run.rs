@@ -1,0 +1,105 @@
+//! Starts the workers, and watches the clock and the memory for them.
+
+use std::thread::{self, Scope, ScopedJoinHandle};
+use std::time::{Duration, Instant};
+
+use everypath_ir::Program;
+use everypath_machine::Image;
+use everypath_outcome::{CutReason, Setup};
+use everypath_term::Model;
+
+use crate::report::{Observer, Totals};
+use crate::settings::{PROGRESS_INTERVAL, Settings};
+use crate::shared::Shared;
+use crate::worker::{self, MAX_MESSAGES, Path, Tally};
+
+/// How often the budgets are looked at. A run that is over by the first look never starts a second worker.
+const TICK: Duration = Duration::from_millis(10);
+
+const WORKER_STACK_BYTES: usize = 64 << 20;
+
+pub fn explore(program: &Program, setup: &Setup, settings: &Settings, observer: &dyn Observer) -> Totals {
+    let image = Image::new(program, setup);
+    let shared = Shared::new(program, &image, settings, observer, Path::new(image.start(Model::default())));
+    let tallies: Vec<Tally> = thread::scope(|scope| {
+        let mut workers = vec![start_worker(scope, &shared, 0)];
+        let mut last_progress = Instant::now();
+        while !shared.wait_until_done(TICK) {
+            if let Some(reason) = spent_budget(&shared) {
+                shared.stop(reason);
+                break;
+            }
+            while workers.len() < settings.jobs.min(workers.len() + shared.progress().waiting as usize) {
+                workers.push(start_worker(scope, &shared, workers.len() as u64));
+            }
+            if last_progress.elapsed() >= PROGRESS_INTERVAL {
+                observer.progress(&shared.progress());
+                last_progress = Instant::now();
+            }
+        }
+        let join = |worker: ScopedJoinHandle<Tally>| {
+            worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+        };
+        workers.into_iter().map(join).collect()
+    });
+    add_up(&shared, tallies)
+}
+
+fn start_worker<'s, 'a: 's>(
+    scope: &'s Scope<'s, '_>,
+    shared: &'a Shared<'a>,
+    number: u64,
+) -> ScopedJoinHandle<'s, Tally> {
+    /// The others must not wait for ever for a worker that has died.
+    struct StopOnPanic<'a>(&'a Shared<'a>);
+    impl Drop for StopOnPanic<'_> {
+        fn drop(&mut self) {
+            if thread::panicking() {
+                self.0.stop(CutReason::Interrupted);
+            }
+        }
+    }
+    shared.add_worker();
+    let work = move || {
+        let _guard = StopOnPanic(shared);
+        worker::work(shared, number)
+    };
+    thread::Builder::new()
+        .stack_size(WORKER_STACK_BYTES)
+        .spawn_scoped(scope, work)
+        .expect("a thread can be started")
+}
+
+fn spent_budget(shared: &Shared) -> Option<CutReason> {
+    let settings = shared.settings;
+    let is_over = |most| memory_stats::memory_stats().is_some_and(|used| used.physical_mem as u64 > most);
+    if shared.is_stopping() {
+        Some(CutReason::Interrupted)
+    } else if settings.deadline.is_some_and(|deadline| Instant::now() >= deadline) {
+        Some(CutReason::TimeLimit)
+    } else {
+        settings.max_memory.is_some_and(is_over).then_some(CutReason::MemoryLimit)
+    }
+}
+
+fn add_up(shared: &Shared, tallies: Vec<Tally>) -> Totals {
+    let mut sum = Tally { block_counts: vec![0; shared.program.blocks.len()], ..Tally::default() };
+    for tally in tallies {
+        tally.cuts.into_iter().for_each(|(cut, count)| *sum.cuts.entry(cut).or_default() += count);
+        tally
+            .messages
+            .into_iter()
+            .for_each(|(message, count)| *sum.messages.entry(message).or_default() += count);
+        sum.block_counts.iter_mut().zip(tally.block_counts).for_each(|(total, count)| *total += count);
+        sum.solver.merge(&tally.solver);
+    }
+    let stop_reason = shared.is_stopping().then(|| shared.stop_reason().0.clone());
+    Totals {
+        progress: shared.progress(),
+        stopped_by: stop_reason.filter(|reason| sum.cuts.keys().any(|cut| cut.reason == *reason)),
+        cuts: sum.cuts,
+        block_counts: sum.block_counts,
+        solver: sum.solver,
+        messages: sum.messages.into_iter().take(MAX_MESSAGES).collect(),
+    }
+}

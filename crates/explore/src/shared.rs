@@ -1,0 +1,161 @@
+//! What the workers of one run have in common.
+
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicI64, AtomicU64, AtomicUsize};
+use std::sync::{Condvar, Mutex, MutexGuard, OnceLock, PoisonError};
+use std::time::{Duration, Instant};
+
+use everypath_ir::Program;
+use everypath_machine::Image;
+use everypath_outcome::CutReason;
+
+use crate::coverage::Coverage;
+use crate::distance::FlowGraph;
+use crate::report::{Observer, PathCounts, Progress};
+use crate::settings::Settings;
+use crate::worker::Path;
+
+pub struct Shared<'a> {
+    pub program: &'a Program,
+    pub image: &'a Image<'a>,
+    pub settings: &'a Settings,
+    pub observer: &'a dyn Observer,
+    pub coverage: Coverage,
+    pub counters: Counters,
+    flow_graph: OnceLock<FlowGraph>,
+    stopped: OnceLock<(CutReason, Instant)>,
+    pool: Mutex<Pool>,
+    pool_changed: Condvar,
+    /// Workers without a path, less the paths in the pool. A busy worker reads it without the lock.
+    wanted: AtomicUsize,
+}
+
+#[derive(Default)]
+pub struct Counters {
+    pub completed: AtomicU64,
+    pub failed: AtomicU64,
+    pub cut: AtomicU64,
+    pub excluded: AtomicU64,
+    /// Paths that came to their end, including any past `max_paths`.
+    pub ended: AtomicU64,
+    pub waiting: AtomicI64,
+    pub instructions: AtomicU64,
+}
+
+/// Paths on their way from a busy worker to an idle one.
+struct Pool {
+    paths: Vec<Path>,
+    workers: usize,
+    idle: usize,
+}
+
+impl<'a> Shared<'a> {
+    pub fn new(
+        program: &'a Program,
+        image: &'a Image,
+        settings: &'a Settings,
+        observer: &'a dyn Observer,
+        first: Path,
+    ) -> Self {
+        Self {
+            program,
+            image,
+            settings,
+            observer,
+            coverage: Coverage::new(program),
+            counters: Counters::default(),
+            flow_graph: OnceLock::new(),
+            stopped: OnceLock::new(),
+            pool: Mutex::new(Pool { paths: vec![first], workers: 0, idle: 0 }),
+            pool_changed: Condvar::new(),
+            wanted: AtomicUsize::new(0),
+        }
+    }
+
+    pub fn flow_graph(&self) -> &FlowGraph {
+        self.flow_graph.get_or_init(|| FlowGraph::new(self.program))
+    }
+
+    pub fn stop(&self, reason: CutReason) {
+        self.stopped.get_or_init(|| (reason, Instant::now()));
+        self.settings.solver.interrupt.store(true, Relaxed);
+        let _pool = self.lock();
+        self.pool_changed.notify_all();
+    }
+
+    #[inline]
+    pub fn is_stopping(&self) -> bool {
+        self.settings.solver.interrupt.load(Relaxed)
+    }
+
+    /// Why and when the run began to stop.
+    pub fn stop_reason(&self) -> &(CutReason, Instant) {
+        self.stopped.get_or_init(|| (CutReason::Interrupted, Instant::now()))
+    }
+
+    pub fn add_worker(&self) {
+        self.lock().workers += 1;
+    }
+
+    #[inline]
+    pub fn is_work_wanted(&self) -> bool {
+        self.wanted.load(Relaxed) > 0
+    }
+
+    pub fn give(&self, path: Path) {
+        let mut pool = self.lock();
+        pool.paths.push(path);
+        self.note_demand(&pool);
+        self.pool_changed.notify_all();
+    }
+
+    /// Waits for a path. There is none once every worker is idle, or the run is stopping and the pool is empty.
+    pub fn take(&self) -> Option<Path> {
+        let mut pool = self.lock();
+        pool.idle += 1;
+        loop {
+            if let Some(path) = pool.paths.pop() {
+                pool.idle -= 1;
+                self.note_demand(&pool);
+                return Some(path);
+            }
+            if pool.idle == pool.workers || self.is_stopping() {
+                self.pool_changed.notify_all();
+                return None;
+            }
+            self.note_demand(&pool);
+            pool = self.pool_changed.wait(pool).unwrap_or_else(PoisonError::into_inner);
+        }
+    }
+
+    /// Waits for at most that long, and says whether all work is done.
+    pub fn wait_until_done(&self, timeout: Duration) -> bool {
+        let is_busy = |pool: &mut Pool| pool.idle < pool.workers || !pool.paths.is_empty();
+        let waited = self.pool_changed.wait_timeout_while(self.lock(), timeout, is_busy);
+        !waited.unwrap_or_else(PoisonError::into_inner).1.timed_out()
+    }
+
+    pub fn progress(&self) -> Progress {
+        let counters = &self.counters;
+        Progress {
+            paths: PathCounts {
+                completed: counters.completed.load(Relaxed),
+                failed: counters.failed.load(Relaxed),
+                cut: counters.cut.load(Relaxed),
+                excluded: counters.excluded.load(Relaxed),
+            },
+            waiting: counters.waiting.load(Relaxed).max(0) as u64,
+            instructions: counters.instructions.load(Relaxed),
+            covered_instructions: self.coverage.covered_instructions(),
+            coverable_instructions: self.coverage.coverable_instructions,
+        }
+    }
+
+    fn note_demand(&self, pool: &Pool) {
+        self.wanted.store(pool.idle.saturating_sub(pool.paths.len()), Relaxed);
+    }
+
+    fn lock(&self) -> MutexGuard<'_, Pool> {
+        self.pool.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}

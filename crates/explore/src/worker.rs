@@ -1,0 +1,226 @@
+//! One thread's share of a run: its own machine, solver and waiting paths.
+
+use std::collections::BTreeMap;
+use std::sync::atomic::Ordering::Relaxed;
+use std::time::Duration;
+
+use everypath_ir::BlockId;
+use everypath_machine::{End, Machine, State};
+use everypath_outcome::{Cut, CutReason, Ending, PathResult};
+use everypath_solver::{Solver, Statistics};
+
+use crate::frontier::{Frontier, LeafId};
+use crate::search::{Searcher, WORK_PER_FORK};
+use crate::shared::Shared;
+
+/// The most instructions between two looks at the budgets and the search.
+const SLICE: u64 = 100_000;
+
+/// How long a stopped run goes on reporting its waiting paths one by one. The rest are only counted.
+const WIND_DOWN: Duration = Duration::from_millis(400);
+
+pub const MAX_MESSAGES: usize = 1000;
+
+pub struct Path {
+    pub state: State,
+    new_blocks: Vec<BlockId>,
+}
+
+#[derive(Default)]
+pub struct Tally {
+    pub cuts: BTreeMap<Cut, u64>,
+    pub messages: BTreeMap<String, u64>,
+    pub block_counts: Vec<u64>,
+    pub solver: Statistics,
+}
+
+struct Worker<'a> {
+    shared: &'a Shared<'a>,
+    machine: Machine<'a>,
+    frontier: Frontier<Path>,
+    searcher: Searcher,
+    tally: Tally,
+    /// What this worker has added to the shared count of waiting paths.
+    announced_waiting: i64,
+}
+
+impl Path {
+    pub fn new(state: State) -> Self {
+        Self { state, new_blocks: Vec::new() }
+    }
+}
+
+pub fn work<'a>(shared: &'a Shared<'a>, number: u64) -> Tally {
+    let settings = shared.settings;
+    let mut worker = Worker {
+        shared,
+        machine: Machine::exploring(shared.image, Solver::new(settings.solver.clone())),
+        frontier: Frontier::new(),
+        searcher: Searcher::new(settings.search, settings.seed.wrapping_add(number)),
+        tally: Tally::default(),
+        announced_waiting: 0,
+    };
+    while let Some(path) = shared.take() {
+        let leaf = worker.frontier.add_leaf(None);
+        worker.frontier.put(leaf, path);
+        while !shared.is_stopping()
+            && let Some(leaf) = worker.searcher.pick(&worker.frontier, shared)
+        {
+            worker.advance(leaf);
+        }
+        worker.cut_waiting_paths();
+    }
+    let solver = worker.machine.solver().map(Solver::statistics).unwrap_or_default();
+    Tally { block_counts: worker.machine.block_counts, solver, ..worker.tally }
+}
+
+impl Worker<'_> {
+    /// Runs a path until it ends or the search prefers another.
+    fn advance(&mut self, leaf: LeafId) {
+        let mut path = self.frontier.take(leaf);
+        let end = loop {
+            if self.shared.settings.max_depth.is_some_and(|most| path.state.constraints() > most) {
+                break End::Cut(self.cut_at(&path.state, CutReason::DepthLimit));
+            }
+            let before = path.state.instructions();
+            let end = self.machine.run(&mut path.state, before + SLICE);
+            let executed = path.state.instructions() - before;
+            self.shared.counters.instructions.fetch_add(executed, Relaxed);
+            self.searcher.spend(executed + WORK_PER_FORK);
+            self.take_events(leaf, &mut path);
+            self.share();
+            match end {
+                Some(end) => break end,
+                None if self.searcher.keeps_running() && !self.shared.is_stopping() => {}
+                None => return self.frontier.put(leaf, path),
+            }
+        };
+        self.frontier.remove_leaf(leaf);
+        self.finish(path, end);
+    }
+
+    fn take_events(&mut self, leaf: LeafId, path: &mut Path) {
+        let (shared, events) = (self.shared, &mut self.machine.events);
+        path.new_blocks.extend(
+            events.first_entered.drain(..).filter(|&block| shared.coverage.cover(shared.program, block)),
+        );
+        for sibling in events.siblings.drain(..) {
+            let beside = self.frontier.add_leaf(Some(leaf));
+            self.frontier.put(beside, Path::new(sibling));
+        }
+        for message in events.messages.drain(..) {
+            if self.tally.messages.len() < MAX_MESSAGES || self.tally.messages.contains_key(&message) {
+                *self.tally.messages.entry(message).or_default() += 1;
+            }
+        }
+        for cut in events.cuts.drain(..) {
+            shared.counters.cut.fetch_add(1, Relaxed);
+            *self.tally.cuts.entry(cut).or_default() += 1;
+        }
+        for failed in std::mem::take(&mut events.failed) {
+            if self.is_within_path_limit() {
+                self.report(&failed);
+            } else {
+                shared.counters.cut.fetch_add(1, Relaxed);
+                *self.tally.cuts.entry(self.cut_at(&path.state, CutReason::PathLimit)).or_default() += 1;
+            }
+        }
+    }
+
+    /// Hands an idle worker the oldest path, which is likely to hold the most work.
+    fn share(&mut self) {
+        if self.shared.is_work_wanted()
+            && !self.shared.is_stopping()
+            && let Some(oldest) = self.frontier.oldest()
+        {
+            self.shared.give(self.frontier.take(oldest));
+            self.frontier.remove_leaf(oldest);
+        }
+        let waiting = self.frontier.waiting() as i64;
+        self.shared
+            .counters
+            .waiting
+            .fetch_add(waiting - std::mem::replace(&mut self.announced_waiting, waiting), Relaxed);
+    }
+
+    fn finish(&mut self, path: Path, end: End) {
+        let (ending, cut) = match end {
+            End::Cut(Cut { reason: CutReason::Interrupted, position }) => {
+                (Ending::Cut, Some(Cut { reason: self.shared.stop_reason().0.clone(), position }))
+            }
+            End::Cut(cut) => (Ending::Cut, Some(cut)),
+            // A bug that was met stays a bug, whatever the program assumes afterwards.
+            End::Excluded if path.state.has_bugs() => (Ending::Stopped, None),
+            End::Excluded => {
+                self.shared.counters.excluded.fetch_add(1, Relaxed);
+                return;
+            }
+            _ if !self.is_within_path_limit() => {
+                (Ending::Cut, Some(self.cut_at(&path.state, CutReason::PathLimit)))
+            }
+            End::Exited(status) => (Ending::Exited(status), None),
+            End::Stopped => (Ending::Stopped, None),
+        };
+        self.report(&PathResult { new_blocks: path.new_blocks, ..path.state.result(ending, cut) });
+    }
+
+    fn is_within_path_limit(&self) -> bool {
+        let Some(most) = self.shared.settings.max_paths else { return true };
+        let ended = self.shared.counters.ended.fetch_add(1, Relaxed) + 1;
+        if ended >= most {
+            self.shared.stop(CutReason::PathLimit);
+        }
+        ended <= most
+    }
+
+    fn report(&mut self, path: &PathResult) {
+        self.count(!path.bugs.is_empty(), path.cut.clone(), 1);
+        self.shared.observer.path_ended(path);
+    }
+
+    fn count(&mut self, has_bugs: bool, cut: Option<Cut>, paths: u64) {
+        let counters = &self.shared.counters;
+        let counter = match cut {
+            _ if has_bugs => &counters.failed,
+            Some(_) => &counters.cut,
+            None => &counters.completed,
+        };
+        counter.fetch_add(paths, Relaxed);
+        if let Some(cut) = cut {
+            *self.tally.cuts.entry(cut).or_default() += paths;
+        }
+    }
+
+    fn cut_at(&self, state: &State, reason: CutReason) -> Cut {
+        Cut { reason, position: state.position(self.shared.program) }
+    }
+
+    fn cut_waiting_paths(&mut self) {
+        // Freeing millions of paths takes longer than a time limit may be overrun, and the run is over.
+        let frontier = std::mem::ManuallyDrop::new(std::mem::replace(&mut self.frontier, Frontier::new()));
+        self.shared.counters.waiting.fetch_sub(std::mem::take(&mut self.announced_waiting), Relaxed);
+        if frontier.waiting() == 0 {
+            return drop(std::mem::ManuallyDrop::into_inner(frontier));
+        }
+        let (reason, since) = self.shared.stop_reason();
+        let (notable, others): (Vec<&Path>, Vec<_>) = frontier
+            .by_age()
+            .map(|(_, _, path)| path)
+            .partition(|path| path.state.has_bugs() || !path.new_blocks.is_empty());
+        let mut paths = notable.into_iter().chain(others);
+        for path in paths.by_ref() {
+            let cut = self.cut_at(&path.state, reason.clone());
+            self.report(&PathResult {
+                new_blocks: path.new_blocks.clone(),
+                ..path.state.result(Ending::Cut, Some(cut))
+            });
+            if since.elapsed() > WIND_DOWN {
+                break;
+            }
+        }
+        let unreported = paths.count() as u64;
+        if unreported > 0 {
+            self.count(false, Some(Cut { reason: reason.clone(), position: Default::default() }), unreported);
+        }
+    }
+}
