@@ -42,6 +42,7 @@ methods! { Type:
 
 predicates! { Type:
     pub fn is_variadic = LLVMIsFunctionVarArg;
+    pub fn is_anonymous = LLVMIsLiteralStruct;
     pub fn is_sized = LLVMTypeIsSized;
 }
 

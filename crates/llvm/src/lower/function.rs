@@ -95,9 +95,10 @@ impl Lowering<'_> {
         self.code.count_instruction();
         self.expanded = 0;
         match self.instruction(instruction, opcode) {
-            Ok(scalars) => self.values.insert(instruction, scalars),
-            Err(construct) => return self.code.cut(construct),
-        };
+            Ok(scalars) if scalars.is_empty() => {}
+            Ok(scalars) => drop(self.values.insert(instruction, scalars)),
+            Err(construct) => self.code.cut(construct),
+        }
     }
 
     pub fn scalars(&mut self, value: Value) -> Lowered<Scalars> {
@@ -109,7 +110,7 @@ impl Lowering<'_> {
         }
         let widths = self.layout.widths(value.value_type())?;
         match value.kind() {
-            // An instruction with no value was unsupported, so no path gets here.
+            // An instruction with no scalars on record has none, was unsupported, or is a promoted `alloca`.
             ValueKind::Undefined | ValueKind::Instruction => Ok(smallvec![self.code.unset(); widths.len()]),
             ValueKind::Zero => Ok(widths.iter().map(|&width| self.code.integer(width, 0)).collect()),
             ValueKind::Expression if self.expanded < MOST_EXPANDED_EXPRESSIONS => {

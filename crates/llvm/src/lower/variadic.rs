@@ -89,13 +89,15 @@ impl Lowering<'_> {
 /// Clang passes an `__int128` as two halves while there are registers for them, but reads it from the stack
 /// at a multiple of 16. Only the origin of the first half tells it from any other pair of words.
 fn is_low_half_of_wide_integer(argument: Value) -> bool {
-    let is_wide = |of: Type| of.kind() == TypeKind::Integer && of.integer_width() == 128;
-    match argument.opcode() {
-        opcode::LOAD if argument.alignment() >= 16 => {
-            let address = argument.operand(0);
-            let base = if address.opcode() == opcode::ELEMENT_POINTER { address.operand(0) } else { address };
-            base.opcode() == opcode::ALLOCA && is_wide(base.allocated_type()) && base.users().count() > 2
-        }
-        _ => false,
+    if argument.opcode() != opcode::LOAD || argument.operand(0).opcode() != opcode::ELEMENT_POINTER {
+        return false;
     }
+    let (field, alignment) = (argument.operand(0), argument.alignment());
+    let (pair, whole) = (field.indexed_type(), field.operand(0));
+    // A structure with no name is clang's own, so this is not the source taking a value apart.
+    pair.kind() == TypeKind::Structure
+        && pair.is_anonymous()
+        && alignment >= 16
+        && whole.opcode() == opcode::ALLOCA
+        && whole.allocated_type().kind() == TypeKind::Integer
 }

@@ -134,8 +134,9 @@ impl Builder<'_> {
         let (source_bits, bits) = (usize::from(from_width), usize::from(width));
         let gather = |start: usize| {
             let mut gathered = None;
-            for index in start / source_bits..(start + bits).div_ceil(source_bits) {
-                let (mut part, source_start) = (lanes[index], index * source_bits);
+            let overlapping = lanes.iter().enumerate().take((start + bits).div_ceil(source_bits));
+            for (index, &lane) in overlapping.skip(start / source_bits) {
+                let (mut part, source_start) = (lane, index * source_bits);
                 if source_start < start {
                     part = self.binary_with(
                         BinaryOp::LogicalShiftRight,
