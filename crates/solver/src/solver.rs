@@ -1,0 +1,328 @@
+//! The order in which the layers get a query.
+
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+use std::time::{Duration, Instant};
+
+use everypath_term::{Model, Term};
+
+use crate::deadline::Deadline;
+use crate::external::External;
+use crate::fact::Fact;
+use crate::narrow::{Narrowed, narrow};
+use crate::path::BOUNDS_FUEL;
+use crate::problem::{Problem, Verdict};
+use crate::recall::Recall;
+use crate::sat::Sat;
+use crate::tape::Tape;
+use crate::{Backend, LayerStatistics, PathCondition, Statistics, direct, enumerate, order, repair};
+
+/// Answers queries about any path. Each worker thread needs its own.
+pub struct Solver {
+    options: Options,
+    recall: Recall,
+    sat: Sat,
+    external: External,
+    referee: External,
+    statistics: Statistics,
+    /// The layer that is at work, and since when.
+    current: (Layer, Instant),
+}
+
+#[derive(Clone, Debug)]
+pub struct Options {
+    pub backend: Backend,
+    pub query_time: Duration,
+    /// Once set, it stops any query that takes a noticeable time.
+    pub interrupt: Arc<AtomicBool>,
+    /// Whether to ask z3 about every answer of the built-in layers.
+    pub cross_check: bool,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        let query_time = Duration::from_secs(30);
+        Self { backend: Backend::Z3, query_time, interrupt: Arc::default(), cross_check: false }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub enum Answer {
+    /// The model satisfies the whole path and the condition.
+    Possible(Model),
+    Impossible,
+    Unknown(GaveUp),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum GaveUp {
+    Timeout,
+    Interrupted,
+    Failed(String),
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Layer {
+    Facts,
+    Cache,
+    Ordering,
+    Enumeration,
+    Repair,
+    Sat,
+    External,
+}
+
+const LAYER_NAMES: [&str; 7] = ["facts", "cache", "ordering", "enumeration", "repair", "sat", "external"];
+
+const LONGEST_TAPE: usize = 1 << 15;
+
+// Efforts count steps on single values, which take about a nanosecond each.
+const TINY_ENUMERATION: u64 = 1 << 13;
+const SHORT_ENUMERATION: u64 = 1 << 17;
+const NONLINEAR_ENUMERATION: u64 = 1 << 21;
+const LONG_ENUMERATION: u64 = 1 << 28;
+const SHORT_REPAIR: (usize, usize) = (48, 1 << 17);
+const LONG_REPAIR: (usize, usize) = (2048, 1 << 20);
+const SHORT_CONFLICTS: u32 = 2_000;
+const LONG_CONFLICTS: u32 = 100_000;
+
+impl Solver {
+    /// Starts nothing until a query needs it.
+    pub fn new(options: Options) -> Self {
+        let layers = LAYER_NAMES.map(|name| LayerStatistics { name, ..LayerStatistics::default() }).to_vec();
+        Self {
+            recall: Recall::new(),
+            sat: Sat::default(),
+            external: External::new(options.backend),
+            referee: External::new(Backend::Z3),
+            statistics: Statistics { layers, ..Statistics::default() },
+            current: (Layer::Facts, Instant::now()),
+            options,
+        }
+    }
+
+    /// Whether the condition can hold together with the path's constraints.
+    pub fn check(&mut self, path: &PathCondition, condition: &Term) -> Answer {
+        let start = Instant::now();
+        self.current = (Layer::Facts, start);
+        let answer = self.decide(path, condition, start).unwrap_or_else(Answer::Unknown);
+        let layer = self.current.0;
+        self.enter(layer);
+        self.statistics.queries += 1;
+        if matches!(answer, Answer::Unknown(_)) {
+            self.statistics.unknown += 1;
+            return answer;
+        }
+        self.statistics.layers[layer as usize].answered += 1;
+        if self.options.cross_check
+            && layer != Layer::External
+            && self.is_contradicted(path, condition, &answer)
+        {
+            self.statistics.disagreements += 1;
+            let layer = LAYER_NAMES[layer as usize];
+            return Answer::Unknown(GaveUp::Failed(format!("z3 contradicts the solver's `{layer}` layer")));
+        }
+        answer
+    }
+
+    pub fn statistics(&self) -> Statistics {
+        Statistics {
+            time: self.statistics.layers.iter().map(|layer| layer.time).sum(),
+            ..self.statistics.clone()
+        }
+    }
+
+    fn enter(&mut self, layer: Layer) {
+        let (left, since) = std::mem::replace(&mut self.current, (layer, Instant::now()));
+        self.statistics.layers[left as usize].time += self.current.1 - since;
+    }
+
+    fn deadline(&self, start: Instant) -> Deadline {
+        Deadline { start, allowed: self.options.query_time, interrupt: self.options.interrupt.clone() }
+    }
+
+    fn decide(&mut self, path: &PathCondition, condition: &Term, start: Instant) -> Result<Answer, GaveUp> {
+        if path.model().holds(condition) {
+            return Ok(Answer::Possible(path.model().clone()));
+        }
+        if condition.is_constant() {
+            return Ok(Answer::Impossible);
+        }
+        let goals = Fact::all_of(condition);
+        if let Some(answer) = direct::answer(path, &goals) {
+            return Ok(answer);
+        }
+        self.enter(Layer::Cache);
+        if self.recall.refutes(path, condition) {
+            return Ok(Answer::Impossible);
+        }
+        let problem = Problem::new(path, &goals);
+        if let Some(model) = self.recall.solve(&problem, condition) {
+            return Ok(Answer::Possible(model));
+        }
+        self.enter(Layer::Ordering);
+        let ordered = order::solve(path, &problem).and_then(|verdict| match verdict {
+            Verdict::Refuted(_) => Some(Answer::Impossible),
+            Verdict::Solved(proposal) => problem.verified(&proposal).map(Answer::Possible),
+        });
+        if let Some(answer) = ordered {
+            return Ok(answer);
+        }
+        let (verdict, size) = self.search(&problem, &self.deadline(start))?;
+        self.conclude(&problem, condition, verdict, size)
+    }
+
+    /// Also gives the number of terms in the problem.
+    fn search(&mut self, problem: &Problem<'_>, deadline: &Deadline) -> Result<(Verdict, usize), GaveUp> {
+        self.enter(Layer::Enumeration);
+        let tape = Tape::compile(&problem.facts, problem.goal_count, LONGEST_TAPE);
+        let tape = tape.as_ref();
+        if let Some(tape) = tape
+            && let Some(verdict) = self.search_briefly(problem, tape, deadline)?
+        {
+            return Ok((verdict, tape.steps.len()));
+        }
+        self.enter(Layer::Sat);
+        let narrowed = narrow(problem, deadline)?;
+        let verdict = match (self.search_at_length(problem, tape, &narrowed, deadline)?, tape) {
+            (Verdict::Solved(solution), Some(tape)) => {
+                Verdict::Solved(repair::polish(tape, problem.model, &solution))
+            }
+            (verdict, _) => verdict,
+        };
+        Ok((verdict, narrowed.size))
+    }
+
+    fn search_briefly(
+        &mut self,
+        problem: &Problem<'_>,
+        tape: &Tape<'_>,
+        deadline: &Deadline,
+    ) -> Result<Option<Verdict>, GaveUp> {
+        let exceeds_quick_bounds = problem.facts[0].subject.tree_size() > BOUNDS_FUEL;
+        if exceeds_quick_bounds && tape.bounds(tape.goal_steps).is_none() {
+            self.enter(Layer::Facts);
+            return Ok(Some(problem.refuted_as_a_whole()));
+        }
+        if let Some(verdict) = enumerate::solve(tape, problem.model, TINY_ENUMERATION, deadline)? {
+            return Ok(Some(verdict));
+        }
+        if let Some(verdict) = self.repair(problem, Some(tape), SHORT_REPAIR, deadline)? {
+            return Ok(Some(verdict));
+        }
+        self.enumerate(problem, Some(tape), SHORT_ENUMERATION, deadline)
+    }
+
+    fn search_at_length(
+        &mut self,
+        problem: &Problem<'_>,
+        tape: Option<&Tape<'_>>,
+        narrowed: &Narrowed,
+        deadline: &Deadline,
+    ) -> Result<Verdict, GaveUp> {
+        let mut can_blast = !narrowed.conditions.iter().any(Term::has_floats);
+        let mut blast = |solver: &mut Self, conflicts| {
+            if !can_blast {
+                return Ok(None);
+            }
+            solver.enter(Layer::Sat);
+            let verdict = solver.sat.solve(narrowed, problem.model, conflicts, deadline);
+            can_blast = !matches!(verdict, Err(GaveUp::Failed(_)));
+            if can_blast { verdict } else { Ok(None) }
+        };
+        macro_rules! attempt {
+            ($layer:expr) => {
+                if let Some(verdict) = $layer? {
+                    return Ok(verdict);
+                }
+            };
+        }
+        attempt!(self.enumerate(
+            problem,
+            tape.filter(|_| narrowed.is_nonlinear),
+            NONLINEAR_ENUMERATION,
+            deadline
+        ));
+        attempt!(blast(self, Some(SHORT_CONFLICTS)));
+        attempt!(self.repair(problem, tape, LONG_REPAIR, deadline));
+        attempt!(self.enumerate(problem, tape, LONG_ENUMERATION, deadline));
+        attempt!(blast(self, Some(LONG_CONFLICTS)));
+        // Neither solver is better on all hard queries, so they share the time that is left.
+        let can_resume = self.current.0 == Layer::Sat && self.sat.is_running();
+        self.enter(Layer::External);
+        let share = if can_resume { deadline.halved() } else { deadline.clone() };
+        match self.external.solve(&narrowed.conditions, &share) {
+            Ok(solution) => Ok(solution.map_or_else(|| problem.refuted_as_a_whole(), Verdict::Solved)),
+            Err(reason) => blast(self, None)?.ok_or(reason),
+        }
+    }
+
+    fn enumerate(
+        &mut self,
+        problem: &Problem<'_>,
+        tape: Option<&Tape<'_>>,
+        effort: u64,
+        deadline: &Deadline,
+    ) -> Result<Option<Verdict>, GaveUp> {
+        let Some(tape) = tape else { return Ok(None) };
+        self.enter(Layer::Enumeration);
+        enumerate::solve(tape, problem.model, effort, deadline)
+    }
+
+    fn repair(
+        &mut self,
+        problem: &Problem<'_>,
+        tape: Option<&Tape<'_>>,
+        (moves, effort): (usize, usize),
+        deadline: &Deadline,
+    ) -> Result<Option<Verdict>, GaveUp> {
+        let Some(tape) = tape else { return Ok(None) };
+        self.enter(Layer::Repair);
+        Ok(repair::solve(tape, problem.model, moves, effort, deadline)?.map(Verdict::Solved))
+    }
+
+    fn conclude(
+        &mut self,
+        problem: &Problem<'_>,
+        condition: &Term,
+        verdict: Verdict,
+        size: usize,
+    ) -> Result<Answer, GaveUp> {
+        match verdict {
+            Verdict::Solved(solution) => {
+                let layer = LAYER_NAMES[self.current.0 as usize];
+                let is_wrong = || {
+                    GaveUp::Failed(format!("the solver's `{layer}` layer gave a model that does not hold"))
+                };
+                let model = problem.verified(&solution).ok_or_else(is_wrong)?;
+                self.recall.remember_solution(condition, solution, size);
+                Ok(Answer::Possible(model))
+            }
+            Verdict::Refuted(core) => {
+                let of_path = core.into_iter().filter(|&position| position >= problem.goal_count);
+                self.recall.remember_core(
+                    condition,
+                    of_path.map(|position| problem.facts[position].clone()).collect(),
+                    size,
+                );
+                Ok(Answer::Impossible)
+            }
+        }
+    }
+
+    /// Asks about the constraints as they were given, so that their digestion into facts is checked too.
+    fn is_contradicted(&mut self, path: &PathCondition, condition: &Term, answer: &Answer) -> bool {
+        let mut conditions = path.constraints();
+        conditions.push(condition.clone());
+        if let Answer::Possible(model) = answer
+            && !conditions.iter().all(|condition| model.holds(condition))
+        {
+            return true;
+        }
+        let Ok(solution) = self.referee.solve(&conditions, &self.deadline(Instant::now())) else {
+            return false;
+        };
+        self.statistics.cross_checked += 1;
+        solution.is_some() != matches!(answer, Answer::Possible(_))
+    }
+}
