@@ -1,8 +1,10 @@
 //! The `everypath` command.
 
 mod flags;
+mod replay;
 mod report;
 mod run;
+mod show;
 mod source_text;
 mod stored_run;
 mod terminal;
@@ -17,6 +19,8 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 #[command(name = "everypath", version, after_help = EXIT_STATUS_HELP)]
 enum Verb {
     Run(Box<run::Arguments>),
+    Show(show::Arguments),
+    Replay(replay::Arguments),
 }
 
 const EXIT_STATUS_HELP: &str = "Exit status: 0 no bug found, 1 bugs found, 2 bad usage or input, \
@@ -44,6 +48,8 @@ fn main() {
     }));
     let outcome = match Verb::parse() {
         Verb::Run(arguments) => run::run(&arguments),
+        Verb::Show(arguments) => show::show(&arguments),
+        Verb::Replay(arguments) => replay::replay(&arguments),
     };
     exit(outcome.unwrap_or_else(|error| {
         terminal::error(format!("{error:#}").trim_end());

@@ -5,6 +5,8 @@
 use std::io::{self, IsTerminal, Write};
 use std::sync::atomic::{AtomicBool, Ordering};
 
+use everypath_artifacts::wording::printable;
+
 const ERASE_LINE: &str = "\r\x1b[K";
 
 static STATUS_LINE_SHOWN: AtomicBool = AtomicBool::new(false);
@@ -72,11 +74,17 @@ fn erase_status_line(errors: &mut impl Write) {
 
 /// A command that the user can paste into a shell.
 pub fn command(verb: &str, path: &std::path::Path) -> String {
-    let path = everypath_artifacts::wording::printable(&path.to_string_lossy());
+    let path = printable(&path.to_string_lossy());
     let path = if path.starts_with('-') { format!("./{path}") } else { path };
     if path.chars().all(|c| c.is_alphanumeric() || "/._-+=:,@".contains(c)) {
         format!("everypath {verb} {path}")
     } else {
         format!("everypath {verb} '{}'", path.replace('\'', r"'\''"))
     }
+}
+
+/// A program's output, indented and made harmless.
+pub fn quoted_output(output: &[u8]) -> String {
+    let quote = |line: &str| format!("  {}", line.split('\t').map(printable).collect::<Vec<_>>().join("\t"));
+    String::from_utf8_lossy(output).split_terminator('\n').map(quote).collect::<Vec<_>>().join("\n")
 }

@@ -1,0 +1,186 @@
+//! Builds the program of a run natively.
+
+use std::ffi::OsString;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+
+use anyhow::{Context, Result, bail};
+use everypath_artifacts::{SourceFile, Text, file_names};
+use everypath_ir::Origin;
+
+use crate::stored_run::{StoredRun, checksum};
+use crate::terminal;
+
+const REPLAY_LIBRARY: (&str, &str) = ("replay", include_str!("../../../../sdk/c/replay.c"));
+const CLOCK: (&str, &str) = ("clock", include_str!("../../../../sdk/c/clock.c"));
+const ENTRY: (&str, &str) = ("entry", include_str!("../../../../sdk/c/entry.c"));
+const FAILING_ALLOCATIONS: (&str, &str) =
+    ("failing_allocations", include_str!("../../../../sdk/c/failing_allocations.c"));
+
+/// What the compiler lets pass for a run, it must let pass for a replay.
+const TOLERATED: [&str; 4] = [
+    "implicit-function-declaration",
+    "implicit-int",
+    "int-conversion",
+    "incompatible-function-pointer-types",
+];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Sanitizer {
+    None,
+    /// With UBSan and LeakSanitizer.
+    Address,
+    /// It cannot share a build with the others.
+    Memory,
+}
+
+impl Sanitizer {
+    fn flags(self) -> &'static [&'static str] {
+        match self {
+            Self::None => &[],
+            Self::Address => &["-fsanitize=address,undefined", "-fno-omit-frame-pointer"],
+            Self::Memory => &["-fsanitize=memory", "-fno-omit-frame-pointer"],
+        }
+    }
+}
+
+pub struct Builder<'a> {
+    run: &'a StoredRun,
+    clang: PathBuf,
+    /// Sources let UBSan work, and let the user try a fix. The stored bitcode is the fallback.
+    from_sources: bool,
+}
+
+impl<'a> Builder<'a> {
+    pub fn new(run: &'a StoredRun) -> Result<Self> {
+        let description = &run.description;
+        let path = |source: &SourceFile| description.directory.to_path().join(source.path.to_path());
+        let is_c_file = |path: PathBuf| path.extension().is_some_and(|end| end == "c") && path.is_file();
+        let from_sources = description.sources.iter().map(path).all(is_c_file);
+        for source in description.sources.iter().filter(|_| from_sources) {
+            if checksum(&path(source)) != Some(source.crc32) {
+                let name = source.path.to_path();
+                terminal::warning(&format!(
+                    "{} has changed since the run; replaying it as it is now",
+                    name.display()
+                ));
+            }
+        }
+        Ok(Self { run, clang: std::path::absolute(everypath_llvm::find_clang()?)?, from_sources })
+    }
+
+    pub fn has_sources(&self) -> bool {
+        self.from_sources
+    }
+
+    /// Returns the executable, which is in a new folder inside `scratch`.
+    pub fn build(&self, sanitizer: Sanitizer, scratch: &Path) -> Result<PathBuf> {
+        let folder = scratch.join(format!("{sanitizer:?}").to_lowercase());
+        fs::create_dir(&folder).with_context(|| format!("cannot make {}", folder.display()))?;
+        let executable = folder.join("program");
+        let mut command = self.clang(sanitizer);
+        if self.from_sources {
+            command.current_dir(self.run.description.directory.to_path()).args(self.source_arguments()?);
+        } else {
+            command.args(self.machine_flags()).arg(self.stored_code(sanitizer, &folder)?);
+        }
+        command.args(self.support(sanitizer, &folder)?).args(["-lm", "-o"]).arg(&executable);
+        // A function that nothing defines cut its paths, and is no reason not to replay the others.
+        finish(&mut command).or_else(|error| {
+            finish(command.args(["-no-pie", "-Wl,--unresolved-symbols=ignore-all"])).map_err(|_| error)
+        })?;
+        Ok(executable)
+    }
+
+    fn clang(&self, sanitizer: Sanitizer) -> Command {
+        let mut command = Command::new(&self.clang);
+        command.args(["-g", "-w"]).args(sanitizer.flags()).stdin(Stdio::null());
+        command
+    }
+
+    fn source_arguments(&self) -> Result<Vec<OsString>> {
+        let description = &self.run.description;
+        let level = format!("-O{}", description.optimization.as_deref().unwrap_or("0"));
+        let mut arguments = vec![OsString::from(level)];
+        arguments.extend(TOLERATED.map(|warning| format!("-Wno-error={warning}").into()));
+        arguments.extend(description.defines.iter().flat_map(|define| ["-D".into(), define.into()]));
+        let folders =
+            description.include_dirs.iter().map(Text::to_path).chain([everypath_llvm::include_dir()?]);
+        arguments.extend(folders.flat_map(|folder| ["-I".into(), folder.into()]));
+        arguments.extend(description.clang_flags.iter().map(OsString::from));
+        // With a leading `./`, no name reads as a flag. Other names stay, since `__FILE__` shows them.
+        arguments.extend(description.sources.iter().map(|source| match source.path.bytes() {
+            [b'-' | b'@', ..] => Path::new(".").join(source.path.to_path()).into(),
+            _ => source.path.to_path().into(),
+        }));
+        Ok(arguments)
+    }
+
+    /// Sanitizers pass over the functions of bitcode that lack their attribute, so this adds it.
+    fn stored_code(&self, sanitizer: Sanitizer, folder: &Path) -> Result<PathBuf> {
+        let bitcode = std::path::absolute(self.run.folder.join(file_names::USER_BITCODE))?;
+        let attribute = match sanitizer {
+            Sanitizer::None => return Ok(bitcode),
+            Sanitizer::Address => "sanitize_address",
+            Sanitizer::Memory => "sanitize_memory",
+        };
+        let text_file = folder.join("program.ll");
+        finish(self.clang(Sanitizer::None).args(["-S", "-emit-llvm", "-o"]).arg(&text_file).arg(bitcode))?;
+        let mark = |line: &str| match line.starts_with("attributes #") {
+            true => line.replacen("= {", &format!("= {{ {attribute}"), 1),
+            false => line.into(),
+        };
+        let text: String = fs::read_to_string(&text_file)?.split_inclusive('\n').map(mark).collect();
+        fs::write(&text_file, text)?;
+        Ok(text_file)
+    }
+
+    /// Compiles our own C files, away from the user's macros. Returns the arguments that link them.
+    fn support(&self, sanitizer: Sanitizer, folder: &Path) -> Result<Vec<OsString>> {
+        let (mut files, mut link) = (vec![REPLAY_LIBRARY, CLOCK], Vec::<OsString>::new());
+        let mut command = self.clang(sanitizer);
+        command.current_dir(folder).arg("-c").args(self.machine_flags());
+        if self.run.setup.alloc_may_fail {
+            files.push(FAILING_ALLOCATIONS);
+            link.push("-Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc".into());
+        }
+        let entry = &self.run.description.entry;
+        if entry != "main" {
+            files.push(ENTRY);
+            link.push(format!("-Wl,--wrap=main,--require-defined={entry}").into());
+            command.arg(format!("-DENTRY={entry}"));
+            let mut functions = self.run.program.functions.iter();
+            if functions.any(|f| f.origin == Origin::User && f.name == *entry && f.results.is_empty()) {
+                command.arg("-DENTRY_RETURNS_NOTHING");
+            }
+        }
+        for (stem, text) in files {
+            let source = folder.join(stem).with_extension("c");
+            fs::write(&source, text).with_context(|| format!("cannot write {}", source.display()))?;
+            link.push(source.with_extension("o").into());
+            command.arg(source);
+        }
+        finish(&mut command)?;
+        Ok(link)
+    }
+
+    fn machine_flags(&self) -> Option<&'static str> {
+        (self.run.program.target.pointer_width < usize::BITS as u16).then_some("-m32")
+    }
+}
+
+fn finish(command: &mut Command) -> Result<()> {
+    let output =
+        command.output().with_context(|| format!("cannot run {}", command.get_program().display()))?;
+    if output.status.success() {
+        return Ok(());
+    }
+    let message = String::from_utf8_lossy(&output.stderr);
+    if message.contains("libclang_rt") {
+        bail!(
+            "clang's sanitizer runtime is missing; on Debian and Ubuntu it is libclang-rt-NN-dev:\n{message}"
+        );
+    }
+    bail!("the program does not build natively:\n{message}")
+}

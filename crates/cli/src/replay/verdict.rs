@@ -1,0 +1,182 @@
+//! Compares a native run with what the engine predicted.
+
+use everypath_artifacts::string_literal;
+use everypath_artifacts::wording::{place, printable};
+use everypath_outcome::{Bug, BugKind, Ending};
+use signal_hook::consts::{SIGABRT, SIGBUS, SIGFPE, SIGILL, SIGSEGV, SIGTRAP};
+
+use super::native::{NativeEnding, NativeRun};
+use super::{Case, Prediction};
+use crate::report::shows_without_sanitizer;
+use crate::stored_run::StoredRun;
+
+/// How the replay library ends a program that its test does not fit.
+const MISMATCH: (NativeEnding, &str) = (NativeEnding::Exited(125), "everypath-replay: ");
+const EXCERPT_BYTES: usize = 40;
+
+/// From best to worst.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Agreement {
+    AsPredicted,
+    BugConfirmed,
+    NoPrediction,
+    BugUnconfirmed,
+    Differs,
+}
+
+pub struct Verdict {
+    pub agreement: Agreement,
+    pub reason: String,
+}
+
+/// `runs` has one run for each build. The first is not MSan's.
+pub fn judge(run: &StoredRun, case: &Case, runs: &[NativeRun]) -> Verdict {
+    let native = &runs[0];
+    let differs = |reason| Verdict { agreement: Agreement::Differs, reason };
+    let prediction = match &case.prediction {
+        Some(prediction) if !prediction.is_open() => prediction,
+        _ => {
+            let reason = mismatch(native).unwrap_or_else(|| format!("natively it {}", native.ending));
+            return Verdict { agreement: Agreement::NoPrediction, reason };
+        }
+    };
+    let bugs = &prediction.path.bugs;
+    // After most bugs a native run may do anything, so only what comes before them is compared.
+    let is_defined_to_its_end =
+        bugs.iter().all(|bug| bug.kind == BugKind::Leak || shows_without_sanitizer(bug.kind));
+    if is_defined_to_its_end && let Some(reason) = difference(run, prediction, native) {
+        return differs(reason);
+    }
+    if bugs.len() == 1
+        && prediction.path.record.ending == Ending::Stopped
+        && !native.stdout.starts_with(&prediction.stdout)
+    {
+        return differs(output_difference(&prediction.stdout, &native.stdout));
+    }
+    if bugs.is_empty() {
+        let remark = reports(native).next().map(|line| format!(", but a sanitizer says: {line}"));
+        let reason = format!("{}{}", native.ending, remark.unwrap_or_default());
+        return Verdict { agreement: Agreement::AsPredicted, reason };
+    }
+    let mut verdict = Verdict { agreement: Agreement::BugConfirmed, reason: String::new() };
+    for bug in bugs {
+        let evidence = runs.iter().find_map(|native| evidence(bug, native)).unwrap_or_else(|| {
+            verdict.agreement = Agreement::BugUnconfirmed;
+            let advice = if case.is_sanitized { "no sanitizer saw it" } else { "this kind needs --sanitize" };
+            format!("natively the program {}; {advice}", native.ending)
+        });
+        let separator = if verdict.reason.is_empty() { "" } else { "; " };
+        let place = place(&run.program, bug.position);
+        verdict.reason += &format!("{separator}{} at {place}: {evidence}", bug.kind.name());
+    }
+    verdict
+}
+
+fn difference(run: &StoredRun, prediction: &Prediction, native: &NativeRun) -> Option<String> {
+    let predicted = |kind: &BugKind| prediction.path.bugs.iter().any(|bug| bug.kind == *kind);
+    let unexpected: Vec<_> = BugKind::ALL
+        .into_iter()
+        .filter(|kind| run.setup.checks.contains(*kind) && !predicted(kind))
+        .collect();
+    if let Some(line) = reports(native).find(|line| unexpected.iter().any(|&kind| is_sign_of(kind, line))) {
+        return Some(format!("a sanitizer reports a bug that was not predicted: {line}"));
+    }
+    if let Some(reason) = mismatch(native) {
+        return (prediction.path.record.ending != Ending::Cut).then_some(reason);
+    }
+    let found_leak = reports(native).any(|line| is_sign_of(BugKind::Leak, &line));
+    let expected = match (prediction.path.record.ending, prediction.path.bugs.last()) {
+        // LeakSanitizer replaces the status.
+        (Ending::Exited(status), _)
+            if !found_leak && native.ending != NativeEnding::Exited(status.into()) =>
+        {
+            format!("exit with status {status}")
+        }
+        (Ending::Stopped, Some(bug)) if evidence(bug, native).is_none() => {
+            format!("stop at `{}`", bug.kind.name())
+        }
+        _ => {
+            let differs = prediction.path.record.ending != Ending::Cut && native.stdout != prediction.stdout;
+            return differs.then(|| output_difference(&prediction.stdout, &native.stdout));
+        }
+    };
+    Some(format!("it should {expected}, but natively it {}", native.ending))
+}
+
+fn mismatch(native: &NativeRun) -> Option<String> {
+    let stderr = String::from_utf8_lossy(&native.stderr);
+    let (_, reason) = stderr.rsplit_once(MISMATCH.1).filter(|_| native.ending == MISMATCH.0)?;
+    Some(printable(reason.trim_end()))
+}
+
+fn output_difference(predicted: &[u8], native: &[u8]) -> String {
+    let same = predicted.iter().zip(native).take_while(|(a, b)| a == b).count();
+    let line = 1 + predicted[..same].iter().filter(|&&byte| byte == b'\n').count();
+    let line_start = predicted[..same].iter().rposition(|&byte| byte == b'\n').map_or(0, |end| end + 1);
+    let start = line_start.max(same.saturating_sub(EXCERPT_BYTES / 2));
+    let excerpt = |output: &[u8]| string_literal(&output[start..output.len().min(start + EXCERPT_BYTES)]);
+    format!(
+        "line {line} of its output should have {}, but natively has {}",
+        excerpt(predicted),
+        excerpt(native)
+    )
+}
+
+/// The headline of each of the sanitizers' reports.
+fn reports(native: &NativeRun) -> impl Iterator<Item = String> {
+    native.sanitizer_report.lines().filter_map(|line| {
+        let (_, headline) = ["runtime error: ", "ERROR: ", "WARNING: MemorySanitizer: "]
+            .into_iter()
+            .find_map(|marker| line.split_once(marker))?;
+        // What follows these is addresses, which differ from run to run.
+        let endings = [" on address", " on unknown address", " on 0x", ": memory ranges", ": 0x", " at pc"];
+        let end = endings.into_iter().filter_map(|ending| headline.find(ending)).min();
+        Some(printable(&headline[..end.unwrap_or(headline.len())]))
+    })
+}
+
+fn evidence(bug: &Bug, native: &NativeRun) -> Option<String> {
+    let signals: &[i32] = match bug.kind {
+        BugKind::Assertion | BugKind::Abort | BugKind::Unreachable => &[SIGABRT, SIGILL, SIGTRAP],
+        BugKind::DivisionByZero | BugKind::DivisionOverflow => &[SIGFPE],
+        BugKind::DoubleFree | BugKind::InvalidFree => &[SIGABRT, SIGSEGV, SIGBUS],
+        BugKind::BadCall => &[SIGSEGV, SIGBUS, SIGILL],
+        kind if kind.has_natural_result() => &[],
+        _ => &[SIGSEGV, SIGBUS],
+    };
+    reports(native).find(|line| is_sign_of(bug.kind, line)).or(match native.ending {
+        NativeEnding::Signalled(signal) if signals.contains(&signal) => Some(native.ending.to_string()),
+        _ => None,
+    })
+}
+
+fn is_sign_of(kind: BugKind, headline: &str) -> bool {
+    let signs: &[&str] = match kind {
+        BugKind::OutOfBounds => &[
+            "buffer-overflow",
+            "buffer-underflow",
+            "out of bounds",
+            "insufficient space",
+            "negative-size-param",
+            "unknown-crash",
+            "SEGV",
+        ],
+        BugKind::NullDereference => &["null pointer of type", "SEGV"],
+        BugKind::UseAfterFree => &["heap-use-after-free"],
+        BugKind::UseAfterReturn => &["stack-use-after-return", "stack-use-after-scope"],
+        BugKind::DoubleFree => &["double-free"],
+        BugKind::InvalidFree => &["not malloc()-ed", "SEGV"],
+        BugKind::ReadOnlyWrite | BugKind::BadCall => &["SEGV"],
+        BugKind::DivisionByZero => &["division by zero"],
+        BugKind::DivisionOverflow => &["division of"],
+        BugKind::BadShift => &["shift exponent"],
+        BugKind::SignedOverflow => &["signed integer overflow", "negation of"],
+        BugKind::Uninitialized => &["use-of-uninitialized-value"],
+        BugKind::Leak => &["detected memory leaks"],
+        BugKind::Overlap => &["param-overlap"],
+        BugKind::StackOverflow => &["stack-overflow"],
+        BugKind::Unreachable => &["unreachable program point"],
+        BugKind::Assertion | BugKind::Abort => &[],
+    };
+    signs.iter().any(|sign| headline.contains(sign))
+}

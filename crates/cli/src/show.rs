@@ -1,0 +1,150 @@
+//! `everypath show`.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::Duration;
+
+use anyhow::{Result, bail};
+use everypath_artifacts::file_names::TestFile;
+use everypath_artifacts::wording::{cut_message, place, printable};
+use everypath_artifacts::{
+    CPrinter, EssentialConditions, KTest, LogEntry, describe_inputs, describe_objects,
+};
+use everypath_explore::Detail;
+use everypath_ir::Program;
+use everypath_outcome::{Ending, Trace};
+use everypath_solver::{Backend, Options};
+
+use crate::stored_run::{StoredRun, StoredTest};
+use crate::{Status, report, terminal};
+
+/// The solver only tidies conditions here, so it is not worth a wait.
+const QUERY_TIME: Duration = Duration::from_millis(200);
+
+/// Print each path of a run as a condition and a result, or one test's input and ending
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// The folder of a run, or a .ktest file
+    #[arg(value_name = "DIR|TEST", default_value = "everypath-last")]
+    target: PathBuf,
+    /// Print only the bytes that the test's path writes to standard output
+    #[arg(long)]
+    stdout: bool,
+}
+
+pub fn show(arguments: &Arguments) -> Result<Status> {
+    match (arguments.target.is_dir(), arguments.stdout) {
+        (true, true) => bail!("--stdout needs a .ktest file, and {} is a folder", arguments.target.display()),
+        (true, false) => show_run(&StoredRun::open(&arguments.target)?)?,
+        (false, true) => match StoredTest::open(&arguments.target, &Detail::default())?.path {
+            Some((_, trace)) => terminal::print_bytes(&trace.stdout),
+            None => bail!("no run in the folder of {} has this test", arguments.target.display()),
+        },
+        (false, false) => show_test(&arguments.target)?,
+    }
+    Ok(Status::Clean)
+}
+
+fn with_solver() -> Detail {
+    let solver = Options {
+        backend: Backend::Z3,
+        query_time: QUERY_TIME,
+        interrupt: Arc::default(),
+        cross_check: false,
+    };
+    Detail { branches: false, solver: Some(solver) }
+}
+
+fn show_run(run: &StoredRun) -> Result<()> {
+    let (detail, mut hides_overflows) = (with_solver(), false);
+    for entry in run.entries()? {
+        let entry = entry?;
+        let trace = run.rebuild(&entry, &detail);
+        let conditions = EssentialConditions::of(&trace.conditions);
+        hides_overflows |= conditions.hides_overflows;
+        let test = entry.test.map_or("(no test)".into(), |test| TestFile::KTest.name(test));
+        let test = test.trim_end_matches(".ktest");
+        let lines = path_lines(&run.program, &entry, &trace, &conditions);
+        terminal::print(&format!("{test:10}  {}", lines.join("\n              ")));
+        if terminal::is_closed() {
+            return Ok(());
+        }
+    }
+    if hides_overflows {
+        terminal::remark("note: conditions that only rule out an overflow are left out");
+    }
+    if !run.summary().is_ok_and(|summary| summary.complete) {
+        terminal::remark("note: the run is incomplete, so some inputs are on none of these paths");
+    }
+    Ok(())
+}
+
+/// `condition  →  result`, and then the definitions of the names that it uses.
+fn path_lines(
+    program: &Program,
+    entry: &LogEntry,
+    trace: &Trace,
+    conditions: &EssentialConditions,
+) -> Vec<String> {
+    let mut printer =
+        CPrinter::new(program, &trace.path.inputs, conditions.terms.iter().chain(&trace.status));
+    let unconditional = if conditions.hides_overflows { "no overflow" } else { "always" };
+    let condition = printer.conjunction(&conditions.terms).unwrap_or_else(|| unconditional.into());
+    let bugs = trace.path.bugs.iter();
+    let mut results: Vec<_> =
+        bugs.map(|bug| format!("{} at {}", bug.kind.name(), place(program, bug.position))).collect();
+    match (entry.record.ending, &trace.status) {
+        (Ending::Exited(_), Some(status)) => results.push(format!("returns {}", printer.signed(status))),
+        (Ending::Stopped, _) => {}
+        _ => results.push(ending(program, entry, trace)),
+    }
+    let mut lines = vec![format!("{condition}  →  {}", results.join(", then "))];
+    lines.extend(printer.definitions().iter().map(|definition| format!("where {definition}")));
+    lines
+}
+
+fn ending(program: &Program, entry: &LogEntry, trace: &Trace) -> String {
+    match (entry.record.ending, &trace.path.cut) {
+        (Ending::Exited(status), _) => format!("exits with status {status}"),
+        (Ending::Stopped, _) => "stops at the bug".into(),
+        (Ending::Cut, Some(cut)) => {
+            format!("cut at {}: {}", place(program, cut.position), printable(&cut_message(&cut.reason)))
+        }
+        (Ending::Cut, None) => {
+            format!("cut: {}", printable(entry.cut.as_deref().unwrap_or("a budget ran out")))
+        }
+    }
+}
+
+fn show_test(file: &Path) -> Result<()> {
+    let test = StoredTest::open(file, &with_solver())?;
+    print_arguments(&test.content);
+    let (Some(run), Some((entry, trace))) = (&test.run, &test.path) else {
+        describe_objects(&test.content).iter().for_each(|line| terminal::print(line));
+        terminal::remark("note: no run in its folder has this test, so its types and its ending are unknown");
+        return Ok(());
+    };
+    let program = &run.program;
+    let inputs = describe_inputs(program, &trace.path.inputs, &trace.path.record.model);
+    terminal::print(&if inputs.is_empty() { "(no input)".into() } else { inputs.join("\n") });
+    let path = path_lines(program, entry, trace, &EssentialConditions::of(&trace.conditions));
+    terminal::print(&format!("\npath:   {}", path.join("\n          ")));
+    terminal::print(&format!("ending: {}", ending(program, entry, trace)));
+    for (name, output) in [("stdout", &trace.stdout), ("stderr", &trace.stderr)] {
+        if !output.is_empty() {
+            terminal::print(&format!("{name}:\n{}", terminal::quoted_output(output)));
+        }
+    }
+    for bug in &trace.path.bugs {
+        terminal::print(&format!("\n{}", report::render(program, bug, &trace.path, Some(file)).trim_end()));
+    }
+    Ok(())
+}
+
+fn print_arguments(test: &KTest) {
+    if test.arguments.len() > 1 {
+        let arguments: Vec<_> =
+            test.arguments.iter().map(|bytes| everypath_artifacts::string_literal(bytes)).collect();
+        terminal::print(&format!("argv = {{{}}}", arguments.join(", ")));
+    }
+}
