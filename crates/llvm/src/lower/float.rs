@@ -63,6 +63,8 @@ impl Lowering<'_> {
             ["rint" | "nearbyint" | "roundeven", ..] => round(Rounding::NearestTiesEven),
             ["lround" | "llround", ..] => self.round_to_integer(call, format, Rounding::NearestTiesAway),
             ["lrint" | "llrint", ..] => self.round_to_integer(call, format, Rounding::NearestTiesEven),
+            ["fptosi", "sat", _] => self.saturate(call, format, FloatOp::ToSigned),
+            ["fptoui", "sat", _] => self.saturate(call, format, FloatOp::ToUnsigned),
             ["sqrt", ..] => self.float::<1>(call, FloatOp::SquareRoot),
             ["fma", ..] => self.float::<3>(call, FloatOp::MultiplyAdd),
             ["minnum", ..] => self.float::<2>(call, FloatOp::Minimum),
@@ -99,6 +101,28 @@ impl Lowering<'_> {
         self.lanewise(call, |code, [value]| {
             let rounded = code.float(FloatOp::RoundToIntegral(rounding), format, &[value]);
             code.float(FloatOp::ToSigned(width), format, &[rounded])
+        })
+    }
+
+    /// A conversion to an integer that gives the nearest limit when out of range, and zero for NaN.
+    fn saturate(&mut self, call: Value, format: FloatFormat, convert: fn(u8) -> FloatOp) -> Lowered<Scalars> {
+        let bits = self.convertible_width(call)?;
+        let (convert, width) = (convert(bits), Width::from(bits));
+        let is_signed = convert == FloatOp::ToSigned(bits);
+        let back = if is_signed { FloatOp::FromSigned(bits) } else { FloatOp::FromUnsigned(bits) };
+        let is_sign = |bit| is_signed && bit == width - 1;
+        let limits = [
+            (self.code.bits(width, is_sign), FloatRelation::LESS | FloatRelation::EQUAL),
+            (self.code.bits(width, |bit| !is_sign(bit)), FloatRelation::GREATER | FloatRelation::EQUAL),
+            (self.code.integer(width, 0), FloatRelation::UNORDERED),
+        ];
+        self.lanewise(call, |code, [value]| {
+            let plain = code.float(convert, format, &[value]);
+            limits.into_iter().fold(plain, |otherwise, (limit, relation)| {
+                let bound = code.float(back, format, &[limit]);
+                let applies = code.float(FloatOp::Compare(FloatRelation(relation)), format, &[value, bound]);
+                code.select(width, applies, limit, otherwise)
+            })
         })
     }
 

@@ -37,7 +37,7 @@ fn the_environment_is_respected() {
     folder.write("a.bc", load_valid(&request(std::slice::from_ref(&file), &[])).bitcode.user);
     let (nothing, empty) = (Path::new("/nonexistent/file"), Path::new(""));
     let no_clang = [("PATH", nothing), ("EVERYPATH_CLANG", empty)];
-    let cases: [(&str, &[(&str, &Path)], &str); 7] = [
+    let cases: [(_, &[_], _); 7] = [
         ("-a.c", &[], "loaded [\"-a.c\""),
         ("a.bc", &no_clang, "loaded"),
         ("-a.c", &no_clang, "found no clang of version 18 or newer"),

@@ -59,6 +59,13 @@ entry:
   %bits = bitcast double %signed to i64
   call void @report(i64 %bits)
 
+  %clamped = call <4 x i16> @llvm.fptosi.sat.v4i16.v4f32(<4 x float> <float -1.0e6, float 1.0e6, float -2.5, float 0x7FF8000000000000>)
+  %clamped64 = bitcast <4 x i16> %clamped to i64
+  call void @report(i64 %clamped64)
+  %natural = call <2 x i32> @llvm.fptoui.sat.v2i32.v2f32(<2 x float> <float -3.0, float 4294967296.0>)
+  %natural64 = bitcast <2 x i32> %natural to i64
+  call void @report(i64 %natural64)
+
   call void (i32, ...) @variadic(i32 0, i32 11, i64 12)
   %pair = call { i64, i64 } @both()
   br label %loop
@@ -81,6 +88,8 @@ done:
 }
 
 declare void @llvm.va_start(ptr)
+declare <4 x i16> @llvm.fptosi.sat.v4i16.v4f32(<4 x float>)
+declare <2 x i32> @llvm.fptoui.sat.v2i32.v2f32(<2 x float>)
 declare i12 @llvm.fshr.i12(i12, i12, i12)
 declare double @llvm.vector.reduce.fadd.v2f64(double, <2 x double>)
 declare double @llvm.minimum.f64(double, double)
