@@ -24,8 +24,11 @@ struct float_parts float_split(const void *value, const struct float_layout *lay
                                const char *reason) {
     uint32_t words[WORDS] = {0};
     memcpy(words, value, byte_size(layout));
-    for (int index = 0; index < WORDS; index++)
-        words[index] = __everypath_fix(words[index], reason);
+    for (int index = 0; index < WORDS; index += 2) {
+        uint64_t pair = __everypath_fix((uint64_t)words[index + 1] << 32 | words[index], reason);
+        words[index] = pair;
+        words[index + 1] = pair >> 32;
+    }
 
     int top = layout->stored_bits / 32, shift = layout->stored_bits % 32;
     int all_ones = (1 << layout->exponent_bits) - 1;

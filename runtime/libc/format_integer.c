@@ -56,8 +56,9 @@ static unsigned base_of(int conversion) {
 }
 
 static int write_plain_decimal(struct sink *sink, const struct directive *directive, uint64_t value) {
-    if (is_symbolic_u64(value | directive->width | directive->precision) ||
-        directive->conversion != 'd' || directive->width || directive->precision >= 0 ||
+    if (is_symbolic_u64(value) | is_symbolic_int(directive->width) | is_symbolic_int(directive->precision))
+        return 0;
+    if (directive->conversion != 'd' || directive->width || directive->precision >= 0 ||
         directive->positive_sign)
         return 0;
     char text[20];

@@ -8,7 +8,7 @@ enum { DECIMAL_RANGE = 5000, BINARY_RANGE = 17000, EXPONENT_CAP = 100000000 };
 enum { MOST_DIGITS = 11600 };
 
 static int fixed_digit(int character) {
-    return __everypath_fix(digit_value(character), "the digits of a floating-point number in text");
+    return __everypath_fix(digit_value(character), "a digit of a floating-point number in text");
 }
 
 /* The length of `word` if `text` starts with it in either case, and otherwise 0. */

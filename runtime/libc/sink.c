@@ -4,7 +4,7 @@
 void sink_write(struct sink *sink, const char *bytes, size_t size) {
     if (sink->stream) {
         sink->failed |= stream_write(sink->stream, bytes, size) == EOF;
-    } else if (is_symbolic_size(sink->count | sink->capacity)) {
+    } else if (is_symbolic_size(sink->count) | is_symbolic_size(sink->capacity)) {
         for (size_t index = 0; index < size; index++)
             sink_put_if(sink, 1, bytes[index]);
         return;

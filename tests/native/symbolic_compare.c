@@ -4,6 +4,8 @@
 #include <string.h>
 #include <strings.h>
 
+#include "unforked.h"
+
 static int sign(int value) {
     return (value > 0) - (value < 0);
 }
@@ -37,6 +39,8 @@ int main(void) {
     size_t length = strlen(left), bounded = strnlen(right, limit);
     int whole = sign(strcmp(left, right)), prefix = sign(strncmp(left, right, limit));
     int block = sign(memcmp(left, right, 2)), any_case = strcasecmp(left, "a!") == 0;
+    ASSERT_UNFORKED(length);
+    ASSERT_UNFORKED(bounded);
     printf("%zu %zu %d %d %d %d\n", length, bounded, whole, prefix, block, any_case);
 
     klee_assert(any_case == (((left[0] | 0x20) == 'a') & (left[1] == '!') & (left[2] == 0)));

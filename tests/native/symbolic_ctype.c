@@ -4,10 +4,14 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "unforked.h"
+
 int main(void) {
     int c = klee_range(EOF, 256, "c");
     int digit = !!isdigit(c), upper = !!isupper(c), lower = !!(islower)(c), space = !!(isspace)(c);
     int punctuation = !!ispunct(c), raised = toupper(c), lowered = tolower(c), distance = abs(c - 100);
+    ASSERT_UNFORKED(digit);
+    ASSERT_UNFORKED(lower);
     printf("%d%d%d%d%d %d %d %d\n", digit, upper, lower, space, punctuation, raised, lowered, distance);
 
     klee_assert(digit == (c >= '0' && c <= '9'));

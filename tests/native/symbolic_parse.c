@@ -3,6 +3,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "unforked.h"
+
 static int plain_digit(char c) {
     if (c >= '0' && c <= '9')
         return c - '0';
@@ -33,6 +35,7 @@ int main(void) {
 
     int length, scanned = 0, decimal = atoi(text);
     long any_base = strtol(text, &end, 0);
+    ASSERT_UNFORKED(end - text);
     printf("%d %ld %td\n", decimal, any_base, end - text);
     klee_assert(any_base == plain_parse(text, 0, &length) && end == text + length);
     klee_assert(decimal == plain_parse(text, 10, &length));

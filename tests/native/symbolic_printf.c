@@ -2,6 +2,8 @@
 #include <klee/klee.h>
 #include <stdio.h>
 
+#include "unforked.h"
+
 int main(void) {
     short number;
     long long wide;
@@ -12,7 +14,9 @@ int main(void) {
     int length = sprintf(text, "%hd", number), measured = snprintf(clipped, sizeof clipped, "%hd", number);
     printf("%d|%6d|%-6d|%+06d|%.3d|%#x|%#o|%hhu|%c\n", number, number, number, number, number, number, number,
            (unsigned char)number, number);
-    printf("%lld|%llX|%s|%s\n", wide, wide, text, clipped);
+    int printed = printf("%lld|%llX|%s|%s\n", wide, wide, text, clipped);
+    ASSERT_UNFORKED(length);
+    ASSERT_UNFORKED(printed);
 
     klee_assert((length == measured) & (clipped[0] == text[0]) & (text[length] == 0));
     unsigned short rest = number < 0 ? -number : number;

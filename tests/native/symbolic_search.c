@@ -3,6 +3,8 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "unforked.h"
+
 static int offset(const char *found, const char *text) {
     return found ? found - text : -1;
 }
@@ -16,6 +18,11 @@ int main(void) {
     const char *first = strchr(text, wanted), *last = strrchr(text, wanted);
     const char *in_block = memchr(text, wanted, 2), *pair = strstr(text, "ab");
     size_t inside = strspn(text, "ab"), outside = strcspn(text, "ab");
+    ASSERT_UNFORKED(inside);
+    ASSERT_UNFORKED(outside);
+    ASSERT_UNFORKED((uintptr_t)first);
+    ASSERT_UNFORKED((uintptr_t)last);
+    ASSERT_UNFORKED((uintptr_t)pair);
 
     int plain_first = -1, plain_last = -1, plain_pair = -1;
     size_t plain_inside = 0, plain_outside = 0;
