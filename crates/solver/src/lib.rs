@@ -27,3 +27,6 @@ pub use external::Backend;
 pub use path::PathCondition;
 pub use solver::{Answer, GaveUp, Options, Solver};
 pub use statistics::{LayerStatistics, Statistics};
+
+#[cfg(test)]
+mod tests;

@@ -32,7 +32,8 @@ impl Term {
         Self::from_node(self.node().with_operands(operands), self.width())
     }
 
-    pub(crate) fn from_node(node: Node<'_>, width: u32) -> Self {
+    /// The simplified term for a node of the given width.
+    pub fn from_node(node: Node<'_>, width: u32) -> Self {
         match node {
             Node::Input { offset, bytes } => Self::input(offset, bytes),
             Node::Binary(op, left, right) => Self::binary(op, left, right),

@@ -5,6 +5,10 @@
 //!
 //! Terms can be millions of levels deep, so nothing here recurses further than a fixed limit.
 
+// Lets unit tests share their support code with the solver's tests.
+#[cfg(test)]
+extern crate self as everypath_term;
+
 mod bounds;
 mod build;
 mod footprint;

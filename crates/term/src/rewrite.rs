@@ -113,3 +113,6 @@ fn other_summand<'a>(sum: &'a Term, part: &Term) -> Option<&'a Term> {
         _ => None,
     }
 }
+
+#[cfg(test)]
+mod tests;
