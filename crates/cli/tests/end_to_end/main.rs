@@ -1,0 +1,14 @@
+//! Runs the binary on the files under `tests/`, which `tests/README.md` describes.
+
+mod bugs;
+mod native;
+mod paths;
+mod scratch;
+mod scripts;
+
+use libtest_mimic::Arguments;
+
+fn main() {
+    let trials = [bugs::trials(), native::trials(), paths::trials(), scripts::trials()];
+    libtest_mimic::run(&Arguments::from_args(), trials.into_iter().flatten().collect()).exit();
+}
