@@ -4,67 +4,74 @@
 
 #define IS_FINITE(x) (__builtin_fabs(x) < __builtin_inf())
 
+/* The result outside a function's domain. Its sign shows when it is printed, so it follows glibc:
+ * a few functions give the constant, and the rest give what the processor makes of 0/0. */
+#define CONSTANT_NAN __builtin_nan("")
+#if defined __x86_64__ || defined __i386__
+#define COMPUTED_NAN (-CONSTANT_NAN)
+#else
+#define COMPUTED_NAN CONSTANT_NAN
+#endif
+
 /* `never_zero` says that the true result is not zero, so that a zero is an underflow. */
-static void check(double x, double y, double result, int never_zero) {
-    int finite = IS_FINITE(x) & IS_FINITE(y);
-    fail_if((result != result) & (x == x) & (y == y), EDOM);
-    fail_if(finite & ((__builtin_fabs(result) == __builtin_inf()) | (never_zero & (result == 0))), ERANGE);
+static double checked(double x, double y, double result, int never_zero, double nan) {
+    /* The engine has fixed the arguments, so the result is concrete and this cannot fork. */
+    if (IS_FINITE(result) && result != 0)
+        return result;
+    int outside_domain = (result != result) & (x == x) & (y == y);
+    int outside_range = (__builtin_fabs(result) == __builtin_inf()) | (never_zero & (result == 0));
+    fail_if(outside_domain, EDOM);
+    fail_if(outside_range & IS_FINITE(x) & IS_FINITE(y), ERANGE);
+    return __everypath_select_double(outside_domain, nan, result);
 }
 
-#define UNARY_FOR(type, name, never_zero)         \
-    type name(type x) {                           \
-        type result = __everypath_libm_##name(x); \
-        check(x, 0, result, never_zero);          \
-        return result;                            \
+#define UNARY_FOR(type, name, ...)                                     \
+    type name(type x) {                                                \
+        return checked(x, 0, __everypath_libm_##name(x), __VA_ARGS__); \
     }
-#define BINARY_FOR(type, name, never_zero)           \
-    type name(type x, type y) {                      \
-        type result = __everypath_libm_##name(x, y); \
-        check(x, y, result, never_zero);             \
-        return result;                               \
+#define BINARY_FOR(type, name, ...)                                       \
+    type name(type x, type y) {                                           \
+        return checked(x, y, __everypath_libm_##name(x, y), __VA_ARGS__); \
     }
-#define UNARY(name, never_zero) UNARY_FOR(double, name, never_zero) UNARY_FOR(float, name##f, never_zero)
-#define BINARY(name, never_zero) \
-    BINARY_FOR(double, name, never_zero) BINARY_FOR(float, name##f, never_zero)
+#define UNARY(name, ...) UNARY_FOR(double, name, __VA_ARGS__) UNARY_FOR(float, name##f, __VA_ARGS__)
+#define BINARY(name, ...) BINARY_FOR(double, name, __VA_ARGS__) BINARY_FOR(float, name##f, __VA_ARGS__)
 
-UNARY(sin, 0)
-UNARY(cos, 0)
-UNARY(tan, 0)
-UNARY(asin, 0)
-UNARY(acos, 0)
-UNARY(atan, 0)
-UNARY(sinh, 0)
-UNARY(cosh, 0)
-UNARY(tanh, 0)
-UNARY(asinh, 0)
-UNARY(acosh, 0)
-UNARY(atanh, 0)
-UNARY(exp, 1)
-UNARY(exp2, 1)
-UNARY(exp10, 1)
-UNARY(expm1, 0)
-UNARY(log, 0)
-UNARY(log2, 0)
-UNARY(log10, 0)
-UNARY(log1p, 0)
-UNARY(cbrt, 0)
-UNARY(erf, 0)
-UNARY(erfc, 1)
-UNARY(tgamma, 1)
-UNARY(lgamma, 0)
-BINARY(atan2, x != 0)
-BINARY(pow, x != 0)
-BINARY(hypot, 0)
-BINARY(remainder, 0)
+UNARY(sin, 0, COMPUTED_NAN)
+UNARY(cos, 0, COMPUTED_NAN)
+UNARY(tan, 0, COMPUTED_NAN)
+UNARY(asin, 0, CONSTANT_NAN)
+UNARY(acos, 0, CONSTANT_NAN)
+UNARY(atan, 0, COMPUTED_NAN)
+UNARY(sinh, 0, COMPUTED_NAN)
+UNARY(cosh, 0, COMPUTED_NAN)
+UNARY(tanh, 0, COMPUTED_NAN)
+UNARY(asinh, 0, COMPUTED_NAN)
+UNARY(acosh, 0, COMPUTED_NAN)
+UNARY(atanh, 0, COMPUTED_NAN)
+UNARY(exp, 1, COMPUTED_NAN)
+UNARY(exp2, 1, COMPUTED_NAN)
+UNARY(exp10, 1, COMPUTED_NAN)
+UNARY(expm1, 0, COMPUTED_NAN)
+UNARY(log, 0, COMPUTED_NAN)
+UNARY(log2, 0, COMPUTED_NAN)
+UNARY(log10, 0, CONSTANT_NAN)
+UNARY(log1p, 0, COMPUTED_NAN)
+UNARY(cbrt, 0, COMPUTED_NAN)
+UNARY(erf, 0, COMPUTED_NAN)
+UNARY(erfc, 1, COMPUTED_NAN)
+UNARY(tgamma, 1, CONSTANT_NAN)
+UNARY(lgamma, 0, COMPUTED_NAN)
+BINARY(atan2, x != 0, COMPUTED_NAN)
+BINARY(pow, x != 0, COMPUTED_NAN)
+BINARY(hypot, 0, COMPUTED_NAN)
+BINARY(remainder, 0, COMPUTED_NAN)
 
 void sincos(double x, double *sine, double *cosine) {
-    *sine = __everypath_libm_sin(x);
-    *cosine = __everypath_libm_cos(x);
-    check(x, 0, *sine, 0);
+    *sine = checked(x, 0, __everypath_libm_sin(x), 0, COMPUTED_NAN);
+    *cosine = checked(x, 0, __everypath_libm_cos(x), 0, COMPUTED_NAN);
 }
 
 void sincosf(float x, float *sine, float *cosine) {
-    *sine = __everypath_libm_sinf(x);
-    *cosine = __everypath_libm_cosf(x);
-    check(x, 0, *sine, 0);
+    *sine = checked(x, 0, __everypath_libm_sinf(x), 0, COMPUTED_NAN);
+    *cosine = checked(x, 0, __everypath_libm_cosf(x), 0, COMPUTED_NAN);
 }

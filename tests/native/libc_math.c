@@ -51,9 +51,10 @@ EXACT(exact_float, float, f)
 EXACT(exact_double, double, )
 EXACT(exact_long_double, long double, l)
 
+/* The sign of a NaN is compared only where the function made it. */
 static void show_roughly(double value, int digits) {
     int error = errno;
-    printf(" %.*g/%d", digits, value == value ? value : NAN, error);
+    printf(" %.*g/%d", digits, value == value || error == EDOM ? value : NAN, error);
     errno = 0;
 }
 
@@ -62,7 +63,7 @@ static void inexact(double x, double y) {
                                                        tanh, asinh, acosh, atanh, exp,  exp2, expm1, log,
                                                        log2, log10, log1p, cbrt,  erf,  erfc, tgamma, lgamma};
     static double (*const volatile binary[])(double, double) = {atan2, pow, hypot, remainder};
-    static float (*const volatile narrow[])(float) = {sinf, cosf, expf, logf, atanf};
+    static float (*const volatile narrow[])(float) = {sinf, cosf, expf, logf, atanf, asinf, log10f};
     errno = 0;
     for (size_t index = 0; index < COUNT_OF(unary); index++)
         show_roughly(unary[index](x), 9);
@@ -84,7 +85,7 @@ static void complex_numbers(double a, double b, double c, double d) {
 }
 
 int main(void) {
-    static const double edges[] = {0, 1, -1, 2, 1000, -1000, INFINITY, NAN};
+    static const double edges[] = {0, 1, -1, 2, 1000, -1000, INFINITY, -INFINITY, NAN};
     for (int round = 0; round < 40 * SCALE; round++) {
         double x = any_double(), y = any_double();
         int power = (int)below(4400) - 2200;
@@ -103,6 +104,7 @@ int main(void) {
         inexact(parts[0], parts[1]);
         complex_numbers(parts[0], parts[1], parts[2], parts[3]);
     }
+    inexact(1, 0);
     volatile double complex infinite = __builtin_complex((double)INFINITY, (double)NAN), one = 1 + I, zero = 0;
     printf("%g %g %g\n", creal(infinite * one), creal(one / zero), fabs(creal(one / (infinite * one))));
     return 0;
