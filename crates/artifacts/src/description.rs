@@ -80,6 +80,8 @@ impl From<&StoredSetup> for Setup {
     fn from(stored: &StoredSetup) -> Self {
         let kinds = stored.checks.iter().filter_map(|name| BugKind::from_name(name));
         Self {
+            environment: Vec::new(),
+            files: Vec::new(),
             arguments: stored.arguments.iter().map(|argument| argument.bytes().to_vec()).collect(),
             checks: kinds.fold(Checks::NONE, Checks::with),
             alloc_may_fail: stored.alloc_may_fail,

@@ -10,6 +10,7 @@ pub fn cut_name(reason: &CutReason) -> &'static str {
         CutReason::MemoryLimit => "memory-limit",
         CutReason::DepthLimit => "depth-limit",
         CutReason::PathLimit => "path-limit",
+        CutReason::InstructionLimit => "instruction-limit",
         CutReason::Interrupted => "interrupted",
         CutReason::SolverTimeout => "solver-timeout",
         CutReason::SolverFailed(_) => "solver-failed",
@@ -27,6 +28,7 @@ pub fn cut_message(reason: &CutReason) -> String {
         CutReason::MemoryLimit => "the memory ran out (--max-memory)".into(),
         CutReason::DepthLimit => "the path has too many branches (--max-depth)".into(),
         CutReason::PathLimit => "enough paths have ended (--max-paths)".into(),
+        CutReason::InstructionLimit => "enough instructions have run (--max-instructions)".into(),
         CutReason::Interrupted => "the run was interrupted".into(),
         CutReason::SolverTimeout => {
             "the solver gave up on whether the other side is possible (--max-solver-time)".into()
