@@ -1,6 +1,6 @@
 //! What a run tells its caller.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use everypath_outcome::{Cut, CutReason, PathResult};
 use everypath_solver::Statistics;
@@ -45,6 +45,8 @@ pub struct Totals {
     pub solver: Statistics,
     /// What `klee_warning` and the like printed: at most 1,000 different lines, with a count of each.
     pub messages: BTreeMap<String, u64>,
+    /// What the runtime took for granted on some path, such as the length of an input that it made up.
+    pub assumptions: BTreeSet<String>,
 }
 
 /// What rebuilding a path collects.

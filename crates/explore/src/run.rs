@@ -6,7 +6,6 @@ use std::time::{Duration, Instant};
 use everypath_ir::Program;
 use everypath_machine::Image;
 use everypath_outcome::{CutReason, Setup};
-use everypath_term::Model;
 
 use crate::report::{Observer, Totals};
 use crate::settings::{PROGRESS_INTERVAL, Settings};
@@ -20,7 +19,8 @@ const WORKER_STACK_BYTES: usize = 64 << 20;
 
 pub fn explore(program: &Program, setup: &Setup, settings: &Settings, observer: &dyn Observer) -> Totals {
     let image = Image::new(program, setup);
-    let shared = Shared::new(program, &image, settings, observer, Path::new(image.start(Model::default())));
+    let shared =
+        Shared::new(program, &image, settings, observer, Path::new(image.start_from(&settings.seeds)));
     let tallies: Vec<Tally> = thread::scope(|scope| {
         let mut workers = vec![start_worker(scope, &shared, 0)];
         let mut last_progress = Instant::now();
@@ -91,6 +91,7 @@ fn add_up(shared: &Shared, tallies: Vec<Tally>) -> Totals {
             .into_iter()
             .for_each(|(message, count)| *sum.messages.entry(message).or_default() += count);
         sum.block_counts.iter_mut().zip(tally.block_counts).for_each(|(total, count)| *total += count);
+        sum.assumptions.extend(tally.assumptions);
         sum.solver.merge(&tally.solver);
     }
     let stop_reason = shared.is_stopping().then(|| shared.stop_reason().0.clone());
@@ -100,6 +101,7 @@ fn add_up(shared: &Shared, tallies: Vec<Tally>) -> Totals {
         cuts: sum.cuts,
         block_counts: sum.block_counts,
         solver: sum.solver,
+        assumptions: sum.assumptions,
         messages: sum.messages.into_iter().take(MAX_MESSAGES).collect(),
     }
 }

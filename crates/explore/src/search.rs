@@ -26,6 +26,8 @@ pub struct Searcher {
     turn_ends_at: u64,
     covered_at_last_turn: u64,
     nearest: Option<Nearest>,
+    /// Waiting paths that follow a seed, with their tickets. They go before all others.
+    seeded: Vec<(LeafId, u64)>,
 }
 
 /// Waiting paths by their cost, which only ever grows. So a stale entry is just put back with its new cost.
@@ -50,6 +52,7 @@ impl Searcher {
             turn_ends_at: SHORTEST_TURN,
             covered_at_last_turn: 0,
             nearest: None,
+            seeded: Vec::new(),
         }
     }
 
@@ -58,12 +61,27 @@ impl Searcher {
     }
 
     /// Whether the running path goes on after a pause.
-    pub fn keeps_running(&self) -> bool {
+    pub fn keeps_running(&self, path: &Path) -> bool {
+        path.state.follows_a_seed() || self.seeded.is_empty() && self.is_depth_first()
+    }
+
+    /// Called for each new path, when it is the newest that waits.
+    pub fn notice(&mut self, frontier: &Frontier<Path>) {
+        let seeded = frontier.by_age().next().filter(|(_, _, path)| path.state.follows_a_seed());
+        self.seeded.extend(seeded.map(|(leaf, ticket, _)| (leaf, ticket)));
+    }
+
+    fn is_depth_first(&self) -> bool {
         self.search == Search::DepthFirst || self.search == Search::Mixed && self.work < self.turn_ends_at
     }
 
     pub fn pick(&mut self, frontier: &Frontier<Path>, shared: &Shared) -> Option<LeafId> {
-        if frontier.waiting() <= 1 || self.keeps_running() {
+        while let Some((leaf, ticket)) = self.seeded.pop() {
+            if frontier.get(leaf, ticket).is_some() {
+                return Some(leaf);
+            }
+        }
+        if frontier.waiting() <= 1 || self.is_depth_first() {
             return frontier.newest();
         }
         let aims_at_coverage = match self.search {

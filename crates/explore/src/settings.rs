@@ -1,6 +1,9 @@
 //! How to explore.
 
+use std::sync::Arc;
 use std::time::{Duration, Instant};
+
+use everypath_outcome::Seed;
 
 #[derive(Clone)]
 pub struct Settings {
@@ -15,6 +18,9 @@ pub struct Settings {
     pub max_depth: Option<u32>,
     /// The most paths to run to their end.
     pub max_paths: Option<u64>,
+    /// The most instructions to run on all paths together. A run may pass it by a little.
+    pub max_instructions: Option<u64>,
+    pub seeds: Vec<Arc<Seed>>,
     /// Setting its `interrupt` stops the run. The run sets it too, when a budget is spent.
     pub solver: everypath_solver::Options,
 }

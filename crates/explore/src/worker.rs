@@ -1,6 +1,6 @@
 //! One thread's share of a run: its own machine, solver and waiting paths.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
@@ -30,6 +30,7 @@ pub struct Path {
 pub struct Tally {
     pub cuts: BTreeMap<Cut, u64>,
     pub messages: BTreeMap<String, u64>,
+    pub assumptions: BTreeSet<String>,
     pub block_counts: Vec<u64>,
     pub solver: Statistics,
 }
@@ -85,13 +86,16 @@ impl Worker<'_> {
             let before = path.state.instructions();
             let end = self.machine.run(&mut path.state, before + SLICE);
             let executed = path.state.instructions() - before;
-            self.shared.counters.instructions.fetch_add(executed, Relaxed);
+            let in_all = self.shared.counters.instructions.fetch_add(executed, Relaxed) + executed;
+            if self.shared.settings.max_instructions.is_some_and(|most| in_all >= most) {
+                self.shared.stop(CutReason::InstructionLimit);
+            }
             self.searcher.spend(executed + WORK_PER_FORK);
             self.take_events(leaf, &mut path);
             self.share();
             match end {
                 Some(end) => break end,
-                None if self.searcher.keeps_running() && !self.shared.is_stopping() => {}
+                None if self.searcher.keeps_running(&path) && !self.shared.is_stopping() => {}
                 None => return self.frontier.put(leaf, path),
             }
         };
@@ -107,12 +111,14 @@ impl Worker<'_> {
         for sibling in events.siblings.drain(..) {
             let beside = self.frontier.add_leaf(Some(leaf));
             self.frontier.put(beside, Path::new(sibling));
+            self.searcher.notice(&self.frontier);
         }
         for message in events.messages.drain(..) {
             if self.tally.messages.len() < MAX_MESSAGES || self.tally.messages.contains_key(&message) {
                 *self.tally.messages.entry(message).or_default() += 1;
             }
         }
+        self.tally.assumptions.extend(events.assumptions.drain(..));
         for cut in events.cuts.drain(..) {
             shared.counters.cut.fetch_add(1, Relaxed);
             *self.tally.cuts.entry(cut).or_default() += 1;

@@ -106,7 +106,7 @@ impl Runner<'_, '_> {
         match self.ask(&bad.inverted())? {
             Other::Possible(model) => {
                 self.stop_sibling(bad, self.model().clone(), kind, facts(self));
-                self.state.path.assume_with(bad.inverted(), model);
+                self.state.narrow(bad.inverted(), Some(model));
                 return Ok(());
             }
             Other::Open => self.constrain(bad.clone(), ConditionSource::Check),
@@ -144,7 +144,7 @@ impl Runner<'_, '_> {
         if stops || !self.state.findings.iter().any(is_at(here)) {
             let finding = self.finding(kind, facts(self));
             if stops && let Some(model) = self.clearer_model(&Term::boolean(true), &finding.facts) {
-                self.state.path.assume_with(Term::boolean(true), model);
+                self.state.narrow(Term::boolean(true), Some(model));
             }
             self.state.findings.retain(|known| !is_at(finding.position)(known));
             self.state.findings.push(Arc::new(finding));

@@ -26,6 +26,9 @@ impl Runner<'_, '_> {
             return Ok(Other::Impossible);
         }
         let Mode::Exploring(solver) = &mut self.machine.mode else { return Ok(Other::Open) };
+        if let Some(seed) = self.state.seeds.iter().find(|seed| seed.model.holds(condition)) {
+            return Ok(Other::Possible(seed.model.clone()));
+        }
         match solver.check(&self.state.path, condition) {
             Answer::Possible(model) => return Ok(Other::Possible(model)),
             Answer::Impossible => return Ok(Other::Impossible),
@@ -59,7 +62,7 @@ impl Runner<'_, '_> {
                 implied: false,
             });
         }
-        self.state.path.assume(condition);
+        self.state.narrow(condition, None);
     }
 
     /// Keeps the inputs that meet the condition. The others are of no interest.
@@ -70,7 +73,7 @@ impl Runner<'_, '_> {
         }
         match self.ask(&condition)? {
             Other::Possible(model) => {
-                self.state.path.assume_with(condition, model);
+                self.state.narrow(condition, Some(model));
                 Ok(())
             }
             Other::Impossible | Other::Open => Err(End::Excluded),
@@ -116,7 +119,7 @@ impl Runner<'_, '_> {
             Other::Open => None,
             Other::Possible(model) => {
                 let mut sibling = self.state.clone();
-                sibling.path.assume_with(other, model);
+                sibling.narrow(other, Some(model));
                 Some(sibling)
             }
         };
@@ -142,7 +145,7 @@ impl Runner<'_, '_> {
                     let (outcome, condition) = case_of(&model);
                     rest = rest.and(&condition.inverted());
                     let mut sibling = self.state.clone();
-                    sibling.path.assume_with(condition, model);
+                    sibling.narrow(condition, Some(model));
                     sibling.constraints += 1;
                     take(&mut sibling, outcome, self.faults_before);
                     siblings.push(sibling);
@@ -184,7 +187,7 @@ impl Runner<'_, '_> {
         }
         let Other::Possible(model) = self.ask(&condition)? else { return Err(self.cut(reason)) };
         self.cut_others(reason);
-        self.state.path.assume_with(condition, model);
+        self.state.narrow(condition, Some(model));
         Ok(())
     }
 
@@ -192,7 +195,7 @@ impl Runner<'_, '_> {
     pub fn honour_preferences(&mut self) {
         for preference in std::mem::take(&mut self.state.preferences) {
             if let Some(model) = self.wish(&preference) {
-                self.state.path.assume_with(preference, model);
+                self.state.narrow(preference, Some(model));
             }
         }
     }

@@ -4,14 +4,14 @@ use std::sync::Arc;
 
 use everypath_arith::mask;
 use everypath_ir::{Body, Constant, FunctionId, GlobalId, Program, Symbol};
-use everypath_outcome::Setup;
+use everypath_outcome::{Seed, Setup};
 use everypath_solver::PathCondition;
 use everypath_term::{Model, Term};
 
-use crate::builtins::Builtin;
+use crate::builtins::{Builtin, Processes};
 use crate::memory::{Contents, Kind, Memory};
 use crate::stack::Stack;
-use crate::state::{Frame, State};
+use crate::state::{FollowedSeed, Frame, State};
 use crate::value::{ObjectId, Value};
 
 /// No object lies this close to address 0, on either side.
@@ -29,6 +29,8 @@ pub struct Image<'a> {
     pub(crate) layout: Layout,
     pub(crate) constants: Vec<Value>,
     pub(crate) builtins: Vec<Option<Builtin>>,
+    /// The path and the data of each given file.
+    pub(crate) files: Vec<[Value; 2]>,
     start: State,
 }
 
@@ -51,7 +53,10 @@ impl<'a> Image<'a> {
         loader.load_globals(program);
         let constants = program.constants.iter().map(|constant| loader.constant(constant)).collect();
         let count = Value::Int(setup.arguments.len() as u64);
-        let mut slots = vec![count, loader.string_list(&setup.arguments), loader.string_list(&[])];
+        let mut slots =
+            vec![count, loader.string_list(&setup.arguments), loader.string_list(&setup.environment)];
+        let files =
+            setup.files.iter().map(|file| [loader.string(&file.path), loader.string(&file.data)]).collect();
         let body = program.function(program.start).body.as_ref().expect("the start function has a body");
         slots.resize(body.slots as usize, Value::Unset);
         let frame = Frame {
@@ -73,6 +78,8 @@ impl<'a> Image<'a> {
             findings: Vec::new(),
             preferences: Vec::new(),
             jump_points: Vec::new(),
+            seeds: Vec::new(),
+            processes: Processes::default(),
             fallible_allocations: 0,
             instructions: 0,
             faults: 0,
@@ -82,12 +89,23 @@ impl<'a> Image<'a> {
             Some(_) => None,
             None => Builtin::named(&function.name),
         });
-        Self { program, setup, layout, constants, builtins: builtins.collect(), start }
+        Self { program, setup, layout, constants, files, builtins: builtins.collect(), start }
     }
 
     /// The path before its first instruction, with `model` as its input.
     pub fn start(&self, model: Model) -> State {
         State { path: PathCondition::following(model), ..self.start.clone() }
+    }
+
+    /// The first path of a run.
+    pub fn start_from(&self, seeds: &[Arc<Seed>]) -> State {
+        let follow = |seed: &Arc<Seed>| FollowedSeed {
+            seed: seed.clone(),
+            model: Model::from_bytes(seed.objects.concat()),
+        };
+        let seeds: Vec<_> = seeds.iter().map(follow).map(Arc::new).collect();
+        let model = seeds.first().map(|first| first.model.clone()).unwrap_or_default();
+        State { seeds, ..self.start(model) }
     }
 
     #[inline(always)]
@@ -171,13 +189,18 @@ impl Loader {
         self.memory.object_mut(id).contents.write(offset, self.layout.pointer_bytes(), pointer);
     }
 
+    fn string(&mut self, bytes: &[u8]) -> Value {
+        let id = self.place(bytes.len() as u64 + 1, 0, Kind::Arguments);
+        self.memory.object_mut(id).contents.write_bytes(0, bytes);
+        Value::pointer(id, self.memory.object(id).base)
+    }
+
     fn string_list(&mut self, strings: &[Vec<u8>]) -> Value {
         let step = u64::from(self.layout.pointer_bytes());
         let list = self.place((strings.len() as u64 + 1) * step, 0, Kind::Arguments);
         for (index, string) in (0..).zip(strings) {
-            let id = self.place(string.len() as u64 + 1, 0, Kind::Arguments);
-            self.memory.object_mut(id).contents.write_bytes(0, string);
-            self.write_pointer(list, index * step, &Value::pointer(id, self.memory.object(id).base));
+            let string = self.string(string);
+            self.write_pointer(list, index * step, &string);
         }
         Value::pointer(list, self.memory.object(list).base)
     }

@@ -38,6 +38,7 @@ pub struct Events {
     /// Blocks that this machine had not entered before.
     pub first_entered: Vec<BlockId>,
     pub messages: Vec<String>,
+    pub assumptions: Vec<String>,
 }
 
 /// The details that are kept only while a path is rebuilt.

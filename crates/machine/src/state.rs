@@ -3,11 +3,11 @@
 use std::sync::Arc;
 
 use everypath_ir::{CodeIndex, FunctionId, Origin, Position, Program};
-use everypath_outcome::{Cut, Ending, Input, PathResult, Record, StackFrame};
+use everypath_outcome::{Cut, Ending, Input, PathResult, Record, Seed, StackFrame};
 use everypath_solver::PathCondition;
 use everypath_term::{Model, Term};
 
-use crate::builtins::JumpPoint;
+use crate::builtins::{JumpPoint, Processes};
 use crate::check::Finding;
 use crate::memory::Memory;
 use crate::stack::Stack;
@@ -28,10 +28,18 @@ pub struct State {
     /// What the harness would like its tests to satisfy.
     pub(crate) preferences: Vec<Term>,
     pub(crate) jump_points: Vec<Arc<JumpPoint>>,
+    /// The seeds that meet the path's conditions. While there are any, its model is one of them.
+    pub(crate) seeds: Vec<Arc<FollowedSeed>>,
+    pub(crate) processes: Processes,
     pub(crate) fallible_allocations: u32,
     pub(crate) instructions: u64,
     pub(crate) faults: u64,
     pub(crate) constraints: u32,
+}
+
+pub(crate) struct FollowedSeed {
+    pub seed: Arc<Seed>,
+    pub model: Model,
 }
 
 #[derive(Clone, Copy)]
@@ -54,6 +62,19 @@ impl State {
 
     pub fn instructions(&self) -> u64 {
         self.instructions
+    }
+
+    pub fn follows_a_seed(&self) -> bool {
+        !self.seeds.is_empty()
+    }
+
+    /// Adds a condition, with a model that meets it unless the path's own does.
+    pub(crate) fn narrow(&mut self, condition: Term, model: Option<Model>) {
+        self.seeds.retain(|seed| seed.model.holds(&condition));
+        match model {
+            Some(model) => self.path.assume_with(condition, model),
+            None => self.path.assume(condition),
+        }
     }
 
     pub fn has_bugs(&self) -> bool {

@@ -120,7 +120,7 @@ impl Runner<'_, '_> {
     }
 
     /// No byte of the access lies at or past this offset.
-    fn end_of(&self, target: &Target, length: &Term) -> u64 {
+    pub fn end_of(&self, target: &Target, length: &Term) -> u64 {
         let (object, path) = (self.state.memory.object(target.object), &self.state.path);
         let end = target.span.last.saturating_add(path.range_of(length).1);
         end.min(object.capacity).min(path.range_of(&object.size_term()).1)

@@ -17,6 +17,7 @@ pub enum CutReason {
     MemoryLimit,
     DepthLimit,
     PathLimit,
+    InstructionLimit,
     /// The run was told to stop, by a signal or because its results could not be kept.
     Interrupted,
     /// The solver could not decide in time whether the other side of a branch or a check is possible.

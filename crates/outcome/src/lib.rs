@@ -9,5 +9,5 @@ mod trace;
 pub use bug::{Bug, BugKind, Checks, StackFrame};
 pub use cut::{Cut, CutReason};
 pub use path::{Ending, Input, InputSource, PathResult, Record};
-pub use setup::Setup;
+pub use setup::{GivenFile, Seed, Setup};
 pub use trace::{BranchOutcome, Condition, ConditionSource, Trace};

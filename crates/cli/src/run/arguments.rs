@@ -164,6 +164,8 @@ impl Arguments {
         let name = self.files[0].file_stem().unwrap_or("program".as_ref());
         let arguments = [name].into_iter().chain(self.program_arguments.iter().map(OsString::as_os_str));
         Setup {
+            environment: Vec::new(),
+            files: Vec::new(),
             arguments: arguments.map(|argument| argument.as_bytes().to_vec()).collect(),
             checks: self.checks,
             alloc_may_fail: self.alloc_may_fail,
@@ -173,6 +175,8 @@ impl Arguments {
 
     pub fn settings(&self, started: Instant) -> Settings {
         Settings {
+            seeds: Vec::new(),
+            max_instructions: None,
             search: match self.search {
                 SearchName::Mixed => Search::Mixed,
                 SearchName::Dfs => Search::DepthFirst,

@@ -14,7 +14,7 @@ use crate::memory::{Change, Contents, Filling, Kind};
 use crate::value::{Grip, ObjectId, Origin, Value, word};
 
 const NULL: Value = Value::Int(0);
-const MALLOC_ALIGNMENT: u64 = 16;
+pub(super) const MALLOC_ALIGNMENT: u64 = 16;
 
 impl Runner<'_, '_> {
     pub(super) fn heap_call(&mut self, builtin: Builtin, site: &CallSite) -> Step<Value> {
@@ -87,6 +87,11 @@ impl Runner<'_, '_> {
     }
 
     fn place_block(&mut self, size: &Term, alignment: u64) -> Step<ObjectId> {
+        let kind = Kind::Heap { allocated: self.state.position(self.image.program), freed: None };
+        self.place_object(size, alignment, kind)
+    }
+
+    pub(super) fn place_object(&mut self, size: &Term, alignment: u64, kind: Kind) -> Step<ObjectId> {
         let layout = self.image.layout;
         let capacity = size.as_u64().unwrap_or_else(|| size.range().1.min(layout.max_symbolic_allocation));
         let base = self.state.heap_end.next_multiple_of(alignment);
@@ -94,7 +99,6 @@ impl Runner<'_, '_> {
             return Err(self.unsupported("allocations that fill the address space"));
         }
         self.state.heap_end = base + capacity + GAP;
-        let kind = Kind::Heap { allocated: self.state.position(self.image.program), freed: None };
         let id = self.state.memory.allocate(base, capacity, kind);
         if !size.is_constant() {
             let least = self.state.path.range_of(size).0;

@@ -8,7 +8,7 @@ use everypath_outcome::{Input, InputSource};
 use everypath_term::Term;
 
 use super::{Builtin, Returned};
-use crate::describe::{Access, variable_of};
+use crate::describe::{Access, bytes, variable_of};
 use crate::machine::{Runner, Step};
 use crate::memory::Kind;
 use crate::value::{ObjectId, Value, word};
@@ -140,8 +140,27 @@ impl Runner<'_, '_> {
         Ok(offset)
     }
 
+    fn drop_misshapen_seeds(&mut self, input: &str, size: u32) {
+        let (index, messages) = (self.state.inputs.len(), &mut self.machine.events.messages);
+        let followed = self.state.seeds.len();
+        self.state.seeds.retain(|followed| {
+            let given = followed.seed.objects.get(index).map_or(0, Vec::len);
+            if given != size as usize {
+                let (seed, given, size) = (&followed.seed.name, bytes(given as u64), bytes(size.into()));
+                messages.push(format!(
+                    "the seed {seed} is not followed: it has {given} for `{input}`, which takes {size}"
+                ));
+            }
+            given == size as usize
+        });
+        if let Some(first) = self.state.seeds.first().filter(|_| self.state.seeds.len() < followed) {
+            self.state.narrow(Term::boolean(true), Some(first.model.clone()));
+        }
+    }
+
     pub(super) fn add_input(&mut self, name: String, size: u32, source: InputSource) {
         let name = if name.is_empty() { "unnamed".to_owned() } else { name };
+        self.drop_misshapen_seeds(&name, size);
         let inputs = Arc::make_mut(&mut self.state.inputs);
         let offset = inputs.last().map_or(0, |last| last.offset + last.size);
         inputs.push(Input { name, offset, size, source });

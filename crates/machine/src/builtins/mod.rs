@@ -5,6 +5,7 @@ mod inputs;
 mod jumps;
 mod math;
 mod output;
+mod processes;
 
 use everypath_ir::CallSite;
 use everypath_outcome::{BugKind, InputSource};
@@ -12,6 +13,7 @@ use everypath_term::Term;
 
 pub use self::jumps::JumpPoint;
 use self::math::MathFunction;
+pub use self::processes::Processes;
 use crate::check::Facts;
 use crate::describe::Access;
 use crate::machine::{End, Runner, Step};
@@ -59,6 +61,15 @@ pub enum Builtin {
     Warn,
     PrintValue,
     Exit,
+    /// `_exit`, or death by a signal, after which no tool looks for leaks.
+    ExitAtOnce,
+    Assumption,
+    GivenFile,
+    SharedAllocate,
+    SharedFree,
+    Fork,
+    Switch,
+    EndProcess,
     SilentExit,
     Abort,
     /// `klee_assert`, called without the header that makes it a macro.
@@ -111,6 +122,14 @@ impl Builtin {
             "klee_warning" | "klee_warning_once" => Self::Warn,
             "klee_print_expr" | "klee_print_range" => Self::PrintValue,
             "__everypath_exit" => Self::Exit,
+            "__everypath_exit_at_once" => Self::ExitAtOnce,
+            "__everypath_assumes" => Self::Assumption,
+            "__everypath_given_file" => Self::GivenFile,
+            "__everypath_shared_allocate" => Self::SharedAllocate,
+            "__everypath_shared_free" => Self::SharedFree,
+            "__everypath_fork" => Self::Fork,
+            "__everypath_switch" => Self::Switch,
+            "__everypath_end_process" => Self::EndProcess,
             "klee_silent_exit" => Self::SilentExit,
             "abort" | "klee_abort" => Self::Abort,
             "__assert_fail" => Self::AssertFail,
@@ -164,6 +183,10 @@ impl Runner<'_, '_> {
                 let bits = self.number(site, 0, "the value")?;
                 (Value::Int(self.fix_word(&bits, &what)?), 64)
             }
+            Builtin::GivenFile => (self.given_file(site)?, pointer_width),
+            Builtin::SharedAllocate => (self.allocate_shared(site)?, pointer_width),
+            Builtin::Fork => (self.fork_process(), 32),
+            Builtin::Switch | Builtin::EndProcess => return self.switch_process(builtin, site),
             Builtin::SetJump => (self.set_jump(&pointer(self, 0))?, 32),
             Builtin::LongJump => (self.long_jump(&pointer(self, 0), site)?, 32),
             Builtin::Math(function) => self.math_call(function, site)?,
@@ -210,7 +233,13 @@ impl Runner<'_, '_> {
                 self.print_message(builtin, site);
                 Ok(())
             }
-            Builtin::Exit => Err(self.exit(site)?),
+            Builtin::Assumption => {
+                let assumption = self.text(&pointer(self, 0));
+                self.machine.events.assumptions.push(assumption);
+                Ok(())
+            }
+            Builtin::SharedFree => self.free_shared(&pointer(self, 0)),
+            Builtin::Exit | Builtin::ExitAtOnce => Err(self.exit(builtin, site)?),
             Builtin::SilentExit => Err(End::Excluded),
             Builtin::Abort => Err(self.stop(BugKind::Abort, "the program aborts".to_owned())),
             Builtin::AssertFail => {
@@ -223,15 +252,29 @@ impl Runner<'_, '_> {
         }
     }
 
-    fn exit(&mut self, site: &CallSite) -> Step<End> {
+    fn exit(&mut self, builtin: Builtin, site: &CallSite) -> Step<End> {
         let status = self.used(&self.argument(site, 0, 32), 32, "the exit status")?;
-        self.check_leaks()?;
+        if let Builtin::Exit = builtin {
+            self.check_leaks()?;
+        }
         self.honour_preferences();
         let code = self.model().value(&status) as u8;
         if let Some(recording) = self.recording() {
             recording.status = Some(status);
         }
         Ok(End::Exited(code))
+    }
+
+    /// Returns the data of the file with this number, or null past the last, and stores its path, mode and size.
+    fn given_file(&mut self, site: &CallSite) -> Step<Value> {
+        let index = self.argument(site, 0, 32).concrete().map_or(usize::MAX, |index| index as usize);
+        let Some([path, data]) = self.image.files.get(index) else { return Ok(Value::Int(0)) };
+        let (file, word_bytes) = (&self.image.setup.files[index], self.image.layout.pointer_bytes());
+        let (mode, size) = (Value::Int(file.mode.into()), Value::Int(file.data.len() as u64));
+        for (argument, value, bytes) in [(1, path, word_bytes), (2, &mode, 4), (3, &size, word_bytes)] {
+            self.store(&self.argument(site, argument, 8 * word_bytes), bytes, value, &Term::boolean(true))?;
+        }
+        Ok(data.clone())
     }
 
     /// With the check off, the user has said that such a way out is no bug, so the path is of no interest.

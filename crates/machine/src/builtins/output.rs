@@ -1,29 +1,56 @@
 //! What a path prints. It is only checked while exploring, and kept when the path is rebuilt.
 
+use everypath_arith::BinaryOp;
 use everypath_ir::CallSite;
+use everypath_outcome::CutReason;
 use everypath_term::Term;
 
 use super::Builtin;
+use crate::access::Target;
+use crate::arithmetic;
 use crate::describe::{Access, signed};
 use crate::machine::{Runner, Step};
-use crate::value::Value;
+use crate::value::{Value, word};
 
 const STANDARD_ERROR: u64 = 2;
+const MAX_SYMBOLIC_LENGTH: u64 = 1 << 16;
 
 impl Runner<'_, '_> {
     pub(super) fn write_output(&mut self, site: &CallSite) -> Step {
         let (pointer, length) =
             (self.argument(site, 1, self.pointer_width()), self.number(site, 2, "the length")?);
-        let length = self.fix(&length, "the length of some output")?;
         let targets = self.resolve(&pointer, &length, Access::Read, &length.is_nonzero())?;
-        let (length, descriptor) = (self.model().value(&length), self.argument(site, 0, 32));
-        for skip in (0..length).step_by(8) {
-            let bytes = (length - skip).min(8) as u32;
-            let value = self.read_targets(&targets, skip, bytes)?;
-            self.check_defined(&value, 8 * bytes, "the output", &Term::boolean(true))?;
-            self.keep_output(&descriptor, &value, bytes);
+        let descriptor = self.argument(site, 0, 32);
+        if let Some(length) = length.as_u64() {
+            for skip in (0..length).step_by(8) {
+                let bytes = (length - skip).min(8) as u32;
+                let value = self.read_targets(&targets, skip, bytes)?;
+                self.check_defined(&value, 8 * bytes, "the output", &Term::boolean(true))?;
+                self.keep_output(&descriptor, &value, bytes);
+            }
+            return Ok(());
         }
-        Ok(())
+        let room = |target: &Target| self.end_of(target, &length) - target.span.first;
+        let mut longest =
+            targets.iter().map(room).max().unwrap_or(0).min(self.state.path.range_of(&length).1);
+        if longest > MAX_SYMBOLIC_LENGTH {
+            longest = MAX_SYMBOLIC_LENGTH;
+            let reason = CutReason::Unsupported("output whose symbolic length is over 64 KiB".to_owned());
+            self.restrict(length.at_most(&word(longest)), reason)?;
+        }
+        let mut any_unset = Value::Int(0);
+        let written = self.model().value(&length);
+        for skip in 0..longest {
+            let byte = self.read_targets(&targets, skip, 1)?;
+            if !byte.is_plain() {
+                let guarded = Value::select(8, &word(skip).below(&length), &byte, &Value::Int(0));
+                any_unset = arithmetic::binary(BinaryOp::Xor, 8, &any_unset, &guarded);
+            }
+            if skip < written {
+                self.keep_output(&descriptor, &byte, 1);
+            }
+        }
+        self.check_defined(&any_unset, 8, "the output", &Term::boolean(true))
     }
 
     pub(super) fn put_if(&mut self, site: &CallSite) -> Step {

@@ -36,6 +36,8 @@ pub struct Memory {
     /// Live objects by base. Few programs need it, so it is built on first use.
     by_address: Option<Arc<BTreeMap<u64, ObjectId>>>,
     pub live_heap_blocks: u64,
+    /// Once a path has several processes, an index that a shared object has had is kept for it in all of them.
+    has_relatives: bool,
 }
 
 #[derive(Clone)]
@@ -62,6 +64,8 @@ pub enum Kind {
     Arguments,
     /// Made by `klee_define_fixed_object`.
     Fixed,
+    /// One object for all of the path's processes.
+    Shared,
     Local(Option<VariableId>),
     VariadicArguments,
     Heap {
@@ -114,16 +118,14 @@ impl Memory {
             quarantine: VecDeque::new(),
             by_address: None,
             live_heap_blocks: 0,
+            has_relatives: false,
         }
     }
 
     /// Makes a writable object whose bytes are unset.
     pub fn allocate(&mut self, base: u64, size: u64, kind: Kind) -> ObjectId {
-        let index = if self.next_free == 0 {
-            if self.used as usize == self.chunks.len() * CHUNK {
-                self.chunks.push(Arc::new([Object::VACANT; CHUNK]));
-            }
-            self.used += 1;
+        let index = if self.next_free == 0 || self.has_relatives && kind == Kind::Shared {
+            self.skip_to(self.used + 1);
             self.used - 1
         } else {
             let index = self.next_free;
@@ -151,6 +153,11 @@ impl Memory {
             Arc::make_mut(by_address).remove(&base);
         }
         let mut reusable = Some(id.index);
+        match kind {
+            Kind::Shared if self.has_relatives => return,
+            Kind::Shared => self.slot_mut(id.index).kind = Kind::Arguments,
+            _ => {}
+        }
         if let Kind::Heap { .. } = kind {
             self.live_heap_blocks -= 1;
             self.quarantine.push_back(id.index);
@@ -159,6 +166,29 @@ impl Memory {
         // An index whose generations are used up is retired, so that no stale pointer ever comes back to life.
         if let Some(index) = reusable.filter(|&index| self.slot(index).generation < u16::MAX) {
             self.slot_mut(index).next_free = std::mem::replace(&mut self.next_free, index);
+        }
+    }
+
+    /// The memory of a new process.
+    pub fn fork(&mut self) -> Self {
+        self.has_relatives = true;
+        self.clone()
+    }
+
+    /// Takes over the shared objects from the process that ran last. It also passes every index that the other has
+    /// used, so the running process always has the most, and a new shared object's index is free in all.
+    pub fn take_shared(&mut self, latest: &Self) {
+        self.skip_to(latest.used);
+        for index in (1..latest.used).filter(|&index| latest.slot(index).kind == Kind::Shared) {
+            *self.slot_mut(index) = latest.slot(index).clone();
+        }
+        self.by_address = None;
+    }
+
+    fn skip_to(&mut self, used: u32) {
+        self.used = self.used.max(used);
+        while self.chunks.len() * CHUNK < self.used as usize {
+            self.chunks.push(Arc::new([Object::VACANT; CHUNK]));
         }
     }
 
