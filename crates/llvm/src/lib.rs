@@ -51,6 +51,7 @@ pub fn load(request: &Request) -> Result<Loaded, Error> {
     let mut warnings = String::new();
     let inputs = input::read_all(&request.files, &request.compile, &mut warnings)?;
     input::open_library_for(&inputs)?;
+    warnings += binding::library_warning();
     let (entry, is_builtin) = (request.entry.clone(), request.is_builtin);
     binding::guarded(move || {
         let context = Context::new();

@@ -10,6 +10,8 @@ use libloading::Library;
 use crate::Error;
 
 const OLDEST_VERSION: u32 = 18;
+/// This version's C API has no way to tell the names and types of local variables.
+const VERSION_WITHOUT_LOCALS: u32 = 21;
 
 static OPEN: OnceLock<(Library, u32)> = OnceLock::new();
 
@@ -31,6 +33,17 @@ pub fn open_library(wanted: u32) -> Result<u32, Error> {
 /// The major version of the open library.
 pub fn library_version() -> u32 {
     opened().1
+}
+
+/// What the user loses by the choice of library, ready to print.
+pub fn library_warning() -> &'static str {
+    match library_version() {
+        VERSION_WITHOUT_LOCALS => {
+            "warning: libLLVM 21 hides the names and types of local variables, so reports will lack them; \
+             set EVERYPATH_LIBLLVM to another version\n"
+        }
+        _ => "",
+    }
 }
 
 /// Whether the open library has a function that only some versions have.
@@ -73,12 +86,13 @@ fn open(path: &Path) -> Result<(Library, u32), Error> {
 fn search(wanted: u32) -> Result<(Library, u32), Error> {
     // Rust's builds of LLVM load several times faster than those of distributions.
     let mut candidates = libraries_in(rustup_folders());
-    let suitable = candidates.iter().filter(|(version, _)| version.0 >= wanted);
+    let is_suitable = |version: u32| version >= wanted && version != VERSION_WITHOUT_LOCALS;
+    let suitable = candidates.iter().filter(|(version, _)| is_suitable(version.0));
     if let Some(opened) = suitable.filter_map(|(_, path)| open(path).ok()).next() {
         return Ok(opened);
     }
     candidates.extend(libraries_in(system_folders()));
-    candidates.sort_by_key(|(version, _)| *version);
+    candidates.sort_by_key(|(version, _)| (!is_suitable(version.0), *version));
     let mut failure = None;
     for (_, path) in candidates {
         match open(&path) {

@@ -74,7 +74,7 @@ mod value;
 use std::ffi::{CStr, c_char};
 
 pub use guard::{guarded, now_reading};
-pub use library::{library_version, open_library};
+pub use library::{library_version, library_warning, open_library};
 pub use metadata::Metadata;
 pub use module::{BodyReader, Context, Module, host_triple};
 pub use types::{DataLayout, Type, TypeKind};

@@ -77,6 +77,8 @@ impl Lowering<'_> {
     fn stack_alignment(&self, of: Type) -> u64 {
         let (natural, slot) = (u64::from(self.layout.data.alignment_of(of)), self.slot_bytes());
         match self.abi() {
+            // Layouts from before LLVM 18 give `i128` less than the ABI does.
+            VariadicAbi::X86_64 if of.kind() == TypeKind::Integer && of.integer_width() == 128 => 16,
             VariadicAbi::X86_64 => natural.max(slot),
             VariadicAbi::Pointer if self.layout.is_x86 && of.kind() != TypeKind::Vector && natural < 16 => {
                 slot
