@@ -19,6 +19,10 @@ pub fn include_dir() -> Result<PathBuf, Error> {
 
 /// The whole runtime as one module, or `None` if it has no sources. libLLVM must be open.
 pub fn bitcode(triple: &str) -> Result<Option<Vec<u8>>, Error> {
+    // For work on the runtime: a linked copy of it to use, which spares a build of everypath for each change.
+    if let Some(path) = std::env::var_os("EVERYPATH_RUNTIME_BITCODE").map(PathBuf::from) {
+        return fs::read(&path).map(Some).map_err(|reason| Error::UnreadableFile { path, reason });
+    }
     let names: Vec<&str> = FILES.iter().map(|(name, _)| *name).filter(|name| name.ends_with(".c")).collect();
     if names.is_empty() {
         return Ok(None);

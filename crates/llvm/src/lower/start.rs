@@ -19,10 +19,14 @@ pub fn synthesise(linker: &mut Linker, user: &UserModule) {
     linker.program.start = start;
 
     let mut code = open(linker, start);
-    let arguments =
+    let mut arguments =
         [(0, 32), (1, pointer), (2, pointer)].map(|(slot, width)| (Operand::from(Slot(slot)), width));
     if let Some(initialise) = code.linker.exported("__everypath_init", Origin::Runtime) {
         call_constant(&mut code, initialise, &arguments);
+    }
+    if user.has_symbolic_environment() {
+        arguments[1].0 = call_runtime(&mut code, "__everypath_expand_arguments", &arguments[..2], pointer);
+        arguments[0].0 = call_runtime(&mut code, "__everypath_count_arguments", &arguments[1..2], 32);
     }
     for (function, origin) in listed_functions(code.linker, "llvm.global_ctors") {
         call_with_arguments(&mut code, function, origin, &arguments);
@@ -62,6 +66,12 @@ fn open(linker: &mut Linker, function: FunctionId) -> Builder<'_> {
 fn call_constant(code: &mut Builder, function: Constant, arguments: &[(Operand, Width)]) {
     let callee = code.linker.intern(function);
     code.call(callee, named_arguments(arguments), &[], None);
+}
+
+fn call_runtime(code: &mut Builder, name: &str, arguments: &[(Operand, Width)], result: Width) -> Operand {
+    let function = code.linker.exported(name, Origin::Runtime).unwrap_or(Constant::Integer(0));
+    let callee = code.linker.intern(function);
+    code.call(callee, named_arguments(arguments), &[result], None)[0]
 }
 
 /// Passes as many of `available` as the function takes, each at the width that it takes.

@@ -50,7 +50,16 @@ impl UserModule {
         Ok(Self { entry: find_entry(module, entry)?, triple, module, layout, target })
     }
 
+    /// Whether the runtime turns flags such as `--sym-arg` among the arguments into inputs. It is said by a
+    /// symbol, so that the stored program says it too.
+    pub fn has_symbolic_environment(&self) -> bool {
+        self.module.symbol("__everypath_symbolic_environment").is_some()
+    }
+
     pub fn needs_runtime(&self, is_builtin: fn(&str) -> bool) -> bool {
+        if self.has_symbolic_environment() {
+            return true;
+        }
         let has_destructors = self.module.symbol("llvm.global_dtors").is_some();
         let symbols = self.module.functions().chain(self.module.variables());
         symbols.filter(|symbol| symbol.is_declaration() && symbol.users().next().is_some()).any(|symbol| {
