@@ -8,6 +8,7 @@
 #define RUNTIME_LIBC_H
 
 #include "engine.h"
+#include "error_numbers.h"
 
 /* Gives a shared function a reserved symbol. A program may define its own `strlen` or `write`, and
  * that must not change `printf`, so the library never calls itself by a public name. */
@@ -30,21 +31,6 @@ typedef __PTRDIFF_TYPE__ ssize_t;
 #define COUNT_OF(array) (sizeof(array) / sizeof *(array))
 
 extern int errno PRIVATE(errno);
-
-enum {
-    ENOENT = 2,
-    EBADF = 9,
-    ENOMEM = 12,
-    EEXIST = 17,
-    EINVAL = 22,
-    EMFILE = 24,
-    ENOTTY = 25,
-    ESPIPE = 29,
-    EDOM = 33,
-    ERANGE = 34,
-    EOVERFLOW = 75,
-    EILSEQ = 84,
-};
 
 /* The test of a loop that builds terms: whether a step is needed for any input. `alive` says which
  * inputs need it, and the loop's body guards its effects by that. */
