@@ -10,6 +10,7 @@ mod direct;
 mod enumerate;
 mod external;
 mod fact;
+mod linear;
 mod narrow;
 mod order;
 mod path;

@@ -15,7 +15,7 @@ use crate::problem::{Problem, Verdict};
 use crate::recall::Recall;
 use crate::sat::Sat;
 use crate::tape::Tape;
-use crate::{Backend, LayerStatistics, PathCondition, Statistics, direct, enumerate, order, repair};
+use crate::{Backend, LayerStatistics, PathCondition, Statistics, direct, enumerate, linear, order, repair};
 
 /// Answers queries about any path. Each worker thread needs its own.
 pub struct Solver {
@@ -68,11 +68,13 @@ enum Layer {
     Ordering,
     Enumeration,
     Repair,
+    Linear,
     Sat,
     External,
 }
 
-const LAYER_NAMES: [&str; 7] = ["facts", "cache", "ordering", "enumeration", "repair", "sat", "external"];
+const LAYER_NAMES: [&str; 8] =
+    ["facts", "cache", "ordering", "enumeration", "repair", "linear", "sat", "external"];
 
 const LONGEST_TAPE: usize = 1 << 15;
 
@@ -83,6 +85,8 @@ const NONLINEAR_ENUMERATION: u64 = 1 << 21;
 const LONG_ENUMERATION: u64 = 1 << 28;
 const SHORT_REPAIR: (usize, usize) = (48, 1 << 17);
 const LONG_REPAIR: (usize, usize) = (2048, 1 << 20);
+const SHORT_SIMPLEX: usize = 1 << 18;
+const LONG_SIMPLEX: usize = 1 << 24;
 const SHORT_CONFLICTS: u32 = 2_000;
 const LONG_CONFLICTS: u32 = 100_000;
 
@@ -210,7 +214,10 @@ impl Solver {
         if let Some(verdict) = self.repair(problem, Some(tape), SHORT_REPAIR, deadline)? {
             return Ok(Some(verdict));
         }
-        self.enumerate(problem, Some(tape), SHORT_ENUMERATION, deadline)
+        if let Some(verdict) = self.enumerate(problem, Some(tape), SHORT_ENUMERATION, deadline)? {
+            return Ok(Some(verdict));
+        }
+        Ok(self.linear(problem, Some(tape), SHORT_SIMPLEX))
     }
 
     fn search_at_length(
@@ -245,6 +252,7 @@ impl Solver {
         ));
         attempt!(blast(self, Some(SHORT_CONFLICTS)));
         attempt!(self.repair(problem, tape, LONG_REPAIR, deadline));
+        attempt!(deadline.check().map(|()| self.linear(problem, tape, LONG_SIMPLEX)));
         attempt!(self.enumerate(problem, tape, LONG_ENUMERATION, deadline));
         attempt!(blast(self, Some(LONG_CONFLICTS)));
         // Neither solver is better on all hard queries, so they share the time that is left.
@@ -279,6 +287,12 @@ impl Solver {
         let Some(tape) = tape else { return Ok(None) };
         self.enter(Layer::Repair);
         Ok(repair::solve(tape, problem.model, moves, effort, deadline)?.map(Verdict::Solved))
+    }
+
+    fn linear(&mut self, problem: &Problem<'_>, tape: Option<&Tape<'_>>, effort: usize) -> Option<Verdict> {
+        let tape = tape?;
+        self.enter(Layer::Linear);
+        linear::solve(tape, problem, effort)
     }
 
     fn conclude(

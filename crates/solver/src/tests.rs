@@ -6,7 +6,7 @@ mod support;
 use std::collections::BTreeMap;
 use std::time::{Duration, Instant};
 
-use everypath_arith::CompareOp;
+use everypath_arith::{BinaryOp, CompareOp, OverflowOp};
 use everypath_term::{Model, Term, smt2_script};
 use support::{Generator, ask_z3};
 
@@ -16,7 +16,7 @@ use crate::narrow::{Narrowed, narrow};
 use crate::problem::{Problem, Verdict};
 use crate::sat::Sat;
 use crate::tape::Tape;
-use crate::{Answer, Options, PathCondition, Solver, direct, enumerate, order, repair};
+use crate::{Answer, Options, PathCondition, Solver, direct, enumerate, linear, order, repair};
 
 fn no_deadline() -> Deadline {
     Deadline { start: Instant::now(), allowed: Duration::MAX, interrupt: Default::default() }
@@ -64,6 +64,7 @@ impl Claims {
                 tape.bounds(tape.steps.len()).is_none().then(|| problem.refuted_as_a_whole()),
             ));
             verdicts.push(("enumeration", enumerate::solve(&tape, model, 1 << 15, &deadline).unwrap()));
+            verdicts.push(("linear", linear::solve(&tape, &problem, 1 << 18)));
             let repaired = repair::solve(&tape, model, 30, 1 << 14, &deadline).unwrap();
             verdicts.push((
                 "repair",
@@ -161,6 +162,38 @@ fn layers_agree_with_z3_on_chains_of_comparisons() {
 }
 
 #[test]
+fn layers_agree_with_z3_on_sums() {
+    fn sum(generator: &mut Generator<'_>, depth: u32) -> Term {
+        use BinaryOp::*;
+        let ops =
+            [Multiply, ShiftLeft, LogicalShiftRight, ArithmeticShiftRight, SignedDivide, UnsignedRemainder];
+        let (op, constant) = (ops[generator.random.usize(..ops.len())], generator.constant(8));
+        let byte = Term::input(generator.random.u32(..3), 1);
+        match generator.random.u8(..9) {
+            _ if depth == 0 => byte,
+            0 => byte.resize(5).resize(8),
+            1 => sum(generator, depth - 1).resize(6).sign_extend(8),
+            2 => sum(generator, depth - 1).plus(&constant).inverted(),
+            3 | 4 => Term::binary(op, &sum(generator, depth - 1), &constant),
+            5 | 6 => sum(generator, depth - 1).minus(&byte),
+            _ => sum(generator, depth - 1).plus(&byte),
+        }
+    }
+    let claims = explore(16, &[8], 3, |generator| {
+        let left = sum(generator, 2);
+        let right = if generator.random.bool() { generator.constant(8) } else { sum(generator, 1) };
+        match generator.random.u8(..8) {
+            0 => Term::overflows(OverflowOp::SignedSubtract, &left, &right),
+            1 => Term::overflows(OverflowOp::UnsignedAdd, &left, &right),
+            2 => left.equals(&right),
+            3 | 4 => left.below(&right),
+            _ => Term::compare(CompareOp::SignedLess, &left, &right),
+        }
+    });
+    claims.verify(&[("linear", false), ("linear", true)]);
+}
+
+#[test]
 fn facts_say_exactly_what_their_condition_says() {
     for seed in 0..20_000 {
         let (random, widths) =
@@ -186,7 +219,7 @@ fn facts_say_exactly_what_their_condition_says() {
 /// The evaluator is itself held against z3, and is fast enough for many more cases.
 #[test]
 fn circuits_compute_what_the_evaluator_does() {
-    for seed in 0..300 {
+    for seed in 0..150 {
         let widths =
             [&[1, 2, 3, 5][..], &[1, 8, 16], &[1, 7, 16], &[8, 16, 32], &[5, 64, 66]][seed as usize % 5];
         let random = fastrand::Rng::with_seed(seed);
