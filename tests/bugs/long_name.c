@@ -1,4 +1,5 @@
 /* A bug inside a library function is placed at the call. */
+/* ANY INPUT: every name of seven characters shows it. */
 #include <klee/klee.h>
 #include <string.h>
 

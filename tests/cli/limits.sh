@@ -10,8 +10,8 @@ test_hard_query_cuts_only_the_undecided_side() {
 
 test_time_limit_holds_in_a_hard_query() {
   hard_branch
-  exits 0 timeout -s KILL 60 "$EVERYPATH" run program.c --out out --max-solver-time=1h --max-time=3s --search=dfs
-  summary_has 'not complete' "stopped_by == 'time-limit'"
+  timeout -s KILL 60 "$EVERYPATH" run program.c --out out --max-solver-time=1h --max-time=3s || (($? == 3))
+  summary_has 'not complete' "stopped_by == 'time-limit'" files
 }
 
 test_time_limit_holds_in_an_endless_loop() {

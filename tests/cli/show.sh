@@ -14,18 +14,18 @@ END
 test_conditions_use_the_programs_names() {
   program <<'END'
 enum colour { RED, GREEN };
-struct shape { short sides[3]; char tag; enum colour colour; unsigned small : 3; double area; };
+struct shape { short sides[3]; char tag; enum colour colour; unsigned small : 3; int tilt : 4; double area; };
 int main(void) {
   struct shape s[2];
   klee_make_symbolic(s, sizeof s, "s");
-  if (s[1].sides[2] < -5 && s[0].tag == 'q' && s[1].colour == GREEN && s[0].small == 5 && s[1].area > 1.5)
+  if (s[1].sides[2] < -5 && s[0].tag == 'q' && s[1].colour == GREEN && s[0].small == 5 && s[0].tilt < -2 && s[1].area > 1.5)
     return 1;
   klee_silent_exit(0);
 }
 END
   explores 0
   shows_paths <<'END'
-s[1].sides[2] < -5 && s[0].tag == 'q' && s[1].colour == GREEN && s[0].small == 5 && s[1].area > 1.5  →  returns 1
+s[1].sides[2] < -5 && s[0].tag == 'q' && s[1].colour == GREEN && s[0].small == 5 && s[0].tilt < -2 && s[1].area > 1.5  →  returns 1
 END
 }
 

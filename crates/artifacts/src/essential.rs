@@ -20,6 +20,7 @@ impl EssentialConditions {
         let (hidden, shown): (Vec<_>, Vec<_>) =
             conditions.iter().filter(|condition| !condition.implied).partition(avoids_overflow);
         let mut terms = conjuncts(shown.into_iter().map(|condition| &condition.term));
+        merge_orderings(&mut terms);
         drop_those_on_pinned_inputs(&mut terms);
         drop_looser_bounds(&mut terms);
         Self { terms, hides_overflows: !hidden.is_empty() }
@@ -42,6 +43,26 @@ fn conjuncts<'a>(conditions: impl DoubleEndedIterator<Item = &'a Term>) -> Vec<T
         }
     }
     terms
+}
+
+/// Makes `a <= b && a < b` into `a < b`, and `a <= b && a >= b` into `a == b`.
+fn merge_orderings(terms: &mut Vec<Term>) {
+    let (all, mut seen): (FxHashSet<_>, FxHashSet<_>) =
+        (terms.iter().cloned().collect(), FxHashSet::default());
+    for term in terms.iter_mut() {
+        let negation = term.inverted();
+        if let Node::Compare(order @ (CompareOp::SignedLess | CompareOp::UnsignedLess), left, right) =
+            negation.node()
+        {
+            let stricter = Term::compare(order, right, left);
+            if all.contains(&stricter.inverted()) {
+                *term = left.equals(right);
+            } else if all.contains(&stricter) {
+                *term = stricter;
+            }
+        }
+    }
+    terms.retain(|term| seen.insert(term.clone()));
 }
 
 /// The conditions can all hold, so once `x == 4` is known, any other on `x` alone is implied.

@@ -115,7 +115,9 @@ fn random_term(random: &mut Rng, width: u32, depth: u32) -> Term {
             Term::binary(op, &operand(width), &amount)
         }
         2 if width <= 64 => {
-            Term::lookup(&Table::new(width, (0..8).map(|_| own.u64(..)).collect()), &operand(3).resize(64))
+            let (index_width, values) = (own.choice([3, 6]).unwrap(), [0, own.u64(..), own.u64(..)]);
+            let entries = (0..1 << index_width).map(|index| values[index / 5 % 3]).collect();
+            Term::lookup(&Table::new(width, entries), &operand(index_width).resize(64))
         }
         3 => Term::ite(&operand(1), &operand(width), &operand(width)),
         4 => operand(width).inverted(),

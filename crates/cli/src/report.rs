@@ -1,13 +1,12 @@
 //! Bug reports, in the manner of rustc's.
 
-use std::ops::Range;
 use std::path::Path;
 
 use annotate_snippets::{AnnotationKind, Element, Level, Origin, Renderer, Snippet};
 use everypath_artifacts::describe_inputs;
 use everypath_artifacts::wording::{counted, file_name, place, printable};
 use everypath_ir::{FileId, Position, Program};
-use everypath_outcome::{Bug, BugKind, PathResult};
+use everypath_outcome::{Bug, BugKind, PathResult, StackFrame};
 
 use crate::source_text::SourceText;
 use crate::terminal;
@@ -33,7 +32,8 @@ pub fn render(program: &Program, bug: &Bug, path: &PathResult, test: Option<&Pat
         let name = printable(file_name(program, Position { file, ..Position::default() }));
         let mut annotations = Vec::new();
         for mark in marks.iter().filter(|mark| mark.position.file == file) {
-            let span: Option<Range<usize>> = source.as_ref().and_then(|source| source.token(mark.position));
+            let span =
+                source.as_ref().and_then(|source| source.token(with_column(program, bug, source, mark)));
             match (span, mark.label) {
                 (Some(span), None) => annotations.push(AnnotationKind::Primary.span(span)),
                 (Some(span), Some(label)) => {
@@ -74,6 +74,18 @@ struct Mark<'a> {
     label: Option<&'a str>,
 }
 
+/// Debug information gives a declaration no column, so this looks on its line for the variable of the message.
+fn with_column(program: &Program, bug: &Bug, source: &SourceText, mark: &Mark) -> Position {
+    let quoted = bug.message.split('`').skip(1).step_by(2);
+    let words: Vec<_> =
+        quoted.flat_map(|text| text.split(|c: char| !c.is_alphanumeric() && c != '_')).collect();
+    let declared_here = program.variables.iter().filter(|variable| variable.declared == mark.position);
+    let column = declared_here
+        .filter(|variable| mark.position.column == 0 && words.contains(&variable.name.as_str()))
+        .find_map(|variable| source.column_of(&variable.name, mark.position.line));
+    Position { column: column.unwrap_or(mark.position.column), ..mark.position }
+}
+
 fn origin(file: String, position: Position) -> Origin<'static> {
     match (position.line as usize, position.column as usize) {
         (0, _) => Origin::path(file),
@@ -84,14 +96,24 @@ fn origin(file: String, position: Position) -> Origin<'static> {
 
 fn stack_lines(program: &Program, bug: &Bug) -> Vec<String> {
     let mut lines = Vec::new();
-    for same in bug.stack.chunk_by(|a, b| (a.function, a.position) == (b.function, b.position)) {
-        let name = printable(&program.function(same[0].function).name);
+    let in_library =
+        |frame: &StackFrame| program.function(frame.function).origin == everypath_ir::Origin::Runtime;
+    let share_a_line = |a: &StackFrame, b: &StackFrame| {
+        (a.function, a.position) == (b.function, b.position) || in_library(a) && in_library(b)
+    };
+    for same in bug.stack.chunk_by(share_a_line) {
+        let outermost = &same[same.len() - 1];
+        let name = printable(&program.function(outermost.function).name);
+        if in_library(outermost) {
+            lines.push(format!("{name} in the C library"));
+            continue;
+        }
         let repeats = match same.len() {
             1 => String::new(),
             _ if bug.depth > bug.stack.len() => " (repeated)".into(),
             times => format!(" ({times} times)"),
         };
-        lines.push(format!("{name} at {}{repeats}", place(program, same[0].position)));
+        lines.push(format!("{name} at {}{repeats}", place(program, outermost.position)));
     }
     let is_long = lines.len() > MOST_STACK_LINES;
     if is_long {

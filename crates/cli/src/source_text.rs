@@ -28,10 +28,7 @@ impl SourceText {
 
     /// Where in the text the token at a position lies. Columns count bytes of the file.
     pub fn token(&self, position: Position) -> Option<Range<usize>> {
-        let lines_before = position.line.checked_sub(1)? as usize;
-        let mut lines = self.bytes.split_inclusive(|&byte| byte == b'\n');
-        let line_start: usize = lines.by_ref().take(lines_before).map(<[u8]>::len).sum();
-        let line = lines.next()?.trim_ascii_end();
+        let (line_start, line) = self.line(position.line)?;
         let column = (position.column as usize).checked_sub(1).filter(|&column| column < line.len());
         let in_line = match column {
             Some(column) => column..column + token_length(&line[column..]),
@@ -45,8 +42,27 @@ impl SourceText {
         Some(offset(in_line.start)..offset(in_line.end))
     }
 
+    pub fn column_of(&self, token: &str, line: u32) -> Option<u32> {
+        let (line, mut at) = (self.line(line)?.1, 0);
+        while at < line.len() {
+            let length = token_length(&line[at..]);
+            if line[at..at + length] == *token.as_bytes() {
+                return u32::try_from(at + 1).ok();
+            }
+            at += length;
+        }
+        None
+    }
+
     pub fn into_text(self) -> String {
         self.decode(&self.bytes)
+    }
+
+    /// Where a line starts, and its bytes.
+    fn line(&self, number: u32) -> Option<(usize, &[u8])> {
+        let mut lines = self.bytes.split_inclusive(|&byte| byte == b'\n');
+        let start = lines.by_ref().take(number.checked_sub(1)? as usize).map(<[u8]>::len).sum();
+        Some((start, lines.next()?.trim_ascii_end()))
     }
 
     fn decode(&self, bytes: &[u8]) -> String {

@@ -99,10 +99,14 @@ impl CPrinter<'_> {
 
 /// Constants go last, and inputs in the order in which the program asked for them.
 pub(super) fn reads_better_swapped(left: &Term, right: &Term) -> bool {
-    match (left.node(), right.node()) {
-        (Node::Input { offset: left, .. }, Node::Input { offset: right, .. }) => left > right,
-        _ => left.is_constant(),
-    }
+    let input = |mut term: &Term| loop {
+        match term.node() {
+            Node::Input { offset, .. } => break Some(offset),
+            Node::ZeroExtend(inner) | Node::SignExtend(inner) => term = inner,
+            _ => break None,
+        }
+    };
+    input(left).zip(input(right)).map_or(left.is_constant(), |(left, right)| left > right)
 }
 
 pub(super) fn mirrored(operator: &str) -> &str {

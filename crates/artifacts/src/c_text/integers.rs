@@ -4,6 +4,7 @@ use everypath_arith::{BinaryOp, UnaryOp};
 use everypath_term::{Node, Term};
 
 use super::casts::{Radix, literal, number};
+use super::conditions::reads_better_swapped;
 use super::expression::{Code, Integer, IntegerType, Sign};
 use super::names::ScalarKind;
 use super::{CPrinter, floats};
@@ -42,7 +43,13 @@ impl CPrinter<'_> {
                 let value = self.widened(value, width);
                 Integer::wrapping(Code::prefix("~", &value.code), value.c_type, width)
             }
-            Node::Binary(op, left, right) => self.binary(op, left, right),
+            Node::Binary(op, left, right) => {
+                use BinaryOp::{Add, And, Multiply, Or, Xor};
+                if matches!(op, Add | Multiply | And | Or | Xor) && reads_better_swapped(left, right) {
+                    return self.binary(op, right, left);
+                }
+                self.bit_field(op, left, right).unwrap_or_else(|| self.binary(op, left, right))
+            }
             Node::Unary(op, value) => {
                 let function = match op {
                     UnaryOp::CountOnes => "popcount",
@@ -103,6 +110,28 @@ impl CPrinter<'_> {
             return integer;
         }
         self.make_exact(integer, term.width(), Sign::Unsigned)
+    }
+
+    /// Recognises the mask or the shift with which compiled code reads a bit-field of an input.
+    fn bit_field(&mut self, op: BinaryOp, word: &Term, constant: &Term) -> Option<Integer> {
+        let (number, width) = (constant.as_u64().filter(|&number| number != 0)?, word.width());
+        let top = || (number < width.into()).then(|| word.extract(number as u32, width - number as u32));
+        let (part, sign) = match op {
+            BinaryOp::And if number.count_ones() == number.trailing_ones() => {
+                (word.extract(0, number.count_ones()), Sign::Unsigned)
+            }
+            BinaryOp::LogicalShiftRight => (top()?, Sign::Unsigned),
+            BinaryOp::ArithmeticShiftRight => (top()?, Sign::Signed),
+            _ => return None,
+        };
+        let (whole, low) =
+            if let Node::Extract { value, low } = part.node() { (value, low) } else { (&part, 0) };
+        let Node::Input { offset, .. } = whole.node() else { return None };
+        let first_bit = 8 * u64::from(offset) + u64::from(low);
+        let scalar = self.inputs.scalar_at(first_bit);
+        let is_field = (scalar.first_bit, scalar.width, scalar.kind)
+            == (first_bit, part.width(), ScalarKind::Integer(sign));
+        is_field.then(|| self.read(&part, sign))
     }
 
     fn binary(&mut self, op: BinaryOp, left: &Term, right: &Term) -> Integer {

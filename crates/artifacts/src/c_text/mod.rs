@@ -16,8 +16,8 @@ use everypath_arith::{FloatFormat, OverflowOp};
 use everypath_ir::Program;
 use everypath_outcome::Input;
 use everypath_term::{Node, Table, Term, TermId, post_order};
-use expression::{Code, Integer, Sign};
-use names::InputNames;
+use expression::{Code, Integer, IntegerType, Sign};
+use names::{InputNames, ScalarKind};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 /// A term with no more nodes than this is always written out in full.
@@ -95,18 +95,14 @@ impl<'a> CPrinter<'a> {
                 None => {
                     let (sign, integer) = (self.sign_of_name(&term), self.operation(&term));
                     let exact = self.make_exact(integer, term.width(), sign);
-                    (self.type_name(expression::IntegerType::holding(term.width(), sign)), exact.code)
+                    (self.type_name(IntegerType::holding(term.width(), sign)), exact.code)
                 }
             };
             lines.push(format!("{type_name} {} = {}", self.names[&term], code.text));
         }
         for (table, name) in &self.tables {
-            let mut entries: Vec<_> =
-                table.entries().iter().take(MOST_TABLE_ENTRIES).map(u64::to_string).collect();
-            if table.entries().len() > MOST_TABLE_ENTRIES {
-                entries.push("...".into());
-            }
-            let type_name = self.type_name(expression::IntegerType::holding(table.width(), Sign::Unsigned));
+            let entries = initialisers(table.entries());
+            let type_name = self.type_name(IntegerType::holding(table.width(), Sign::Unsigned));
             lines.push(format!("{type_name} {name}[] = {{{}}}", entries.join(", ")));
         }
         lines
@@ -184,13 +180,34 @@ impl<'a> CPrinter<'a> {
         match firsts.take(DEEPEST_NESTING as usize).last().map(Term::node) {
             Some(Node::Input { offset, .. }) if term.width() > 1 => {
                 match self.inputs.scalar_at(8 * u64::from(offset)).kind {
-                    names::ScalarKind::Integer(sign) => sign,
-                    names::ScalarKind::Float(_) => Sign::Signed,
+                    ScalarKind::Integer(sign) => sign,
+                    ScalarKind::Float(_) => Sign::Signed,
                 }
             }
             _ => Sign::Unsigned,
         }
     }
+}
+
+/// A long table is written as its runs of values other than zero.
+fn initialisers(entries: &[u64]) -> Vec<String> {
+    if entries.len() <= MOST_TABLE_ENTRIES {
+        return entries.iter().map(u64::to_string).collect();
+    }
+    let mut end = 0;
+    let runs = entries.chunk_by(u64::eq).filter_map(|run| {
+        end += run.len();
+        match run.len() {
+            _ if run[0] == 0 && end < entries.len() => None,
+            1 => Some(format!("[{}] = {}", end - 1, run[0])),
+            length => Some(format!("[{} ... {}] = {}", end - length, end - 1, run[0])),
+        }
+    });
+    let mut runs: Vec<_> = runs.take(MOST_TABLE_ENTRIES + 1).collect();
+    if let Some(one_too_many) = runs.get_mut(MOST_TABLE_ENTRIES) {
+        *one_too_many = "...".into();
+    }
+    runs
 }
 
 fn without_not(term: &Term) -> &Term {

@@ -165,7 +165,7 @@ fn is_sign_of(kind: BugKind, headline: &str) -> bool {
         BugKind::UseAfterFree => &["heap-use-after-free"],
         BugKind::UseAfterReturn => &["stack-use-after-return", "stack-use-after-scope"],
         BugKind::DoubleFree => &["double-free"],
-        BugKind::InvalidFree => &["not malloc()-ed", "SEGV"],
+        BugKind::InvalidFree => &["attempting free", "SEGV"],
         BugKind::ReadOnlyWrite | BugKind::BadCall => &["SEGV"],
         BugKind::DivisionByZero => &["division by zero"],
         BugKind::DivisionOverflow => &["division of"],
