@@ -1,30 +1,75 @@
 /* The character classes of the C locale. The functions compare, which solves faster than a table
  * does. The tables are for the macros in glibc's <ctype.h>, and give the same values. */
-#include "libc.h"
-
-#define IS_GRAPH(c) IS_BETWEEN(c, '!', '~')
-#define IS_PRINT(c) IS_BETWEEN(c, ' ', '~')
-#define IS_ALNUM(c) (IS_ALPHA(c) | IS_DIGIT(c))
-#define IS_XDIGIT(c) (IS_DIGIT(c) | IS_BETWEEN(c, 'a', 'f') | IS_BETWEEN(c, 'A', 'F'))
-#define IS_BLANK(c) (((c) == ' ') | ((c) == '\t'))
-#define IS_CNTRL(c) (IS_BETWEEN(c, 0, 31) | ((c) == 127))
-#define IS_PUNCT(c) (IS_GRAPH(c) & !IS_ALNUM(c))
+#include "locale.h"
 
 /* Each class with its test and its bit on a little-endian machine. */
-#define CLASSES(ONE, c)                                                                      \
-    ONE(isupper, IS_UPPER(c), 0x100) ONE(islower, IS_LOWER(c), 0x200)                        \
-    ONE(isalpha, IS_ALPHA(c), 0x400) ONE(isdigit, IS_DIGIT(c), 0x800)                        \
-    ONE(isxdigit, IS_XDIGIT(c), 0x1000) ONE(isspace, IS_SPACE(c), 0x2000)                    \
-    ONE(isprint, IS_PRINT(c), 0x4000) ONE(isgraph, IS_GRAPH(c), 0x8000)                      \
-    ONE(isblank, IS_BLANK(c), 0x1) ONE(iscntrl, IS_CNTRL(c), 0x2)                            \
-    ONE(ispunct, IS_PUNCT(c), 0x4) ONE(isalnum, IS_ALNUM(c), 0x8)
+#define CLASSES(ONE, c)                                                                            \
+    ONE(upper, IS_UPPER(c), 0x100) ONE(lower, IS_LOWER(c), 0x200) ONE(alpha, IS_ALPHA(c), 0x400)   \
+    ONE(digit, IS_DIGIT(c), 0x800) ONE(xdigit, IS_XDIGIT(c), 0x1000) ONE(space, IS_SPACE(c), 0x2000) \
+    ONE(print, IS_PRINT(c), 0x4000) ONE(graph, IS_GRAPH(c), 0x8000) ONE(blank, IS_BLANK(c), 0x1)   \
+    ONE(cntrl, IS_CNTRL(c), 0x2) ONE(punct, IS_PUNCT(c), 0x4) ONE(alnum, IS_ALNUM(c), 0x8)
 
-#define FUNCTION(name, test, bit)        \
-    int name(int c) {                    \
-        return select_int(test, bit, 0); \
+/* `iswdigit` alone does not return its bit. */
+#define FUNCTIONS(name, test, bit)                          \
+    int is##name(int c) {                                   \
+        return select_int(test, bit, 0);                    \
+    }                                                       \
+    int is##name##_l(int c, void *locale) {                 \
+        return select_int(test, bit, 0);                    \
+    }                                                       \
+    int isw##name(unsigned c) {                             \
+        return select_int(test, bit == 0x800 ? 1 : bit, 0); \
     }
 
-CLASSES(FUNCTION, c)
+CLASSES(FUNCTIONS, c)
+
+#define IF_NAMED(name, test, bit)                 \
+    if (!string_compare(text, #name, SIZE_MAX)) \
+        return bit;
+
+int class_named(const char *text) {
+    CLASSES(IF_NAMED, 0)
+    return 0;
+}
+
+#define IF_CHOSEN(name, test, bit) \
+    if (class == bit)              \
+        return test;
+
+int is_in_class(int c, int class) {
+    CLASSES(IF_CHOSEN, c)
+    return 0;
+}
+
+unsigned long wctype(const char *name) {
+    return class_named(name);
+}
+
+int iswctype(unsigned c, unsigned long class) {
+    return is_in_class(c, class);
+}
+
+unsigned towlower(unsigned c) {
+    return TO_LOWER(c);
+}
+
+unsigned towupper(unsigned c) {
+    return TO_UPPER(c);
+}
+
+static const int to_lower_case, to_upper_case;
+
+const int *wctrans(const char *name) {
+    if (!string_compare(name, "tolower", SIZE_MAX))
+        return &to_lower_case;
+    return string_compare(name, "toupper", SIZE_MAX) ? NULL : &to_upper_case;
+}
+
+unsigned towctrans(unsigned c, const int *mapping) {
+    if (!mapping)
+        return c;
+    return mapping == &to_lower_case ? TO_LOWER(c) : TO_UPPER(c);
+}
 
 /* glibc takes a negative `char` for its unsigned twin, except for EOF. */
 #define UNSIGNED_TWIN(c) ((c) + (IS_BETWEEN((c) + 128, 0, 126) << 8))
@@ -75,3 +120,7 @@ const int *const *__ctype_toupper_loc(void) {
     static const int *const middle = upper_table + 128;
     return &middle;
 }
+
+/* glibc's `struct __locale_struct`, whose tables the `_l` macros of <ctype.h> read. */
+const struct locale c_locale = {
+    .classes = class_table + 128, .lower = lower_table + 128, .upper = upper_table + 128};

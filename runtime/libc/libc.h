@@ -36,6 +36,9 @@ extern int errno PRIVATE(errno);
  * inputs need it, and the loop's body guards its effects by that. */
 int goes_on(int alive, size_t step) PRIVATE(goes_on);
 
+/* Makes a value from `least` to `most` concrete, with one path for each that it can have. */
+int fork_on_value(int value, int least, int most) PRIVATE(fork_on_value);
+
 /* Sets errno where `condition` holds. */
 void fail_if(int condition, int error) PRIVATE(fail_if);
 
@@ -54,6 +57,9 @@ char *string_duplicate(const char *text) PRIVATE(string_duplicate);
 
 const char *error_text(int error) PRIVATE(error_text);
 
+extern char *program_invocation_name, *program_invocation_short_name;
+void name_program(char *name) PRIVATE(name_program);
+
 extern char **environ;
 char *environment_value(const char *name) PRIVATE(environment_value);
 
@@ -64,6 +70,13 @@ char *environment_value(const char *name) PRIVATE(environment_value);
 #define IS_LOWER(c) IS_BETWEEN(c, 'a', 'z')
 #define IS_ALPHA(c) (IS_UPPER(c) | IS_LOWER(c))
 #define IS_SPACE(c) (((c) == ' ') | IS_BETWEEN(c, '\t', '\r'))
+#define IS_GRAPH(c) IS_BETWEEN(c, '!', '~')
+#define IS_PRINT(c) IS_BETWEEN(c, ' ', '~')
+#define IS_ALNUM(c) (IS_ALPHA(c) | IS_DIGIT(c))
+#define IS_XDIGIT(c) (IS_DIGIT(c) | IS_BETWEEN(c, 'a', 'f') | IS_BETWEEN(c, 'A', 'F'))
+#define IS_BLANK(c) (((c) == ' ') | ((c) == '\t'))
+#define IS_CNTRL(c) (IS_BETWEEN(c, 0, 31) | ((c) == 127))
+#define IS_PUNCT(c) (IS_GRAPH(c) & !IS_ALNUM(c))
 #define TO_LOWER(c) ((c) | IS_UPPER(c) << 5)
 #define TO_UPPER(c) ((c) ^ IS_LOWER(c) << 5)
 

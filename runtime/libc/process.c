@@ -5,8 +5,9 @@ char **environ;
 
 /* Runs before every program, so whatever it refers to adds to each run's start-up time. */
 void __everypath_init(int argc, char **argv, char **envp) {
-    (void)argc, (void)argv;
+    (void)argc;
     environ = envp;
+    name_program(argv[0]);
 }
 
 enum handler_kind { TAKES_NOTHING, TAKES_ARGUMENT, TAKES_STATUS_AND_ARGUMENT };

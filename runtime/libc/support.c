@@ -19,6 +19,19 @@ int goes_on(int alive, size_t step) {
     return 0;
 }
 
+int fork_on_value(int value, int least, int most) {
+    if (!is_symbolic_int(value))
+        return value;
+    while (least < most) {
+        int middle = least + (most - least) / 2;
+        if (value <= middle)
+            most = middle;
+        else
+            least = middle + 1;
+    }
+    return least;
+}
+
 void fail_if(int condition, int error) {
     errno = select_int(condition, error, errno);
 }
