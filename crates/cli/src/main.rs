@@ -1,5 +1,6 @@
 //! The `everypath` command.
 
+mod cc;
 mod flags;
 mod replay;
 mod report;
@@ -21,6 +22,8 @@ enum Verb {
     Run(Box<run::Arguments>),
     Show(show::Arguments),
     Replay(replay::Arguments),
+    /// Compile as clang does, into files that carry their bitcode
+    Cc,
 }
 
 const EXIT_STATUS_HELP: &str = "Exit status: 0 no bug found, 1 bugs found, 2 bad usage or input, \
@@ -37,6 +40,12 @@ enum Status {
 }
 
 fn main() {
+    // The compiler's flags are clang's to parse, `--help` among them.
+    let mut words = std::env::args_os();
+    let name = std::path::PathBuf::from(words.next().unwrap_or_default());
+    if name.ends_with("everypath-cc") || words.next().is_some_and(|verb| verb == "cc") {
+        cc::compile(words);
+    }
     // Exiting in the hook keeps the other workers from waiting for the one that died.
     std::panic::set_hook(Box::new(|panic| {
         terminal::error(&format!("everypath has a fault of its own, and this run proves nothing\n{panic}"));
@@ -48,6 +57,7 @@ fn main() {
     }));
     let outcome = match Verb::parse() {
         Verb::Run(arguments) => run::run(&arguments),
+        Verb::Cc => cc::compile([]),
         Verb::Show(arguments) => show::show(&arguments),
         Verb::Replay(arguments) => replay::replay(&arguments),
     };

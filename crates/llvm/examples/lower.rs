@@ -12,6 +12,8 @@ fn main() -> ExitCode {
         files: files.into_iter().map(Into::into).collect(),
         compile: CompileOptions { clang_flags, ..CompileOptions::default() },
         entry: "main".into(),
+        symbolic_environment: false,
+        rewrites: Default::default(),
         is_builtin: |name| name.starts_with("klee_"),
     };
     match load(&request) {

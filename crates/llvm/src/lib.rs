@@ -26,12 +26,31 @@ pub struct Request {
     pub compile: CompileOptions,
     /// The function to run: `main`, one with its parameters, or one with none.
     pub entry: String,
+    /// Whether the runtime turns flags such as `--sym-arg` among the arguments into inputs.
+    pub symbolic_environment: bool,
+    pub rewrites: Rewrites,
     /// Whether the machine provides a function. A program that needs no others is spared the runtime.
     pub is_builtin: fn(&str) -> bool,
 }
 
+/// Changes to the program, which are made in its bitcode.
+#[derive(Clone, Debug, Default)]
+pub struct Rewrites {
+    /// Each names a function, and the one to call in its place.
+    pub stubs: Vec<(String, String)>,
+    /// Functions that do nothing but return a fresh input.
+    pub havocs: Vec<String>,
+    /// The longest input for `LLVMFuzzerTestOneInput`. The default is 16 bytes.
+    pub max_len: Option<u32>,
+}
+
 #[derive(Debug)]
 pub struct Loaded {
+    /// What the verdict takes for granted, a sentence each.
+    pub assumes: Vec<String>,
+    /// For a libFuzzer harness, its longest input. Each test then has the objects `size`, of 4 bytes, and
+    /// `data`, of this many.
+    pub fuzz_max_len: Option<u32>,
     pub program: Program,
     pub bitcode: Bitcode,
     /// What the compiler and the linker warned about, ready to print.
@@ -53,15 +72,27 @@ pub fn load(request: &Request) -> Result<Loaded, Error> {
     input::open_library_for(&inputs)?;
     warnings += binding::library_warning();
     let (entry, is_builtin) = (request.entry.clone(), request.is_builtin);
+    let symbolic_environment = request.symbolic_environment;
     binding::guarded(move || {
         let context = Context::new();
-        let linked = input::link(&context, inputs)?;
+        let mut linked = input::link(&context, inputs)?;
+        if symbolic_environment {
+            let module = linked.parse(&context)?;
+            module.add_marker("__everypath_symbolic_environment");
+            linked.bytes = module.to_bitcode();
+        }
         let user = lower::UserModule::new(linked.parse(&context)?, &linked.bytes, &entry)?;
         warnings += &context.take_warnings();
         let runtime = if user.needs_runtime(is_builtin) { runtime::bitcode(&user.triple)? } else { None };
         let program = lower::lower(&user, parse_runtime(&context, runtime.as_deref())?);
         context.release(linked.bytes.len());
-        Ok(Loaded { program, bitcode: Bitcode { user: linked.bytes, runtime }, warnings })
+        Ok(Loaded {
+            program,
+            bitcode: Bitcode { user: linked.bytes, runtime },
+            warnings,
+            assumes: Vec::new(),
+            fuzz_max_len: None,
+        })
     })
 }
 

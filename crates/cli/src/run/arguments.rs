@@ -155,6 +155,8 @@ impl Arguments {
                 clang_flags: self.clang_flags.clone(),
             },
             entry: self.entry.clone(),
+            symbolic_environment: false,
+            rewrites: Default::default(),
             is_builtin: everypath_explore::is_builtin,
         }
     }

@@ -63,6 +63,7 @@ macro_rules! handles {
     )*};
 }
 
+mod edit;
 mod guard;
 mod library;
 mod metadata;

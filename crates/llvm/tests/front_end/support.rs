@@ -16,7 +16,14 @@ pub fn request(files: &[PathBuf], flags: &[&str]) -> Request {
     use_test_cache();
     let clang_flags = flags.iter().map(|&flag| flag.into()).collect();
     let compile = CompileOptions { clang_flags, ..CompileOptions::default() };
-    Request { files: files.to_vec(), compile, entry: "main".into(), is_builtin: |_| true }
+    Request {
+        files: files.to_vec(),
+        compile,
+        entry: "main".into(),
+        symbolic_environment: false,
+        rewrites: Default::default(),
+        is_builtin: |_| true,
+    }
 }
 
 pub fn load_valid(request: &Request) -> Loaded {
