@@ -2,6 +2,7 @@
 
 Each runs three ways: as it is; with its globals symbolic but pinned to their values; and with a few globals
 free, replaying each test natively. A run that a limit stops is counted as unfinished, and proves nothing.
+The cross-check makes a pinned run about thirty times slower, so by default only some of those have it.
 """
 
 import argparse
@@ -38,19 +39,21 @@ FAILURES = ROOT / "target/csmith-failures"
 @dataclass(frozen=True)
 class Settings:
     replay_library: Path
-    max_time: str
+    seconds: float
+    check_pinned_every: int
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(prog="./dev bench csmith", description=__doc__)
     parser.add_argument("count", nargs="?", type=int, default=1000, help="how many programs")
     parser.add_argument("--first", type=int, default=1, help="the number of the first")
-    parser.add_argument("--max-time", default="2s", help="for each run of the engine")
+    parser.add_argument("--seconds", type=float, default=5, help="for each run of the engine")
+    parser.add_argument("--check-pinned-every", type=int, default=20, help="cross-check one in this many")
     options = parser.parse_args()
     numbers = range(options.first, options.first + options.count)
     counts: Counter[str] = Counter()
     with tempfile.TemporaryDirectory() as shared, ThreadPoolExecutor(tools.CORES) as pool:
-        settings = Settings(Path(shared) / "replay.o", options.max_time)
+        settings = Settings(Path(shared) / "replay.o", options.seconds, options.check_pinned_every)
         output_of([CLANG, "-c", ROOT / "sdk/c/replay.c", "-o", settings.replay_library])
         for done, result in enumerate(pool.map(check_program, numbers, itertools.repeat(settings)), 1):
             counts += result
@@ -74,7 +77,7 @@ def check_program(number: int, settings: Settings) -> Counter[str]:
                 build(source, level, settings)
             for mode in MODES:
                 try:
-                    counts += check_run(source, level, mode, expected, settings)
+                    counts += check_run(source, level, mode, expected, flags_for(number, mode, settings))
                 except Failure as failure:
                     counts["differences"] += 1
                     FAILURES.mkdir(parents=True, exist_ok=True)
@@ -84,6 +87,14 @@ def check_program(number: int, settings: Settings) -> Counter[str]:
                         flush=True,
                     )
     return counts
+
+
+def flags_for(number: int, mode: str, settings: Settings) -> list[str]:
+    flags, seconds = [f"--max-paths={FREE_PATHS}"], settings.seconds
+    if mode != "pinned" or (number - 1) % settings.check_pinned_every == 0:
+        flags.append("--cross-check")
+        seconds *= 4 if mode == "pinned" else 1
+    return [*flags, f"--max-time={seconds}", "--", mode]
 
 
 def generate_one_that_ends(number: int, source: Path, settings: Settings) -> Behaviour:
@@ -118,13 +129,27 @@ int main(int count, char **arguments) {{
 
 def build(source: Path, level: str, settings: Settings) -> None:
     bitcode = source.with_suffix(".bc")
-    output_of([CLANG, "-w", level, "-c", "-emit-llvm", *INCLUDES, "-I", HEADERS, source, "-o", bitcode])
+    output_of(
+        [
+            CLANG,
+            "-w",
+            level,
+            "-gline-tables-only",
+            "-c",
+            "-emit-llvm",
+            *INCLUDES,
+            "-I",
+            HEADERS,
+            source,
+            "-o",
+            bitcode,
+        ]
+    )
     output_of([CLANG, bitcode, settings.replay_library, "-o", source.with_suffix("")])
 
 
-def check_run(source: Path, level: str, mode: str, expected: Behaviour, settings: Settings) -> Counter[str]:
+def check_run(source: Path, level: str, mode: str, expected: Behaviour, flags: list[str]) -> Counter[str]:
     out = source.parent / f"{mode}{level}"
-    flags = [f"--max-time={settings.max_time}", f"--max-paths={FREE_PATHS}", "--cross-check", "--", mode]
     summary = tools.explore(source.with_suffix(".bc"), out, *flags)
     counts = Counter({"cross-checked": summary["solver"]["cross_checked"]})
     if any(cut["reason"] not in BUDGETS for cut in summary["cuts"]):

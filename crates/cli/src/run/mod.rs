@@ -3,6 +3,7 @@
 mod arguments;
 mod details;
 mod host_memory;
+mod log_file;
 mod out_folder;
 mod progress;
 mod recorder;

@@ -1,6 +1,5 @@
 //! Keeps what the exploration finds: picks the paths that get tests, logs every path, and reports new bugs.
 
-use std::fs::File;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Mutex, MutexGuard, OnceLock};
 
@@ -15,12 +14,12 @@ use rustc_hash::FxHashSet;
 use super::Run;
 use super::arguments::Tests;
 use super::details::Details;
+use super::log_file::{BUFFER_BYTES, LogFile};
 use super::progress::ProgressDisplay;
 use crate::{report, terminal};
 
 /// By default, later paths get a test only for new coverage or a new bug.
 pub const TEST_CAP: u64 = 10_000;
-const LOG_BUFFER_BYTES: usize = 64 << 10;
 
 pub struct Recorder<'a> {
     run: &'a Run,
@@ -36,7 +35,7 @@ pub struct Recorder<'a> {
 struct Ledger {
     log: LogEncoder,
     /// Gone after a failed write, since entries after a gap could not be read.
-    log_file: Option<File>,
+    log_file: Option<LogFile>,
     last_test: u64,
     capped: bool,
     /// Columns are left out: the accesses of one line are one bug to the reader.
@@ -70,7 +69,7 @@ impl<'a> Recorder<'a> {
             display: ProgressDisplay::new(run.started),
             ledger: Mutex::new(Ledger {
                 log: LogEncoder::default(),
-                log_file: Some(log_file),
+                log_file: Some(LogFile::new(log_file)),
                 last_test: 0,
                 capped: false,
                 known_bugs: FxHashSet::default(),
@@ -142,7 +141,7 @@ impl<'a> Recorder<'a> {
             ledger.log(path, test);
         }
         // A report names a command that reads the log, and the user may not wait for the run to end.
-        if ledger.log.pending_bytes() >= LOG_BUFFER_BYTES || !new_bugs.is_empty() {
+        if ledger.log.pending_bytes() >= BUFFER_BYTES || !new_bugs.is_empty() {
             self.flush_log(&mut ledger);
         }
         (test, new_bugs)
