@@ -1,24 +1,27 @@
 //! `everypath cc`: a C compiler whose output carries its bitcode.
 
+use std::error::Error;
 use std::ffi::OsString;
-use std::io::Write;
-use std::os::unix::process::CommandExt;
-use std::{env, io, process};
+use std::io::{self, Write};
+use std::os::unix::process::ExitStatusExt;
+use std::process::{self, Command};
 
-use everypath_build::Carried;
-use everypath_llvm::Error;
+use everypath_build::Compilation;
 
-/// Becomes clang, so that its output, its signals and its exit status need no passing on.
+/// Exits as clang does.
 pub fn compile(arguments: impl IntoIterator<Item = OsString>) -> ! {
-    let is_optimised = env::var_os("EVERYPATH_CC_OPTIMIZED").is_some_and(|value| value == "1");
-    let carried = if is_optimised { Carried::Optimised } else { Carried::Unoptimised };
-    let arguments = everypath_build::clang_arguments(arguments.into_iter().collect(), carried);
-    let error = match everypath_llvm::find_clang() {
-        Ok(path) => {
-            Error::UnusableClang { reason: process::Command::new(&path).args(arguments).exec(), path }
-        }
-        Err(error) => error,
-    };
-    writeln!(io::stderr(), "error: {error}").ok();
-    process::exit(2)
+    process::exit(run_clang(&Compilation::new(arguments.into_iter().collect())).unwrap_or_else(|error| {
+        writeln!(io::stderr(), "error: {error}").ok();
+        2
+    }))
+}
+
+fn run_clang(compilation: &Compilation) -> Result<i32, Box<dyn Error>> {
+    let path = everypath_llvm::find_clang()?;
+    let status = Command::new(&path).args(&compilation.arguments).status();
+    let status = status.map_err(|reason| everypath_llvm::Error::UnusableClang { path, reason })?;
+    if status.success() {
+        compilation.finish()?;
+    }
+    Ok(status.code().unwrap_or_else(|| 128 + status.signal().unwrap_or_default()))
 }
