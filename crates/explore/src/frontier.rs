@@ -114,6 +114,10 @@ impl<P> Frontier<P> {
         self.leaves.get(id.0 as usize).filter(|leaf| leaf.ticket == ticket)?.path.as_ref()
     }
 
+    pub fn path_mut(&mut self, id: LeafId) -> &mut P {
+        self.leaf(id).path.as_mut().expect("a listed leaf has a waiting path")
+    }
+
     /// The waiting paths with their tickets, newest first.
     pub fn by_age(&self) -> impl Iterator<Item = (LeafId, u64, &P)> {
         let ids = std::iter::successors(self.newest, |id| self.leaves[id.0 as usize].older);

@@ -3,6 +3,7 @@
 mod coverage;
 mod distance;
 mod frontier;
+mod path;
 mod rebuild;
 mod report;
 mod run;
@@ -11,7 +12,7 @@ mod settings;
 mod shared;
 mod worker;
 
-pub use everypath_machine::is_builtin;
+pub use everypath_machine::{Cost, is_builtin};
 pub use rebuild::rebuild;
 pub use report::{Detail, Observer, PathCounts, Progress, Totals};
 pub use run::explore;

@@ -2,6 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use everypath_ir::Position;
+use everypath_machine::Cost;
 use everypath_outcome::{Cut, CutReason, PathResult};
 use everypath_solver::Statistics;
 
@@ -43,6 +45,10 @@ pub struct Totals {
     /// How often each of the program's blocks was entered.
     pub block_counts: Vec<u64>,
     pub solver: Statistics,
+    /// What each position in the user's code cost, with the library calls made there. Empty without `profile`.
+    pub costs: BTreeMap<Position, Cost>,
+    /// How often a path that had shrunk to save memory was rebuilt.
+    pub rebuilt_paths: u64,
     /// What `klee_warning` and the like printed: at most 1,000 different lines, with a count of each.
     pub messages: BTreeMap<String, u64>,
     /// What the runtime took for granted on some path, such as the length of an input that it made up.

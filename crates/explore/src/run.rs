@@ -1,5 +1,6 @@
 //! Starts the workers, and watches the clock and the memory for them.
 
+use std::sync::atomic::Ordering::Relaxed;
 use std::thread::{self, Scope, ScopedJoinHandle};
 use std::time::{Duration, Instant};
 
@@ -7,20 +8,30 @@ use everypath_ir::Program;
 use everypath_machine::Image;
 use everypath_outcome::{CutReason, Setup};
 
+use crate::path::Path;
 use crate::report::{Observer, Totals};
 use crate::settings::{PROGRESS_INTERVAL, Settings};
 use crate::shared::Shared;
-use crate::worker::{self, MAX_MESSAGES, Path, Tally};
+use crate::worker::{self, MAX_MESSAGES, Tally};
 
 /// How often the budgets are looked at. A run that is over by the first look never starts a second worker.
 const TICK: Duration = Duration::from_millis(10);
+
+/// Past this share of the memory cap, waiting paths begin to shrink, and more do at each step beyond it.
+const CALM_PERCENT: u32 = 70;
+const PRESSURE_STEP_PERCENT: u32 = 4;
 
 const WORKER_STACK_BYTES: usize = 64 << 20;
 
 pub fn explore(program: &Program, setup: &Setup, settings: &Settings, observer: &dyn Observer) -> Totals {
     let image = Image::new(program, setup);
-    let shared =
-        Shared::new(program, &image, settings, observer, Path::new(image.start_from(&settings.seeds)));
+    let shared = Shared::new(
+        program,
+        &image,
+        settings,
+        observer,
+        Path::new(Box::new(image.start_from(&settings.seeds)), Vec::new()),
+    );
     let tallies: Vec<Tally> = thread::scope(|scope| {
         let mut workers = vec![start_worker(scope, &shared, 0)];
         let mut last_progress = Instant::now();
@@ -72,7 +83,14 @@ fn start_worker<'s, 'a: 's>(
 
 fn spent_budget(shared: &Shared) -> Option<CutReason> {
     let settings = shared.settings;
-    let is_over = |most| memory_stats::memory_stats().is_some_and(|used| used.physical_mem as u64 > most);
+    let is_over = |most: u64| {
+        let used = memory_stats::memory_stats().map_or(0, |used| used.physical_mem as u64);
+        let percent = (used.saturating_mul(100) / most.max(1)).min(100) as u32;
+        shared
+            .memory_pressure
+            .fetch_max(percent.saturating_sub(CALM_PERCENT).div_ceil(PRESSURE_STEP_PERCENT), Relaxed);
+        used > most
+    };
     if shared.is_stopping() {
         Some(CutReason::Interrupted)
     } else if settings.deadline.is_some_and(|deadline| Instant::now() >= deadline) {
@@ -92,6 +110,8 @@ fn add_up(shared: &Shared, tallies: Vec<Tally>) -> Totals {
             .for_each(|(message, count)| *sum.messages.entry(message).or_default() += count);
         sum.block_counts.iter_mut().zip(tally.block_counts).for_each(|(total, count)| *total += count);
         sum.assumptions.extend(tally.assumptions);
+        tally.costs.into_iter().for_each(|(position, cost)| *sum.costs.entry(position).or_default() += cost);
+        sum.rebuilt_paths += tally.rebuilt_paths;
         sum.solver.merge(&tally.solver);
     }
     let stop_reason = shared.is_stopping().then(|| shared.stop_reason().0.clone());
@@ -101,6 +121,8 @@ fn add_up(shared: &Shared, tallies: Vec<Tally>) -> Totals {
         cuts: sum.cuts,
         block_counts: sum.block_counts,
         solver: sum.solver,
+        costs: sum.costs,
+        rebuilt_paths: sum.rebuilt_paths,
         assumptions: sum.assumptions,
         messages: sum.messages.into_iter().take(MAX_MESSAGES).collect(),
     }

@@ -3,11 +3,13 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
+use everypath_machine::State;
+
 use crate::distance::{Distances, FlowGraph, UNREACHABLE};
 use crate::frontier::{Frontier, LeafId};
+use crate::path::Path;
 use crate::settings::Search;
 use crate::shared::Shared;
-use crate::worker::Path;
 
 /// A fork counts as this many instructions.
 pub const WORK_PER_FORK: u64 = 2_000;
@@ -61,13 +63,14 @@ impl Searcher {
     }
 
     /// Whether the running path goes on after a pause.
-    pub fn keeps_running(&self, path: &Path) -> bool {
-        path.state.follows_a_seed() || self.seeded.is_empty() && self.is_depth_first()
+    pub fn keeps_running(&self, state: &State) -> bool {
+        state.follows_a_seed() || self.seeded.is_empty() && self.is_depth_first()
     }
 
     /// Called for each new path, when it is the newest that waits.
     pub fn notice(&mut self, frontier: &Frontier<Path>) {
-        let seeded = frontier.by_age().next().filter(|(_, _, path)| path.state.follows_a_seed());
+        let seeded =
+            frontier.by_age().next().filter(|(_, _, path)| path.state().is_some_and(State::follows_a_seed));
         self.seeded.extend(seeded.map(|(leaf, ticket, _)| (leaf, ticket)));
     }
 
@@ -129,14 +132,18 @@ impl Nearest {
         let queued = self.newest_queued;
         for (leaf, ticket, path) in frontier.by_age().take_while(|(_, ticket, _)| *ticket > queued) {
             self.newest_queued = self.newest_queued.max(ticket);
-            self.queue.extend(self.cost(path, graph).map(|cost| (Reverse(cost), ticket, leaf)));
+            self.queue.extend(
+                path.state()
+                    .and_then(|state| self.cost(state, graph))
+                    .map(|cost| (Reverse(cost), ticket, leaf)),
+            );
         }
         while let Some((Reverse(old_cost), ticket, leaf)) = self.queue.pop() {
-            let Some(path) = frontier.get(leaf, ticket) else { continue };
-            match self.cost(path, graph) {
+            let Some(state) = frontier.get(leaf, ticket).and_then(Path::state) else { continue };
+            match self.cost(state, graph) {
                 // Some slack keeps the many paths that wait at one site from all being put back at each pick.
                 Some(cost) if cost <= old_cost + old_cost / 2 => {
-                    self.picks[graph.site(&path.state)] += 1;
+                    self.picks[graph.site(state)] += 1;
                     return Some(leaf);
                 }
                 cost => self.queue.extend(cost.map(|cost| (Reverse(cost), ticket, leaf))),
@@ -145,9 +152,9 @@ impl Nearest {
         None
     }
 
-    fn cost(&self, path: &Path, graph: &FlowGraph) -> Option<u64> {
-        let distance = graph.distance(&self.distances, &path.state);
-        let picks = u64::from(self.picks[graph.site(&path.state)]);
+    fn cost(&self, state: &State, graph: &FlowGraph) -> Option<u64> {
+        let distance = graph.distance(&self.distances, state);
+        let picks = u64::from(self.picks[graph.site(state)]);
         (distance != UNREACHABLE).then(|| (u64::from(distance) + 8) * (picks + 1))
     }
 }

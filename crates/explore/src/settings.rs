@@ -20,6 +20,7 @@ pub struct Settings {
     pub max_paths: Option<u64>,
     /// The most instructions to run on all paths together. A run may pass it by a little.
     pub max_instructions: Option<u64>,
+    pub profile: bool,
     pub seeds: Vec<Arc<Seed>>,
     /// Setting its `interrupt` stops the run. The run sets it too, when a budget is spent.
     pub solver: everypath_solver::Options,

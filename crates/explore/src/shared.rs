@@ -1,7 +1,7 @@
 //! What the workers of one run have in common.
 
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::atomic::{AtomicI64, AtomicU64, AtomicUsize};
+use std::sync::atomic::{AtomicI64, AtomicU32, AtomicU64, AtomicUsize};
 use std::sync::{Condvar, Mutex, MutexGuard, OnceLock, PoisonError};
 use std::time::{Duration, Instant};
 
@@ -11,9 +11,9 @@ use everypath_outcome::CutReason;
 
 use crate::coverage::Coverage;
 use crate::distance::FlowGraph;
+use crate::path::Path;
 use crate::report::{Observer, PathCounts, Progress};
 use crate::settings::Settings;
-use crate::worker::Path;
 
 pub struct Shared<'a> {
     pub program: &'a Program,
@@ -22,6 +22,8 @@ pub struct Shared<'a> {
     pub observer: &'a dyn Observer,
     pub coverage: Coverage,
     pub counters: Counters,
+    /// Goes up as memory nears its cap.
+    pub memory_pressure: AtomicU32,
     flow_graph: OnceLock<FlowGraph>,
     stopped: OnceLock<(CutReason, Instant)>,
     pool: Mutex<Pool>,
@@ -64,6 +66,7 @@ impl<'a> Shared<'a> {
             observer,
             coverage: Coverage::new(program),
             counters: Counters::default(),
+            memory_pressure: AtomicU32::new(0),
             flow_graph: OnceLock::new(),
             stopped: OnceLock::new(),
             pool: Mutex::new(Pool { paths: vec![first], workers: 0, idle: 0 }),

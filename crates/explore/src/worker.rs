@@ -4,27 +4,23 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
-use everypath_ir::BlockId;
-use everypath_machine::{End, Machine, State};
+use everypath_ir::{BlockId, Position};
+use everypath_machine::{Cost, End, Machine, State};
 use everypath_outcome::{Cut, CutReason, Ending, PathResult};
 use everypath_solver::{Solver, Statistics};
 
 use crate::frontier::{Frontier, LeafId};
+use crate::path::{Path, SLICE};
 use crate::search::{Searcher, WORK_PER_FORK};
 use crate::shared::Shared;
-
-/// The most instructions between two looks at the budgets and the search.
-const SLICE: u64 = 100_000;
 
 /// How long a stopped run goes on reporting its waiting paths one by one. The rest are only counted.
 const WIND_DOWN: Duration = Duration::from_millis(400);
 
-pub const MAX_MESSAGES: usize = 1000;
+/// A depth-first search comes back to its newest paths soon, and each that has shrunk costs a whole rerun.
+const FEWEST_WHOLE: usize = 16;
 
-pub struct Path {
-    pub state: State,
-    new_blocks: Vec<BlockId>,
-}
+pub const MAX_MESSAGES: usize = 1000;
 
 #[derive(Default)]
 pub struct Tally {
@@ -33,6 +29,8 @@ pub struct Tally {
     pub assumptions: BTreeSet<String>,
     pub block_counts: Vec<u64>,
     pub solver: Statistics,
+    pub costs: BTreeMap<Position, Cost>,
+    pub rebuilt_paths: u64,
 }
 
 struct Worker<'a> {
@@ -43,12 +41,19 @@ struct Worker<'a> {
     tally: Tally,
     /// What this worker has added to the shared count of waiting paths.
     announced_waiting: i64,
+    shrinking: Shrinking,
 }
 
-impl Path {
-    pub fn new(state: State) -> Self {
-        Self { state, new_blocks: Vec::new() }
-    }
+/// How many waiting paths stay whole.
+struct Shrinking {
+    /// The level of memory pressure that `most_whole` answers.
+    pressure: u32,
+    most_whole: usize,
+    shrunk: usize,
+    /// Paths up to this ticket have been offered the chance to shrink.
+    swept: u64,
+    /// The paths that stayed whole at the last sweep.
+    whole_after_sweep: usize,
 }
 
 pub fn work<'a>(shared: &'a Shared<'a>, number: u64) -> Tally {
@@ -60,8 +65,17 @@ pub fn work<'a>(shared: &'a Shared<'a>, number: u64) -> Tally {
         searcher: Searcher::new(settings.search, settings.seed.wrapping_add(number)),
         tally: Tally::default(),
         announced_waiting: 0,
+        shrinking: Shrinking {
+            pressure: 0,
+            most_whole: usize::MAX,
+            shrunk: 0,
+            swept: 0,
+            whole_after_sweep: 0,
+        },
     };
+    worker.machine.costs = settings.profile.then(BTreeMap::new);
     while let Some(path) = shared.take() {
+        worker.shrinking.shrunk += usize::from(path.state().is_none());
         let leaf = worker.frontier.add_leaf(None);
         worker.frontier.put(leaf, path);
         while !shared.is_stopping()
@@ -72,45 +86,86 @@ pub fn work<'a>(shared: &'a Shared<'a>, number: u64) -> Tally {
         worker.cut_waiting_paths();
     }
     let solver = worker.machine.solver().map(Solver::statistics).unwrap_or_default();
-    Tally { block_counts: worker.machine.block_counts, solver, ..worker.tally }
+    Tally {
+        block_counts: worker.machine.block_counts,
+        solver,
+        costs: worker.machine.costs.unwrap_or_default(),
+        ..worker.tally
+    }
 }
 
 impl Worker<'_> {
     /// Runs a path until it ends or the search prefers another.
     fn advance(&mut self, leaf: LeafId) {
-        let mut path = self.frontier.take(leaf);
+        let path = self.take(leaf);
+        self.tally.rebuilt_paths += u64::from(path.state().is_none());
+        let (mut state, mut new_blocks) =
+            match path.into_whole(self.shared.image, || self.shared.is_stopping()) {
+                Ok(whole) => whole,
+                Err(path) => return self.frontier.put(leaf, path),
+            };
         let end = loop {
-            if self.shared.settings.max_depth.is_some_and(|most| path.state.constraints() > most) {
-                break End::Cut(self.cut_at(&path.state, CutReason::DepthLimit));
+            if self.shared.settings.max_depth.is_some_and(|most| state.constraints() > most) {
+                break End::Cut(self.cut_at(&state, CutReason::DepthLimit));
             }
-            let before = path.state.instructions();
-            let end = self.machine.run(&mut path.state, before + SLICE);
-            let executed = path.state.instructions() - before;
+            let before = state.instructions();
+            let end = self.machine.run(&mut state, before + SLICE);
+            let executed = state.instructions() - before;
             let in_all = self.shared.counters.instructions.fetch_add(executed, Relaxed) + executed;
             if self.shared.settings.max_instructions.is_some_and(|most| in_all >= most) {
                 self.shared.stop(CutReason::InstructionLimit);
             }
             self.searcher.spend(executed + WORK_PER_FORK);
-            self.take_events(leaf, &mut path);
+            self.take_events(leaf, &state, &mut new_blocks);
             self.share();
+            self.shrink_waiting_paths();
             match end {
                 Some(end) => break end,
-                None if self.searcher.keeps_running(&path) && !self.shared.is_stopping() => {}
-                None => return self.frontier.put(leaf, path),
+                None if self.searcher.keeps_running(&state) && !self.shared.is_stopping() => {}
+                None => return self.frontier.put(leaf, Path::new(state, new_blocks)),
             }
         };
         self.frontier.remove_leaf(leaf);
-        self.finish(path, end);
+        self.finish(&state, new_blocks, end);
     }
 
-    fn take_events(&mut self, leaf: LeafId, path: &mut Path) {
+    fn take(&mut self, leaf: LeafId) -> Path {
+        let path = self.frontier.take(leaf);
+        self.shrinking.shrunk -= usize::from(path.state().is_none());
+        path
+    }
+
+    /// Each rise in the pressure halves the number of paths that stay whole. The newest do.
+    fn shrink_waiting_paths(&mut self) {
+        let (shrinking, pressure) = (&mut self.shrinking, self.shared.memory_pressure.load(Relaxed));
+        let whole = self.frontier.waiting().saturating_sub(shrinking.shrunk);
+        if std::mem::replace(&mut shrinking.pressure, pressure) < pressure {
+            shrinking.most_whole = (shrinking.most_whole.min(whole) / 2).max(FEWEST_WHOLE);
+            shrinking.whole_after_sweep = 0;
+        }
+        if whole <= shrinking.most_whole.max(shrinking.whole_after_sweep + FEWEST_WHOLE / 2) {
+            return;
+        }
+        let older = self.frontier.by_age().skip(shrinking.most_whole / 2);
+        let unswept: Vec<_> = older
+            .take_while(|(_, ticket, _)| *ticket > shrinking.swept)
+            .map(|(leaf, ticket, _)| (leaf, ticket))
+            .collect();
+        for (leaf, ticket) in unswept.into_iter().rev().take_while(|_| !self.shared.is_stopping()) {
+            shrinking.swept = ticket;
+            shrinking.shrunk += usize::from(self.frontier.path_mut(leaf).shrink(self.shared.program));
+        }
+        shrinking.whole_after_sweep = self.frontier.waiting().saturating_sub(shrinking.shrunk);
+    }
+
+    fn take_events(&mut self, leaf: LeafId, state: &State, new_blocks: &mut Vec<BlockId>) {
         let (shared, events) = (self.shared, &mut self.machine.events);
-        path.new_blocks.extend(
+        new_blocks.extend(
             events.first_entered.drain(..).filter(|&block| shared.coverage.cover(shared.program, block)),
         );
         for sibling in events.siblings.drain(..) {
             let beside = self.frontier.add_leaf(Some(leaf));
-            self.frontier.put(beside, Path::new(sibling));
+            self.frontier.put(beside, Path::new(Box::new(sibling), Vec::new()));
             self.searcher.notice(&self.frontier);
         }
         for message in events.messages.drain(..) {
@@ -128,7 +183,7 @@ impl Worker<'_> {
                 self.report(&failed);
             } else {
                 shared.counters.cut.fetch_add(1, Relaxed);
-                *self.tally.cuts.entry(self.cut_at(&path.state, CutReason::PathLimit)).or_default() += 1;
+                *self.tally.cuts.entry(self.cut_at(state, CutReason::PathLimit)).or_default() += 1;
             }
         }
     }
@@ -139,7 +194,8 @@ impl Worker<'_> {
             && !self.shared.is_stopping()
             && let Some(oldest) = self.frontier.oldest()
         {
-            self.shared.give(self.frontier.take(oldest));
+            let path = self.take(oldest);
+            self.shared.give(path);
             self.frontier.remove_leaf(oldest);
         }
         let waiting = self.frontier.waiting() as i64;
@@ -149,25 +205,25 @@ impl Worker<'_> {
             .fetch_add(waiting - std::mem::replace(&mut self.announced_waiting, waiting), Relaxed);
     }
 
-    fn finish(&mut self, path: Path, end: End) {
+    fn finish(&mut self, state: &State, new_blocks: Vec<BlockId>, end: End) {
         let (ending, cut) = match end {
             End::Cut(Cut { reason: CutReason::Interrupted, position }) => {
                 (Ending::Cut, Some(Cut { reason: self.shared.stop_reason().0.clone(), position }))
             }
             End::Cut(cut) => (Ending::Cut, Some(cut)),
             // A bug that was met stays a bug, whatever the program assumes afterwards.
-            End::Excluded if path.state.has_bugs() => (Ending::Stopped, None),
+            End::Excluded if state.has_bugs() => (Ending::Stopped, None),
             End::Excluded => {
                 self.shared.counters.excluded.fetch_add(1, Relaxed);
                 return;
             }
             _ if !self.is_within_path_limit() => {
-                (Ending::Cut, Some(self.cut_at(&path.state, CutReason::PathLimit)))
+                (Ending::Cut, Some(self.cut_at(state, CutReason::PathLimit)))
             }
             End::Exited(status) => (Ending::Exited(status), None),
             End::Stopped => (Ending::Stopped, None),
         };
-        self.report(&PathResult { new_blocks: path.new_blocks, ..path.state.result(ending, cut) });
+        self.report(&PathResult { new_blocks, ..state.result(ending, cut) });
     }
 
     fn is_within_path_limit(&self) -> bool {
@@ -209,17 +265,13 @@ impl Worker<'_> {
             return drop(std::mem::ManuallyDrop::into_inner(frontier));
         }
         let (reason, since) = self.shared.stop_reason();
-        let (notable, others): (Vec<&Path>, Vec<_>) = frontier
-            .by_age()
-            .map(|(_, _, path)| path)
-            .partition(|path| path.state.has_bugs() || !path.new_blocks.is_empty());
+        let is_notable =
+            |path: &&Path| !path.new_blocks.is_empty() || path.state().is_some_and(State::has_bugs);
+        let (notable, others): (Vec<&Path>, Vec<_>) =
+            frontier.by_age().map(|(_, _, path)| path).partition(is_notable);
         let mut paths = notable.into_iter().chain(others);
         for path in paths.by_ref() {
-            let cut = self.cut_at(&path.state, reason.clone());
-            self.report(&PathResult {
-                new_blocks: path.new_blocks.clone(),
-                ..path.state.result(Ending::Cut, Some(cut))
-            });
+            self.report(&path.cut(self.shared.program, reason.clone()));
             if since.elapsed() > WIND_DOWN {
                 break;
             }

@@ -5,7 +5,7 @@ use everypath_outcome::{BranchOutcome, Condition, ConditionSource, CutReason};
 use everypath_solver::{Answer, GaveUp};
 use everypath_term::{Model, Term};
 
-use crate::machine::{End, Mode, Runner, Step};
+use crate::machine::{Cost, End, Mode, Runner, Step};
 use crate::state::State;
 
 /// Whether some input of the path meets a condition.
@@ -29,7 +29,14 @@ impl Runner<'_, '_> {
         if let Some(seed) = self.state.seeds.iter().find(|seed| seed.model.holds(condition)) {
             return Ok(Other::Possible(seed.model.clone()));
         }
-        match solver.check(&self.state.path, condition) {
+        let time_before = self.machine.costs.is_some().then(|| solver.time_spent());
+        let answer = solver.check(&self.state.path, condition);
+        if let (Some(costs), Some(before)) = (&mut self.machine.costs, time_before) {
+            let forks = matches!(answer, Answer::Possible(_)).into();
+            let cost = Cost { forks, queries: 1, solver_time: solver.time_spent() - before };
+            *costs.entry(self.state.position(self.image.program)).or_default() += cost;
+        }
+        match answer {
             Answer::Possible(model) => return Ok(Other::Possible(model)),
             Answer::Impossible => return Ok(Other::Impossible),
             Answer::Unknown(GaveUp::Interrupted) => return Err(self.cut(CutReason::Interrupted)),

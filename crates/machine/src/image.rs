@@ -92,6 +92,10 @@ impl<'a> Image<'a> {
         Self { program, setup, layout, constants, files, builtins: builtins.collect(), start }
     }
 
+    pub fn program(&self) -> &'a Program {
+        self.program
+    }
+
     /// The path before its first instruction, with `model` as its input.
     pub fn start(&self, model: Model) -> State {
         State { path: PathCondition::following(model), ..self.start.clone() }

@@ -23,5 +23,5 @@ mod value;
 
 pub use builtins::is_builtin;
 pub use image::Image;
-pub use machine::{End, Events, Machine, Recording};
+pub use machine::{Cost, End, Events, Machine, Recording};
 pub use state::State;

@@ -1,6 +1,10 @@
 //! The machine runs a path until something happens, and leaves what happened for its caller.
 
-use everypath_ir::{BlockId, Operand, Slot};
+use std::collections::BTreeMap;
+use std::ops::AddAssign;
+use std::time::Duration;
+
+use everypath_ir::{BlockId, Operand, Position, Slot};
 use everypath_outcome::{BranchOutcome, Condition, Cut, CutReason, Ending, PathResult, Record};
 use everypath_solver::Solver;
 use everypath_term::Term;
@@ -18,12 +22,32 @@ pub struct Machine<'a> {
     pub events: Events,
     /// How often each block was entered.
     pub block_counts: Vec<u64>,
+    /// By position in the user's code. It is filled if the caller sets it.
+    pub costs: Option<BTreeMap<Position, Cost>>,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Cost {
+    /// Queries that found another side, to a branch or to a check.
+    pub forks: u64,
+    pub queries: u64,
+    pub solver_time: Duration,
+}
+
+impl AddAssign for Cost {
+    fn add_assign(&mut self, other: Self) {
+        self.forks += other.forks;
+        self.queries += other.queries;
+        self.solver_time += other.solver_time;
+    }
 }
 
 pub(crate) enum Mode {
     Exploring(Box<Solver>),
     /// The path's model decides everything.
     Following(Recording),
+    /// Likewise, and nothing is kept.
+    Resuming,
 }
 
 /// What happened beside the running path. The caller takes these after each `run`.
@@ -85,9 +109,23 @@ impl<'a> Machine<'a> {
         Self::new(image, Mode::Following(Recording { branches, original, ..Recording::default() }))
     }
 
+    /// A machine and a fresh path, which is where `waiting` was once it has run as many instructions and stands
+    /// before a block.
+    pub fn resuming(image: &'a Image<'a>, waiting: &PathResult) -> (Self, State) {
+        let state = State { constraints: waiting.constraints, ..image.start(waiting.record.model.clone()) };
+        (Self::new(image, Mode::Resuming), state)
+    }
+
     fn new(image: &'a Image<'a>, mode: Mode) -> Self {
         let block_counts = vec![0; image.program.blocks.len()];
-        Self { image, mode, table_reads: TableReads::default(), events: Events::default(), block_counts }
+        Self {
+            image,
+            mode,
+            table_reads: TableReads::default(),
+            events: Events::default(),
+            block_counts,
+            costs: None,
+        }
     }
 
     /// Runs until the path ends, forks or has run `until` instructions in all. It also pauses after some
@@ -113,14 +151,14 @@ impl<'a> Machine<'a> {
     pub fn solver(&self) -> Option<&Solver> {
         match &self.mode {
             Mode::Exploring(solver) => Some(solver),
-            Mode::Following(_) => None,
+            _ => None,
         }
     }
 
     pub fn into_recording(self) -> Recording {
         match self.mode {
-            Mode::Exploring(_) => Recording::default(),
             Mode::Following(recording) => recording,
+            _ => Recording::default(),
         }
     }
 }
@@ -147,8 +185,8 @@ impl Runner<'_, '_> {
 
     pub fn recording(&mut self) -> Option<&mut Recording> {
         match &mut self.machine.mode {
-            Mode::Exploring(_) => None,
             Mode::Following(recording) => Some(recording),
+            _ => None,
         }
     }
 

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use everypath_ir::{CodeIndex, FunctionId, Origin, Position, Program};
+use everypath_ir::{CodeIndex, FunctionId, Op, Origin, Position, Program};
 use everypath_outcome::{Cut, Ending, Input, PathResult, Record, Seed, StackFrame};
 use everypath_solver::PathCondition;
 use everypath_term::{Model, Term};
@@ -75,6 +75,28 @@ impl State {
             Some(model) => self.path.assume_with(condition, model),
             None => self.path.assume(condition),
         }
+    }
+
+    pub fn is_before_a_block(&self, program: &Program) -> bool {
+        matches!(self.code(program)[self.frame().next as usize], Op::Enter { .. })
+    }
+
+    /// Whether `Machine::resuming` can bring the path back. An instruction count names only the start of a block,
+    /// so the path must reach one without a decision.
+    pub fn can_be_resumed(&self, program: &Program) -> bool {
+        let mut next = self.frame().next;
+        loop {
+            next = match self.code(program)[next as usize] {
+                Op::Copy { .. } => next + 1,
+                Op::Jump { target } => target,
+                Op::Enter { .. } => return !self.has_bugs() && !self.follows_a_seed(),
+                _ => return false,
+            }
+        }
+    }
+
+    fn code<'p>(&self, program: &'p Program) -> &'p [Op] {
+        program.function(self.frame().function).body.as_ref().map_or(&[], |body| &body.code)
     }
 
     pub fn has_bugs(&self) -> bool {

@@ -136,6 +136,10 @@ impl Solver {
         }
     }
 
+    pub fn time_spent(&self) -> Duration {
+        self.statistics.layers.iter().map(|layer| layer.time).sum()
+    }
+
     fn enter(&mut self, layer: Layer) {
         let (left, since) = std::mem::replace(&mut self.current, (layer, Instant::now()));
         self.statistics.layers[left as usize].time += self.current.1 - since;

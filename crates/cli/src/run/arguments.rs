@@ -177,6 +177,7 @@ impl Arguments {
 
     pub fn settings(&self, started: Instant) -> Settings {
         Settings {
+            profile: false,
             seeds: Vec::new(),
             max_instructions: None,
             search: match self.search {

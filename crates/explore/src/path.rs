@@ -1,0 +1,74 @@
+//! A waiting path. When memory is short it shrinks to its record, and is rebuilt when its turn comes.
+
+use everypath_ir::{BlockId, Position, Program};
+use everypath_machine::{Image, Machine, State};
+use everypath_outcome::{Cut, CutReason, Ending, PathResult};
+
+/// The most instructions between two looks at the budgets and the search.
+pub const SLICE: u64 = 100_000;
+
+pub struct Path {
+    form: Form,
+    pub new_blocks: Vec<BlockId>,
+}
+
+enum Form {
+    Whole(Box<State>),
+    /// What the path would report if it were cut now, and where it stands.
+    Shrunk(Box<(PathResult, Position)>),
+}
+
+impl Path {
+    pub fn new(state: Box<State>, new_blocks: Vec<BlockId>) -> Self {
+        Self { form: Form::Whole(state), new_blocks }
+    }
+
+    /// A shrunk path has none.
+    pub fn state(&self) -> Option<&State> {
+        match &self.form {
+            Form::Whole(state) => Some(state),
+            Form::Shrunk(_) => None,
+        }
+    }
+
+    /// Says whether it did.
+    pub fn shrink(&mut self, program: &Program) -> bool {
+        let Some(state) = self.state().filter(|state| state.can_be_resumed(program)) else { return false };
+        self.form = Form::Shrunk(Box::new((state.result(Ending::Cut, None), state.position(program))));
+        true
+    }
+
+    /// Gives the path back if the run begins to stop before it is rebuilt.
+    pub fn into_whole(
+        self,
+        image: &Image,
+        is_stopping: impl Fn() -> bool,
+    ) -> Result<(Box<State>, Vec<BlockId>), Self> {
+        let result = match self.form {
+            Form::Whole(state) => return Ok((state, self.new_blocks)),
+            Form::Shrunk(ref shrunk) => &shrunk.0,
+        };
+        let (mut machine, mut state) = Machine::resuming(image, result);
+        let until = result.record.instructions;
+        loop {
+            let (is_in_last_block, slice_end) =
+                (state.instructions() >= until, until.min(state.instructions() + SLICE));
+            let end = machine.run(&mut state, slice_end);
+            assert!(end.is_none(), "a path ended while it was rebuilt: {end:?}");
+            if is_in_last_block && state.is_before_a_block(image.program()) {
+                return Ok((Box::new(state), self.new_blocks));
+            }
+            if is_stopping() {
+                return Err(self);
+            }
+        }
+    }
+
+    pub fn cut(&self, program: &Program, reason: CutReason) -> PathResult {
+        let (result, position) = match &self.form {
+            Form::Whole(state) => (state.result(Ending::Cut, None), state.position(program)),
+            Form::Shrunk(shrunk) => (shrunk.0.clone(), shrunk.1),
+        };
+        PathResult { cut: Some(Cut { reason, position }), new_blocks: self.new_blocks.clone(), ..result }
+    }
+}
