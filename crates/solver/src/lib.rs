@@ -10,6 +10,7 @@ mod direct;
 mod enumerate;
 mod external;
 mod fact;
+mod lift;
 mod linear;
 mod narrow;
 mod order;

@@ -11,6 +11,7 @@ use smallvec::SmallVec;
 use crate::GaveUp;
 use crate::deadline::Deadline;
 use crate::fact::Fact;
+use crate::lift::lift_choices;
 use crate::problem::Problem;
 
 /// A problem as conditions, one for each of its facts.
@@ -26,6 +27,7 @@ pub(crate) struct Narrowed {
 
 pub(crate) fn narrow(problem: &Problem<'_>, deadline: &Deadline) -> Result<Narrowed, GaveUp> {
     let conditions: Vec<Term> = problem.facts.iter().map(|fact| fact.to_condition()).collect();
+    let conditions = lift_choices(conditions, deadline)?;
     let order = deadline.walk(&conditions)?;
     let (is_nonlinear, size) = (order.iter().any(|term| is_nonlinear(term)), order.len());
     let (mut replacements, mut premises) = (FxHashMap::<TermId, Term>::default(), Vec::new());

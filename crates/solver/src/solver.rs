@@ -130,10 +130,7 @@ impl Solver {
     }
 
     pub fn statistics(&self) -> Statistics {
-        Statistics {
-            time: self.statistics.layers.iter().map(|layer| layer.time).sum(),
-            ..self.statistics.clone()
-        }
+        Statistics { time: self.time_spent(), ..self.statistics.clone() }
     }
 
     pub fn time_spent(&self) -> Duration {

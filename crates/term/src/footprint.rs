@@ -67,7 +67,9 @@ impl Term {
     pub fn input_bytes(&self) -> SmallVec<[u32; 16]> {
         let is_leaf = |term: &Term| term.footprint().is_exact() || term.operands().is_empty();
         if is_leaf(self) {
-            return self.footprint().bytes().collect();
+            let mut bytes = SmallVec::new();
+            self.footprint().bytes().for_each(|offset| bytes.push(offset));
+            return bytes;
         }
         let mut bytes = SmallVec::new();
         for term in post_order([self], is_leaf) {

@@ -295,7 +295,9 @@ unsafe fn free(first: *mut Stored) {
         // SAFETY: the pointer came from a box. No handle is left, and the table no longer lists it.
         let mut stored = unsafe { Box::from_raw(pointer) };
         for operand in &mut stored.operands {
-            dead.extend(ManuallyDrop::new(std::mem::replace(operand, Term::UNUSED)).release());
+            if let Some(last) = ManuallyDrop::new(std::mem::replace(operand, Term::UNUSED)).release() {
+                dead.push(last);
+            }
         }
     }
 }

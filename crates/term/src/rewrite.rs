@@ -19,6 +19,7 @@ mod arithmetic;
 mod bitwise;
 mod choice;
 mod compare;
+mod memory;
 mod overflow;
 mod slice;
 

@@ -3,10 +3,17 @@
 use smallvec::SmallVec;
 
 use super::Rule;
+use super::memory::read_over_write;
 use crate::{Node, Term};
 
-pub(super) const ITE: &[Rule] =
-    rules![same_arms, negated_condition, repeated_condition, choice_of_conditions, choice_of_one_and_zero];
+pub(super) const ITE: &[Rule] = rules![
+    same_arms,
+    negated_condition,
+    repeated_condition,
+    choice_of_conditions,
+    choice_of_one_and_zero,
+    read_over_write
+];
 
 pub(super) const LOOKUP: &[Rule] = rules![lookup_at_extended_index, distribute_over_constant_choice];
 

@@ -119,6 +119,22 @@ impl Generator<'_> {
         self.make(node, 1)
     }
 
+    /// Reads one of four cells at an index that may or may not be confined to them.
+    fn read_from_written_array(&mut self, width: u32, depth: u32) -> Term {
+        let index_width = 2 + u32::from(self.random.u8(..4) == 0);
+        let is_at = |index: &Term, place: usize| index.equals(&Term::constant(index_width, place as u64));
+        let mut cells = [(); 4].map(|()| self.constant(width));
+        for _ in 0..self.random.u8(1..3) {
+            let (index, value) = (self.input(index_width), self.operand(width, depth.min(1), 2));
+            for (place, cell) in cells.iter_mut().enumerate().filter(|_| self.random.u8(..16) > 0) {
+                *cell = Term::ite(&is_at(&index, place), &value, cell);
+            }
+        }
+        let index = self.input(index_width);
+        let choose = |rest, place| self.make(Node::Ite(&is_at(&index, place), &cells[place], &rest), width);
+        (0..3).rfold(cells[3].clone(), choose)
+    }
+
     fn operation(&mut self, width: u32, depth: u32) -> Term {
         use {BinaryOp::*, UnaryOp::*};
         let other = self.width();
@@ -139,6 +155,7 @@ impl Generator<'_> {
                 let value = self.term(other, depth);
                 self.make(Node::Extract { value: &value, low }, width)
             }
+            12 if self.random.u8(..3) == 0 => self.read_from_written_array(width, depth),
             6 | 12 => {
                 let (condition, then) = (self.term(1, depth), self.operand(width, depth, 5));
                 let otherwise = self.operand(width, depth, 5);
