@@ -84,6 +84,16 @@ END
   says '2 tests: 2 as predicted'
 }
 
+test_static_entry() {
+  program <<'END'
+static int other(void) { return 4; }
+int main(void) { return other() + 1; }
+END
+  explores 0 --entry other
+  exits 0 "$EVERYPATH" replay out
+  says '1 as predicted'
+}
+
 test_program_writes_only_into_a_scratch_folder() {
   program <<<'int main(void) { if (klee_is_replay()) return fclose(fopen("litter", "w")); }'
   explores 0

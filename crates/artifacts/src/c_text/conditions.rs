@@ -43,6 +43,8 @@ impl CPrinter<'_> {
             Node::Overflow(op, left, right) => {
                 let sign = if is_signed(op) { Sign::Signed } else { Sign::Unsigned };
                 let type_name = Code::atom(self.type_name(IntegerType { bits: left.width(), sign }));
+                let is_swapped = op.operation() != BinaryOp::Subtract && reads_better_swapped(left, right);
+                let (left, right) = if is_swapped { (right, left) } else { (left, right) };
                 let (_, [left, right]) = self.exact_pair(left, right, Some(sign));
                 let operation = Code::infix(&left.code, integers::operator(op.operation()), &right.code);
                 Code::call("overflows", &[type_name, operation])

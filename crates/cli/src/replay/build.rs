@@ -88,6 +88,7 @@ impl<'a> Builder<'a> {
         command.args(self.support(sanitizer, &folder)?).args(["-lm", "-o"]).arg(&executable);
         // A function that nothing defines cut its paths, and is no reason not to replay the others.
         finish(&mut command).or_else(|error| {
+            command.args(self.expose_static_entry(&folder)?);
             finish(command.args(["-no-pie", "-Wl,--unresolved-symbols=ignore-all"])).map_err(|_| error)
         })?;
         Ok(executable)
@@ -163,6 +164,13 @@ impl<'a> Builder<'a> {
         }
         finish(&mut command)?;
         Ok(link)
+    }
+
+    /// Arguments that let the linker see an entry function that is `static`.
+    fn expose_static_entry(&self, folder: &Path) -> Result<Vec<OsString>> {
+        let (entry, header) = (&self.run.description.entry, folder.join("expose_entry.h"));
+        fs::write(&header, format!("__asm__(\".globl {entry}\");\n"))?;
+        Ok(vec!["-include".into(), header.into()])
     }
 
     fn machine_flags(&self) -> Option<&'static str> {
