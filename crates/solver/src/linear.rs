@@ -238,13 +238,11 @@ impl Translation<'_> {
             BinaryOp::ArithmeticShiftRight => {
                 Some(self.divide(left, Reading::Signed, power_of_two()?, depth)?.0)
             }
-            BinaryOp::SignedDivide | BinaryOp::SignedRemainder if self.bounds[left].signed_min < 0 => None,
-            BinaryOp::UnsignedDivide | BinaryOp::SignedDivide => {
-                Some(self.divide(left, Reading::Unsigned, factor()?, depth)?.0)
-            }
-            BinaryOp::UnsignedRemainder | BinaryOp::SignedRemainder => {
-                Some(self.divide(left, Reading::Unsigned, factor()?, depth)?.1)
-            }
+
+            BinaryOp::UnsignedDivide => Some(self.divide(left, Reading::Unsigned, factor()?, depth)?.0),
+            BinaryOp::UnsignedRemainder => Some(self.divide(left, Reading::Unsigned, factor()?, depth)?.1),
+            BinaryOp::SignedDivide => Some(self.divide_toward_zero(left, factor()?, depth)?.0),
+            BinaryOp::SignedRemainder => Some(self.divide_toward_zero(left, factor()?, depth)?.1),
             _ => None,
         };
         self.has_arithmetic |= form.is_some() && matches!(op, BinaryOp::Add | BinaryOp::Subtract);
@@ -266,6 +264,27 @@ impl Translation<'_> {
         let quotient = Form::variable(self.system.add_variable((low, high), 1, current));
         let remainder = self.value(dividend, reading, depth)?.plus(-divisor, &quotient)?;
         self.constrain(&remainder, smallvec![(0, wide_divisor - 1)]);
+        Some((quotient, remainder))
+    }
+
+    /// The quotient and the remainder of C's signed division, which rounds a negative quotient up.
+    fn divide_toward_zero(&mut self, dividend: usize, divisor: i64, depth: u32) -> Option<(Form, Form)> {
+        let (low, high) = Reading::Signed.range(self.bounds[dividend]);
+        if low >= 0 || divisor <= 0 {
+            return self.divide(dividend, Reading::Signed, divisor, depth);
+        }
+        let (value, wide_divisor) = (self.value(dividend, Reading::Signed, depth)?, i128::from(divisor));
+        let magnitude = i64::try_from((high + 1).max(-low)).ok()?;
+        let current = Reading::Signed.integer(self.tape.steps[dividend].width, self.values[dividend]);
+        let is_negative = self.system.add_variable((0, 1), 1, (current < 0).into());
+        let mut lifted = value.clone();
+        lifted.terms.push((is_negative, magnitude));
+        self.constrain(&lifted, smallvec![(0, i128::from(magnitude) - 1)]);
+        let range = (low / wide_divisor, high / wide_divisor);
+        let quotient = Form::variable(self.system.add_variable(range, 1, current / wide_divisor));
+        let remainder = value.plus(-divisor, &quotient)?;
+        let rounded = remainder.clone().plus(divisor - 1, &Form::variable(is_negative))?;
+        self.constrain(&rounded, smallvec![(0, wide_divisor - 1)]);
         Some((quotient, remainder))
     }
 }

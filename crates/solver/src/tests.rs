@@ -165,8 +165,15 @@ fn layers_agree_with_z3_on_chains_of_comparisons() {
 fn layers_agree_with_z3_on_sums() {
     fn sum(generator: &mut Generator<'_>, depth: u32) -> Term {
         use BinaryOp::*;
-        let ops =
-            [Multiply, ShiftLeft, LogicalShiftRight, ArithmeticShiftRight, SignedDivide, UnsignedRemainder];
+        let ops = [
+            Multiply,
+            ShiftLeft,
+            LogicalShiftRight,
+            ArithmeticShiftRight,
+            SignedDivide,
+            SignedRemainder,
+            UnsignedRemainder,
+        ];
         let (op, constant) = (ops[generator.random.usize(..ops.len())], generator.constant(8));
         let byte = Term::input(generator.random.u32(..3), 1);
         match generator.random.u8(..9) {
@@ -179,7 +186,7 @@ fn layers_agree_with_z3_on_sums() {
             _ => sum(generator, depth - 1).plus(&byte),
         }
     }
-    let claims = explore(16, &[8], 3, |generator| {
+    let claims = explore(24, &[8], 3, |generator| {
         let left = sum(generator, 2);
         let right = if generator.random.bool() { generator.constant(8) } else { sum(generator, 1) };
         match generator.random.u8(..8) {
