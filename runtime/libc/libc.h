@@ -36,6 +36,9 @@ extern int errno PRIVATE(errno);
  * inputs need it, and the loop's body guards its effects by that. */
 int goes_on(int alive, size_t step) PRIVATE(goes_on);
 
+/* False only for a concrete 0. It never forks. */
+int may_hold(int condition) PRIVATE(may_hold);
+
 /* Makes a value from `least` to `most` concrete, with one path for each that it can have. */
 int fork_on_value(int value, int least, int most) PRIVATE(fork_on_value);
 

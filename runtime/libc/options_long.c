@@ -31,10 +31,6 @@ static int resolve(const struct option *options, const char *text, size_t length
     return ambiguous ? AMBIGUOUS_OPTION : first;
 }
 
-static int may_hold(int condition) {
-    return is_symbolic_int(condition) || condition;
-}
-
 /* The index of the one flag that holds. Halving keeps the tree of paths shallow, so that a search
  * which picks branches at random reaches the last option as soon as the first. */
 static int fork_on_flags(const int *flags, int count) {

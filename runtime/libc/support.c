@@ -19,6 +19,10 @@ int goes_on(int alive, size_t step) {
     return 0;
 }
 
+int may_hold(int condition) {
+    return is_symbolic_int(condition) || condition;
+}
+
 int fork_on_value(int value, int least, int most) {
     if (!is_symbolic_int(value))
         return value;
