@@ -50,10 +50,15 @@ static struct date *split(int64_t seconds, struct date *date, const char *zone) 
     return date;
 }
 
+char *tzname[2] = {"GMT", "GMT"};
+long timezone;
+int daylight;
+
 static void require_utc(void) {
     const char *zone = environment_value("TZ");
     if (zone && *zone && string_compare(zone, "UTC", SIZE_MAX) && string_compare(zone, "UTC0", SIZE_MAX))
         __everypath_unsupported("a time zone other than UTC");
+    tzname[0] = tzname[1] = "UTC";
 }
 
 struct date *local_date(long seconds, struct date *date) {

@@ -34,6 +34,9 @@ void __everypath_store_if(int condition, void *address, unsigned char byte);
 void __everypath_check_overlap(const void *first, size_t first_size, const void *second,
                                size_t second_size);
 
+/* Lists a sentence among the assumptions in the summary. */
+void __everypath_assumes(const char *sentence);
+
 /* Narrows a symbolic value to one of its values, which makes the run incomplete. */
 uint64_t __everypath_fix(uint64_t value, const char *reason);
 

@@ -58,6 +58,9 @@ size_t string_length(const char *text, size_t limit) PRIVATE(string_length);
 int string_compare(const char *left, const char *right, size_t limit) PRIVATE(string_compare);
 char *string_duplicate(const char *text) PRIVATE(string_duplicate);
 
+/* Counts from 0 in a run of strings that lie end to end. */
+const char *nth_string(const char *strings, int index) PRIVATE(nth_string);
+
 const char *error_text(int error) PRIVATE(error_text);
 
 extern char *program_invocation_name, *program_invocation_short_name;

@@ -16,10 +16,7 @@ static const char time_items[] =
 enum { SHORT_MONTHS = 14, MONTHS = 26, TIME_ITEM_COUNT = 50, LONE_MONTHS = 111, LONE_SHORT_MONTHS = 135 };
 
 static const char *time_item(int index) {
-    const char *text = time_items;
-    for (index = fork_on_value(index, 0, TIME_ITEM_COUNT - 1); index > 0; text++)
-        index -= !*text;
-    return text;
+    return nth_string(time_items, fork_on_value(index, 0, TIME_ITEM_COUNT - 1));
 }
 
 static const char *item_text(int item) {

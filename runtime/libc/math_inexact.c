@@ -1,5 +1,5 @@
 /* The functions of <math.h> whose last digit depends on the library. The engine computes them, and
- * this file adds errno. Their `long double` forms are not modelled. */
+ * this file adds errno. Their `long double` forms have the precision of `double`, and say so. */
 #include "libc.h"
 
 #define IS_FINITE(x) (__builtin_fabs(x) < __builtin_inf())
@@ -25,6 +25,21 @@ static double checked(double x, double y, double result, int never_zero, double 
     return __everypath_select_double(outside_domain, nan, result);
 }
 
+static double narrow(long double x) {
+    double near = x;
+    if ((IS_FINITE(near) != (__builtin_fabsl(x) < __builtin_infl())) | ((near == 0) != (x == 0)))
+        __everypath_unsupported("a long double function of a number beyond the range of double");
+    return near;
+}
+
+static long double widen(double result, int earlier_error) {
+    if (errno == ERANGE)
+        __everypath_unsupported("a long double function whose result is beyond the range of double");
+    __everypath_assumes("long double functions such as sinl and powl need only the precision of double");
+    fail_if(errno == 0, earlier_error);
+    return result;
+}
+
 #define UNARY_FOR(type, name, ...)                                     \
     type name(type x) {                                                \
         return checked(x, 0, __everypath_libm_##name(x), __VA_ARGS__); \
@@ -33,8 +48,24 @@ static double checked(double x, double y, double result, int never_zero, double 
     type name(type x, type y) {                                           \
         return checked(x, y, __everypath_libm_##name(x, y), __VA_ARGS__); \
     }
-#define UNARY(name, ...) UNARY_FOR(double, name, __VA_ARGS__) UNARY_FOR(float, name##f, __VA_ARGS__)
-#define BINARY(name, ...) BINARY_FOR(double, name, __VA_ARGS__) BINARY_FOR(float, name##f, __VA_ARGS__)
+#define UNARY(name, ...)                                                                    \
+    UNARY_FOR(double, name, __VA_ARGS__)                                                    \
+    UNARY_FOR(float, name##f, __VA_ARGS__)                                                  \
+    long double name##l(long double wide) {                                                 \
+        int earlier_error = errno;                                                          \
+        double x = narrow(wide);                                                            \
+        errno = 0;                                                                          \
+        return widen(checked(x, 0, __everypath_libm_##name(x), __VA_ARGS__), earlier_error); \
+    }
+#define BINARY(name, ...)                                                                      \
+    BINARY_FOR(double, name, __VA_ARGS__)                                                      \
+    BINARY_FOR(float, name##f, __VA_ARGS__)                                                    \
+    long double name##l(long double wide_x, long double wide_y) {                               \
+        int earlier_error = errno;                                                              \
+        double x = narrow(wide_x), y = narrow(wide_y);                                          \
+        errno = 0;                                                                              \
+        return widen(checked(x, y, __everypath_libm_##name(x, y), __VA_ARGS__), earlier_error); \
+    }
 
 UNARY(sin, 0, COMPUTED_NAN)
 UNARY(cos, 0, COMPUTED_NAN)
@@ -63,8 +94,10 @@ UNARY(tgamma, 1, CONSTANT_NAN)
 UNARY(lgamma, 0, COMPUTED_NAN)
 BINARY(atan2, x != 0, COMPUTED_NAN)
 BINARY(pow, x != 0, COMPUTED_NAN)
-BINARY(hypot, 0, COMPUTED_NAN)
-BINARY(remainder, 0, COMPUTED_NAN)
+BINARY_FOR(double, hypot, 0, COMPUTED_NAN)
+BINARY_FOR(float, hypotf, 0, COMPUTED_NAN)
+BINARY_FOR(double, remainder, 0, COMPUTED_NAN)
+BINARY_FOR(float, remainderf, 0, COMPUTED_NAN)
 
 void sincos(double x, double *sine, double *cosine) {
     *sine = checked(x, 0, __everypath_libm_sin(x), 0, COMPUTED_NAN);
@@ -74,4 +107,15 @@ void sincos(double x, double *sine, double *cosine) {
 void sincosf(float x, float *sine, float *cosine) {
     *sine = checked(x, 0, __everypath_libm_sinf(x), 0, COMPUTED_NAN);
     *cosine = checked(x, 0, __everypath_libm_cosf(x), 0, COMPUTED_NAN);
+}
+
+/* The engine rounds to nearest, which is mode 0 on every target. */
+int fegetround(void) {
+    return 0;
+}
+
+int fesetround(int mode) {
+    if (mode != 0)
+        __everypath_unsupported("a rounding mode other than to nearest");
+    return 0;
 }

@@ -1,4 +1,5 @@
-/* The `strtod` family, correctly rounded. Symbolic text forks on its syntax, and its digits are fixed. */
+/* The `strtod` family, correctly rounded. Symbolic text forks on its syntax. A short whole number
+ * stays symbolic, and the digits of any other are fixed. */
 #include "parse.h"
 
 /* Past these, every format has overflowed or reached zero. */
@@ -131,6 +132,27 @@ static const char *read_unsigned(const char *cursor, struct float_parts *parts,
     return NULL;
 }
 
+/* Returns the end of a whole number that has a symbolic digit, and null for anything else. */
+static const char *read_symbolic_whole(const char *cursor, uint32_t *whole) {
+    enum { MOST_WHOLE_DIGITS = 9 };
+    const char *start = cursor;
+    for (*whole = 0; cursor - start < MOST_WHOLE_DIGITS && IS_DIGIT(*cursor); cursor++)
+        *whole = *whole * 10 + (*cursor & 0xf);
+    if (!is_symbolic_int(*whole))
+        return NULL;
+    int letter = *cursor | 0x20, hexadecimal = (letter == 'x') & (*start == '0') & (cursor == start + 1);
+    return IS_DIGIT(*cursor) | (*cursor == '.') | (letter == 'e') | hexadecimal ? NULL : cursor;
+}
+
+static void store_whole(void *value, const struct float_layout *layout, uint32_t whole, int negative) {
+    if (layout == &float_layout)
+        *(float *)value = negative ? -(float)whole : (float)whole;
+    else if (layout == &double_layout)
+        *(double *)value = negative ? -(double)whole : (double)whole;
+    else
+        *(long double *)value = negative ? -(long double)whole : (long double)whole;
+}
+
 void parse_float(const char *text, char **end, void *value, const struct float_layout *layout) {
     struct float_parts parts = {0};
     const char *cursor = text;
@@ -142,21 +164,29 @@ void parse_float(const char *text, char **end, void *value, const struct float_l
     } else if (*cursor == '+') {
         cursor++;
     }
-    cursor = read_unsigned(cursor, &parts, layout);
-    if (!cursor) {
-        cursor = text;
-        parts.negative = 0;
+    uint32_t whole;
+    const char *after = read_symbolic_whole(cursor, &whole);
+    if (after) {
+        store_whole(value, layout, whole, parts.negative);
+    } else {
+        after = read_unsigned(cursor, &parts, layout);
+        parts.negative &= after != NULL;
+        float_join(value, layout, &parts);
     }
-    float_join(value, layout, &parts);
     if (end)
-        *end = (char *)cursor;
+        *end = (char *)(after ? after : text);
 }
 
-#define STRTO(name, type, layout)                \
-    type name(const char *text, char **end) {    \
-        type value;                              \
-        parse_float(text, end, &value, &layout); \
-        return value;                            \
+#define STRTO(name, type, layout)                               \
+    type name(const char *text, char **end) {                   \
+        type value;                                             \
+        parse_float(text, end, &value, &layout);                \
+        return value;                                           \
+    }                                                           \
+    type name##_l(const char *text, char **end, void *locale) { \
+        type value;                                             \
+        parse_float(text, end, &value, &layout);                \
+        return value;                                           \
     }
 
 STRTO(strtof, float, float_layout)

@@ -59,3 +59,15 @@ void require_room(size_t needed, size_t available) {
     __everypath_write(2, message, sizeof message - 1);
     abort();
 }
+
+const char *nth_string(const char *strings, int index) {
+    for (; index > 0; strings++)
+        index -= !*strings;
+    return strings;
+}
+
+_Noreturn void __stack_chk_fail(void) {
+    static const char message[] = "*** stack smashing detected ***: terminated\n";
+    __everypath_write(2, message, sizeof message - 1);
+    abort();
+}
