@@ -23,6 +23,14 @@ pub struct RunDescription {
     pub optimization: Option<String>,
     pub clang_flags: Vec<String>,
     pub entry: String,
+    /// The functions that `--stub` and `--havoc` replaced, which the sources know nothing of.
+    #[serde(default)]
+    pub replaced: Vec<String>,
+    /// For a libFuzzer harness, its longest input.
+    pub fuzz_max_len: Option<u32>,
+    /// The libraries that the program links, and that carry no bitcode.
+    #[serde(default)]
+    pub native_libraries: Vec<Text>,
     pub setup: StoredSetup,
 }
 

@@ -27,6 +27,9 @@ pub struct Summary {
     pub instructions: u64,
     pub seconds: f64,
     pub checks: Vec<String>,
+    /// What the verdict takes for granted, a sentence each.
+    #[serde(default)]
+    pub assumes: Vec<String>,
     pub solver: SolverTotals,
     /// What the program printed through `klee_warning` and the like, with a count of each line.
     pub messages: BTreeMap<String, u64>,

@@ -1,6 +1,8 @@
 //! The `everypath` command.
 
 mod cc;
+mod cc_flags;
+mod cc_linking;
 mod flags;
 mod replay;
 mod report;

@@ -87,16 +87,21 @@ pub struct Compiled {
     pub warnings: String,
 }
 
-/// Compiles each source on its own, on all cores. The results are in the order of the sources.
-pub fn compile_all(clang: &Path, flags: &[OsString], sources: &[&Path]) -> Result<Vec<Compiled>, Error> {
+pub struct Job {
+    pub source: PathBuf,
+    pub flags: Vec<OsString>,
+    /// Where to run the compiler, if not in the working folder.
+    pub directory: Option<PathBuf>,
+}
+
+/// Compiles each source on its own, on all cores. The results are in the order of the jobs.
+pub fn compile_all(clang: &Path, jobs: &[Job]) -> Vec<Result<Compiled, Error>> {
     let next = AtomicUsize::new(0);
     let work = || {
-        let claim = || Some(next.fetch_add(1, Ordering::Relaxed)).filter(|&index| index < sources.len());
-        std::iter::from_fn(claim)
-            .map(|index| (index, compile(clang, flags, sources[index])))
-            .collect::<Vec<_>>()
+        let claim = || Some(next.fetch_add(1, Ordering::Relaxed)).filter(|&index| index < jobs.len());
+        std::iter::from_fn(claim).map(|index| (index, compile(clang, &jobs[index]))).collect::<Vec<_>>()
     };
-    let workers = thread::available_parallelism().map_or(1, usize::from).min(sources.len());
+    let workers = thread::available_parallelism().map_or(1, usize::from).min(jobs.len());
     let mut results = thread::scope(|scope| {
         let others: Vec<_> =
             (1..workers).filter_map(|_| thread::Builder::new().spawn_scoped(scope, work).ok()).collect();
@@ -110,8 +115,15 @@ pub fn compile_all(clang: &Path, flags: &[OsString], sources: &[&Path]) -> Resul
     results.into_iter().map(|(_, result)| result).collect()
 }
 
-fn compile(clang: &Path, flags: &[OsString], source: &Path) -> Result<Compiled, Error> {
-    let mut command = Command::new(clang);
+fn compile(clang: &Path, Job { source, flags, directory }: &Job) -> Result<Compiled, Error> {
+    let mut command = Command::new(std::path::absolute(clang).as_deref().unwrap_or(clang));
+    if let Some(directory) = directory {
+        if !directory.is_dir() {
+            let message = format!("its folder {} is gone", directory.display());
+            return Err(Error::Compile { name: source.display().to_string(), message });
+        }
+        command.current_dir(directory);
+    }
     command.args(["-c", "-emit-llvm", "-o", "-"]).args(flags).arg(as_argument(source)).stdin(Stdio::null());
     let output = command.output().map_err(|reason| Error::UnusableClang { path: clang.into(), reason })?;
     let diagnostics = String::from_utf8_lossy(&output.stderr).into_owned();

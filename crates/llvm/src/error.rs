@@ -5,12 +5,24 @@ use std::path::PathBuf;
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
-    #[error("no input file; name at least one .c, .bc or .ll file")]
+    #[error("no input file; name at least one file with code")]
     NoFiles,
     #[error("cannot read {}: {reason}; check the path", path.display())]
     UnreadableFile { path: PathBuf, reason: io::Error },
-    #[error("{} is not a kind of file that everypath reads; give it .c, .bc or .ll files", path.display())]
+    #[error(
+        "{} is not a kind of file that everypath reads; give it .c, .bc or .ll files, a C++ harness, a \
+         compile_commands.json, or an object, library or executable that everypath-cc has built",
+        path.display()
+    )]
     UnknownFileType { path: PathBuf },
+    #[error(transparent)]
+    Build(#[from] everypath_build::Error),
+    #[error(
+        "both {first} and {second} define `{entry}`; name the one to run beside the compilation database"
+    )]
+    SeveralEntries { entry: String, first: String, second: String },
+    #[error("cannot replace `{name}`: {reason}")]
+    Replacement { name: String, reason: String },
     #[error("{name} does not compile:\n{message}")]
     Compile { name: String, message: String },
     #[error("cannot link {name} with the files before it: {message}; the files must form one program")]

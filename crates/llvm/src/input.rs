@@ -1,10 +1,7 @@
-//! Turns the user's files into one module.
+//! One file's worth of LLVM code.
 
-use std::fs;
-use std::path::{Path, PathBuf};
-
-use crate::binding::{self, Context, Module};
-use crate::{CompileOptions, Error, clang, producer, runtime};
+use crate::binding::{self, Context, Fit, Module};
+use crate::{Error, producer};
 
 /// The LLVM code of one file.
 pub struct Input {
@@ -19,9 +16,23 @@ enum Format {
     Text,
 }
 
+/// A module, with the name that messages give it.
+pub struct Unit {
+    pub name: String,
+    pub module: Module,
+}
+
 impl Input {
     pub fn bitcode(name: String, bytes: Vec<u8>) -> Self {
         Self { name, format: Format::Bitcode, bytes }
+    }
+
+    pub fn text(name: String, bytes: Vec<u8>) -> Self {
+        Self { name, format: Format::Text, bytes }
+    }
+
+    pub fn is_bitcode(&self) -> bool {
+        self.format == Format::Bitcode
     }
 
     pub fn parse(&self, context: &Context) -> Result<Module, Error> {
@@ -33,79 +44,36 @@ impl Input {
         let verified = module.and_then(|module| module.verify().map(|()| module));
         verified.map_err(|message| Error::BrokenInput { name: self.name.clone(), message })
     }
+
+    pub fn unit(&self, context: &Context) -> Result<Unit, Error> {
+        Ok(Unit { name: self.name.clone(), module: self.parse(context)? })
+    }
 }
 
-/// Reads the files, and compiles those in C.
-pub fn read_all(
-    files: &[PathBuf],
-    options: &CompileOptions,
-    warnings: &mut String,
-) -> Result<Vec<Input>, Error> {
-    let mut inputs = Vec::new();
-    let mut sources: Vec<(usize, &Path)> = Vec::new();
-    for path in files {
-        let unreadable = |reason| Error::UnreadableFile { path: path.clone(), reason };
-        fs::metadata(path).map_err(unreadable)?;
-        let format = match path.extension().and_then(|extension| extension.to_str()) {
-            Some("c") => {
-                sources.push((inputs.len(), path));
-                Format::Bitcode
-            }
-            Some("bc") => Format::Bitcode,
-            Some("ll") => Format::Text,
-            _ => return Err(Error::UnknownFileType { path: path.clone() }),
-        };
-        inputs.push(Input {
-            name: path.display().to_string(),
-            format,
-            bytes: fs::read(path).map_err(unreadable)?,
-        });
-    }
-    if !sources.is_empty() {
-        let (indices, paths): (Vec<usize>, Vec<&Path>) = sources.into_iter().unzip();
-        let results =
-            clang::compile_all(&clang::find_clang()?, &options.flags(&runtime::include_dir()?), &paths)?;
-        for (index, compiled) in indices.into_iter().zip(results) {
-            inputs[index].bytes = compiled.bitcode;
-            *warnings += &compiled.warnings;
+impl Unit {
+    pub fn absorb(self, context: &Context, other: Unit) -> Result<Unit, Error> {
+        binding::now_reading(&other.name);
+        let failure = |message| Error::Link { name: other.name.clone(), message };
+        let (triple, expected) = (other.module.triple(), self.module.triple());
+        let processor = |triple: &str| triple.split('-').next().map(str::to_owned);
+        if !triple.is_empty() && !expected.is_empty() && processor(&triple) != processor(&expected) {
+            return Err(failure(format!("it was compiled for {triple}, and they for {expected}")));
         }
+        context.link(self.module, other.module).map_err(failure)?;
+        Ok(self)
     }
-    Ok(inputs)
 }
 
 /// Loads a libLLVM that can read all of the inputs.
-pub fn open_library_for(inputs: &[Input]) -> Result<(), Error> {
-    let versions = || inputs.iter().map(|input| producer::major_version(&input.bytes));
+pub fn open_library_for<'a>(inputs: impl Iterator<Item = &'a Input> + Clone, fit: Fit) -> Result<(), Error> {
+    let versions = || inputs.clone().map(|input| producer::major_version(&input.bytes));
     // The newest library has the best chance with an input that does not say what made it.
     let wanted = versions().map(|version| version.unwrap_or(u32::MAX)).max().ok_or(Error::NoFiles)?;
-    let library = binding::open_library(wanted)?;
-    for (input, version) in inputs.iter().zip(versions()) {
+    let library = binding::open_library(wanted, fit)?;
+    for (input, version) in inputs.clone().zip(versions()) {
         if let Some(producer) = version.filter(|&producer| producer > library) {
             return Err(Error::TooNew { name: input.name.clone(), producer, library });
         }
     }
     Ok(())
-}
-
-/// Gives bitcode rather than a module, so that a first load and a reload lower the very same thing.
-pub fn link(context: &Context, inputs: Vec<Input>) -> Result<Input, Error> {
-    let mut inputs = inputs.into_iter();
-    let first = inputs.next().ok_or(Error::NoFiles)?;
-    if inputs.len() == 0 && first.format == Format::Bitcode {
-        return Ok(first);
-    }
-    let linked = first.parse(context)?;
-    for input in inputs {
-        let module = input.parse(context)?;
-        let failure = |message| Error::Link { name: input.name.clone(), message };
-        let (triple, expected) = (module.triple(), linked.triple());
-        let processor = |triple: &str| triple.split('-').next().map(str::to_owned);
-        if !triple.is_empty() && !expected.is_empty() && processor(&triple) != processor(&expected) {
-            return Err(failure(format!("it was compiled for {triple}, and they for {expected}")));
-        }
-        context.link(linked, module).map_err(failure)?;
-    }
-    let bytes = linked.to_bitcode();
-    linked.dispose();
-    Ok(Input::bitcode("the linked program".into(), bytes))
 }

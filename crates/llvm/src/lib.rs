@@ -4,24 +4,34 @@ mod binding;
 mod cache;
 mod clang;
 mod error;
+mod fuzz;
+mod gather;
 mod input;
+mod library;
+mod link;
 mod lower;
+mod prepare;
 mod producer;
+mod replace;
 mod runtime;
 
 use std::path::PathBuf;
 
 use everypath_ir::Program;
 
-use binding::{Context, Module};
+use binding::{Context, Fit};
 pub use clang::{CompileOptions, find_clang};
 pub use error::Error;
+pub use fuzz::fuzz_driver;
 use input::Input;
 pub use runtime::include_dir;
 
+/// Marks a function that we add to the user's module, and that counts as part of the runtime.
+const SUPPORT_ATTRIBUTE: &str = "everypath-support";
+
 #[derive(Clone, Debug)]
 pub struct Request {
-    /// `.c`, `.bc` and `.ll` files.
+    /// Sources, LLVM code, what `everypath cc` has built, and compilation databases.
     pub files: Vec<PathBuf>,
     pub compile: CompileOptions,
     /// The function to run: `main`, one with its parameters, or one with none.
@@ -44,6 +54,13 @@ pub struct Rewrites {
     pub max_len: Option<u32>,
 }
 
+impl Rewrites {
+    /// The names of the functions that are replaced.
+    pub fn replaced(&self) -> impl Iterator<Item = &String> {
+        self.stubs.iter().map(|(name, _)| name).chain(&self.havocs)
+    }
+}
+
 #[derive(Debug)]
 pub struct Loaded {
     /// What the verdict takes for granted, a sentence each.
@@ -51,6 +68,8 @@ pub struct Loaded {
     /// For a libFuzzer harness, its longest input. Each test then has the objects `size`, of 4 bytes, and
     /// `data`, of this many.
     pub fuzz_max_len: Option<u32>,
+    /// The libraries without bitcode that a native build of `bitcode` must be linked with.
+    pub native_libraries: Vec<PathBuf>,
     pub program: Program,
     pub bitcode: Bitcode,
     /// What the compiler and the linker warned about, ready to print.
@@ -65,57 +84,55 @@ pub struct Bitcode {
     pub runtime: Option<Vec<u8>>,
 }
 
+/// What the steps of loading have to tell the user.
+#[derive(Default)]
+struct Notes {
+    warnings: String,
+    assumes: Vec<String>,
+    fuzz_max_len: Option<u32>,
+}
+
+impl Notes {
+    fn warn(&mut self, warning: String) {
+        self.warnings += &format!("warning: {warning}\n");
+    }
+}
+
 /// Compiles and links the user's files, and lowers what the entry point can reach.
 pub fn load(request: &Request) -> Result<Loaded, Error> {
-    let mut warnings = String::new();
-    let inputs = input::read_all(&request.files, &request.compile, &mut warnings)?;
-    input::open_library_for(&inputs)?;
-    warnings += binding::library_warning();
-    let (entry, is_builtin) = (request.entry.clone(), request.is_builtin);
-    let symbolic_environment = request.symbolic_environment;
+    let mut notes = Notes::default();
+    let mut parts = gather::gather(request, &mut notes.warnings)?;
+    input::open_library_for(parts.inputs(), prepare::library_fit(&parts, request))?;
+    notes.warnings += binding::library_warning();
+    let request = request.clone();
     binding::guarded(move || {
         let context = Context::new();
-        let mut linked = input::link(&context, inputs)?;
-        if symbolic_environment {
-            let module = linked.parse(&context)?;
-            module.add_marker("__everypath_symbolic_environment");
-            linked.bytes = module.to_bitcode();
-        }
-        let user = lower::UserModule::new(linked.parse(&context)?, &linked.bytes, &entry)?;
+        let native_libraries = std::mem::take(&mut parts.native_libraries);
+        let (module, bytes) = prepare::prepare(&context, parts, &request, &mut notes)?;
+        let user = lower::UserModule::new(module, &bytes, &request.entry)?;
+        let Notes { mut warnings, mut assumes, fuzz_max_len } = notes;
         warnings += &context.take_warnings();
-        let runtime = if user.needs_runtime(is_builtin) { runtime::bitcode(&user.triple)? } else { None };
-        let program = lower::lower(&user, parse_runtime(&context, runtime.as_deref())?);
-        context.release(linked.bytes.len());
-        Ok(Loaded {
-            program,
-            bitcode: Bitcode { user: linked.bytes, runtime },
-            warnings,
-            assumes: Vec::new(),
-            fuzz_max_len: None,
-        })
+        let runtime =
+            if user.needs_runtime(request.is_builtin) { runtime::bitcode(&user.triple)? } else { None };
+        let program = lower::lower(&user, runtime::parse(&context, runtime.as_deref())?, &mut assumes);
+        context.release(bytes.len());
+        let bitcode = Bitcode { user: bytes, runtime };
+        Ok(Loaded { assumes, fuzz_max_len, native_libraries, program, bitcode, warnings })
     })
 }
 
 /// Gives the same program as the `load` that made `bitcode`. It needs no compiler.
 pub fn reload(bitcode: &Bitcode, entry: &str) -> Result<Program, Error> {
     let mut inputs = vec![Input::bitcode("the stored program".into(), bitcode.user.clone())];
-    inputs.extend(bitcode.runtime.clone().map(|bytes| Input::bitcode(RUNTIME_NAME.into(), bytes)));
-    input::open_library_for(&inputs)?;
+    inputs.extend(bitcode.runtime.clone().map(|bytes| Input::bitcode(runtime::NAME.into(), bytes)));
+    input::open_library_for(inputs.iter(), Fit::Quickest)?;
     let entry = entry.to_owned();
     binding::guarded(move || {
         let context = Context::new();
         let user = lower::UserModule::new(inputs[0].parse(&context)?, &inputs[0].bytes, &entry)?;
-        let runtime = parse_runtime(&context, inputs.get(1).map(|input| &input.bytes[..]))?;
-        let program = lower::lower(&user, runtime);
+        let runtime = runtime::parse(&context, inputs.get(1).map(|input| &input.bytes[..]))?;
+        let program = lower::lower(&user, runtime, &mut Vec::new());
         context.release(inputs[0].bytes.len());
         Ok(program)
     })
-}
-
-const RUNTIME_NAME: &str = "the compiled C runtime";
-
-fn parse_runtime(context: &Context, bytes: Option<&[u8]>) -> Result<Option<Module>, Error> {
-    binding::now_reading(RUNTIME_NAME);
-    let module = bytes.map(|bytes| context.parse_bitcode_lazily(bytes)).transpose();
-    module.map_err(|message| Error::BrokenInput { name: RUNTIME_NAME.into(), message })
 }

@@ -4,9 +4,10 @@ use std::ffi::OsString;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use crate::binding::{self, Context};
+use crate::binding::{self, Context, Fit, Module};
+use crate::clang::{Compiled, Job};
 use crate::input::{self, Input};
-use crate::{Error, cache, clang};
+use crate::{Error, cache, clang, link};
 
 include!(concat!(env!("OUT_DIR"), "/runtime_files.rs"));
 
@@ -42,14 +43,25 @@ fn compile(clang: &Path, triple: &str, names: &[&str]) -> Result<Vec<u8>, Error>
     let folder = source_dir()?;
     let mut flags: Vec<OsString> = FLAGS.map(OsString::from).into();
     flags.extend([format!("--target={triple}").into(), "-I".into(), folder.join("include").into()]);
-    let paths: Vec<PathBuf> = names.iter().map(|name| folder.join(name)).collect();
-    let compiled =
-        clang::compile_all(clang, &flags, &paths.iter().map(PathBuf::as_path).collect::<Vec<_>>())?;
-    let named = names.iter().zip(compiled);
-    let inputs: Vec<Input> =
-        named.map(|(name, file)| Input::bitcode(format!("the runtime's {name}"), file.bitcode)).collect();
-    input::open_library_for(&inputs)?;
-    Ok(input::link(&Context::new(), inputs)?.bytes)
+    let job = |name: &&str| Job { source: folder.join(name), flags: flags.clone(), directory: None };
+    let compiled = clang::compile_all(clang, &names.iter().map(job).collect::<Vec<_>>());
+    let input = |(name, file): (&&str, Result<Compiled, Error>)| {
+        Ok(Input::bitcode(format!("the runtime's {name}"), file?.bitcode))
+    };
+    let inputs = names.iter().zip(compiled).map(input).collect::<Result<Vec<_>, Error>>()?;
+    input::open_library_for(inputs.iter(), Fit::Quickest)?;
+    let context = Context::new();
+    let units = inputs.iter().map(|input| input.unit(&context)).collect::<Result<_, _>>()?;
+    Ok(link::link_evenly(&context, units)?.ok_or(Error::NoFiles)?.module.to_bitcode())
+}
+
+pub const NAME: &str = "the compiled C runtime";
+
+/// Leaves the functions' bodies unread.
+pub fn parse(context: &Context, bytes: Option<&[u8]>) -> Result<Option<Module>, Error> {
+    binding::now_reading(NAME);
+    let module = bytes.map(|bytes| context.parse_bitcode_lazily(bytes)).transpose();
+    module.map_err(|message| Error::BrokenInput { name: NAME.into(), message })
 }
 
 /// A damaged entry counts as missing, and so is made again.

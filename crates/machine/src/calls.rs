@@ -113,14 +113,15 @@ impl Runner<'_, '_> {
         let unnamed = site.arguments.get(function.parameters.len()..).unwrap_or_default();
         let slot = self.image.layout.pointer_bytes();
         // A call without a prototype names all of its arguments, and so places none.
-        let are_placed = unnamed.is_sorted_by(|first, second| first.variadic_offset < second.variadic_offset);
+        let are_placed =
+            !matches!(unnamed, [first, second, ..] if first.variadic_offset == second.variadic_offset);
         let (mut contents, mut end) = (Contents::UNSET, 0u32);
         for argument in unnamed {
             let bytes = argument.by_value.unwrap_or(u32::from(argument.width).div_ceil(8));
             let natural = end.next_multiple_of(if bytes > 8 && slot == 8 { 16 } else { slot });
             let offset = if are_placed { argument.variadic_offset } else { natural };
             self.place_variadic(argument, offset, bytes, &mut contents)?;
-            end = offset + bytes;
+            end = end.max(offset + bytes);
         }
         let (id, _) = self.reserve(end.next_multiple_of(slot).into(), 6, Kind::VariadicArguments)?;
         self.state.memory.object_mut(id).contents = contents;

@@ -57,7 +57,8 @@ impl<'a> Builder<'a> {
         let description = &run.description;
         let path = |source: &SourceFile| description.directory.to_path().join(source.path.to_path());
         let is_c_file = |path: PathBuf| path.extension().is_some_and(|end| end == "c") && path.is_file();
-        let from_sources = description.sources.iter().map(path).all(is_c_file);
+        let from_sources =
+            description.replaced.is_empty() && description.sources.iter().map(path).all(is_c_file);
         for source in description.sources.iter().filter(|_| from_sources) {
             if checksum(&path(source)) != Some(source.crc32) {
                 let name = source.path.to_path();
@@ -85,6 +86,7 @@ impl<'a> Builder<'a> {
         } else {
             command.args(self.machine_flags()).arg(self.stored_code(sanitizer, &folder)?);
         }
+        command.args(crate::cc_linking::arguments(self.run, self.from_sources, &folder)?);
         command.args(self.support(sanitizer, &folder)?).args(["-lm", "-o"]).arg(&executable);
         // A function that nothing defines cut its paths, and is no reason not to replay the others.
         finish(&mut command).or_else(|error| {

@@ -18,7 +18,7 @@ use crate::flags;
 /// Explore a program: report its bugs, and write a test for each path
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// The program's .c, .bc and .ll files
+    /// The program: .c, .bc and .ll files, what everypath-cc has built, or a compile_commands.json
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
     /// The program's own arguments
@@ -40,6 +40,8 @@ pub struct Arguments {
     /// Start at this function
     #[arg(long, value_name = "FUNCTION", default_value = "main", help_heading = "Program")]
     entry: String,
+    #[command(flatten)]
+    rewrites: crate::cc_flags::RewriteFlags,
 
     /// The kinds of bug to report, such as `-leak`, `klee` or `assertion,abort`
     #[arg(long, value_name = "LIST", default_value = "all", value_parser = flags::checks)]
@@ -156,7 +158,7 @@ impl Arguments {
             },
             entry: self.entry.clone(),
             symbolic_environment: false,
-            rewrites: Default::default(),
+            rewrites: self.rewrites.rewrites(),
             is_builtin: everypath_explore::is_builtin,
         }
     }

@@ -44,7 +44,7 @@ pub fn run(arguments: &Arguments) -> Result<Status> {
         terminal::remark(loaded.warnings.trim_end());
     }
     let (setup, settings) = (arguments.setup(), arguments.settings(started));
-    let description = describe(&request, &setup)?;
+    let description = describe(&request, &loaded, &setup)?;
     // With a handler for SIGXFSZ, a limit on file sizes fails a write as a full disk does.
     for signal in [SIGINT, SIGTERM, SIGXFSZ] {
         signal_hook::flag::register(signal, Arc::<AtomicBool>::clone(&settings.solver.interrupt))?;
@@ -59,14 +59,14 @@ pub fn run(arguments: &Arguments) -> Result<Status> {
     let recorder = Recorder::new(run, arguments.tests, Details::new(run, &arguments.write))?;
     let totals = everypath_explore::explore(&run.program, &run.setup, &run.settings, &recorder);
     let recorded = recorder.finish(&totals.block_counts);
-    let summary = summary::summarise(run, totals, recorded);
+    let summary = summary::summarise(run, totals, recorded, loaded.assumes);
     let written = summary_file.write(&summary);
     summary::print(&summary, run.folder.path());
     written.with_context(|| run.folder.cannot_write(file_names::SUMMARY))?;
     Ok(summary::status(&summary))
 }
 
-fn describe(request: &Request, setup: &Setup) -> Result<RunDescription> {
+fn describe(request: &Request, loaded: &everypath_llvm::Loaded, setup: &Setup) -> Result<RunDescription> {
     let source = |path: &std::path::PathBuf| SourceFile {
         path: path.clone().into(),
         crc32: crate::stored_run::checksum(path).unwrap_or_default(),
@@ -80,6 +80,9 @@ fn describe(request: &Request, setup: &Setup) -> Result<RunDescription> {
         optimization: request.compile.optimization.clone(),
         clang_flags: request.compile.clang_flags.clone(),
         entry: request.entry.clone(),
+        replaced: request.rewrites.replaced().cloned().collect(),
+        fuzz_max_len: loaded.fuzz_max_len,
+        native_libraries: loaded.native_libraries.iter().cloned().map(Into::into).collect(),
         setup: setup.into(),
     })
 }

@@ -13,7 +13,7 @@ use crate::{Status, terminal};
 
 const MOST_LINES_OF_A_LIST: usize = 10;
 
-pub fn summarise(run: &Run, totals: Totals, recorded: Recorded) -> Summary {
+pub fn summarise(run: &Run, totals: Totals, recorded: Recorded, assumes: Vec<String>) -> Summary {
     let Totals { progress, solver, .. } = &totals;
     let mut cuts = Vec::<CutEntry>::new();
     for (cut, &count) in &totals.cuts {
@@ -68,6 +68,7 @@ pub fn summarise(run: &Run, totals: Totals, recorded: Recorded) -> Summary {
             seconds: solver.time.as_secs_f64(),
             layers: layers.collect(),
         },
+        assumes: assumes.into_iter().chain(totals.assumptions).collect(),
         messages: totals.messages,
     }
 }
@@ -108,6 +109,7 @@ pub fn print(summary: &Summary, folder: &Path) {
     }
     let mut lines = vec![verdict(summary), format!("  paths     {paths}")];
     lines.extend(cut_lines(&summary.cuts).iter().map(|line| format!("  cut       {line}")));
+    lines.extend(summary.assumes.iter().map(|line| format!("  assumes   {}", printable(line))));
     let Coverage { covered_instructions: covered, coverable_instructions: coverable } = summary.coverage;
     lines.push(format!(
         "  coverage  {}% of {}",

@@ -3,7 +3,19 @@
 use std::ffi::{CString, c_char};
 
 use super::module::RawContext;
-use super::{Module, Type, Value};
+use super::value::{Attribute, FUNCTION_ITSELF};
+use super::{AttributeKind, BasicBlock, Module, Type, Value, ValueKind, copy_text};
+
+const WEAK_LINKAGE: u32 = 5;
+const INTERNAL_LINKAGE: u32 = 8;
+
+handles! {
+    /// Appends instructions to a function that has one block.
+    pub struct Writer;
+    struct PassOptions;
+    struct Failure;
+    struct Group;
+}
 
 impl Module {
     /// Defines a byte whose only meaning is that the module has it.
@@ -14,14 +26,149 @@ impl Module {
         llvm!(LLVMSetInitializer(marker => Value, byte.constant(0) => Value));
     }
 
-    fn integer_type(self, width: u32) -> Type {
+    /// The symbol of this name, which is declared as a function if the module lacks it.
+    pub fn declare(self, name: &str, signature: Type) -> Value {
+        self.symbol(name).unwrap_or_else(|| self.add_function(name, signature))
+    }
+
+    /// A name that is taken gets a number after it.
+    pub fn add_function(self, name: &str, signature: Type) -> Value {
+        let name = c_text(name);
+        llvm!(LLVMAddFunction(self => Module, name.as_ptr() => *const c_char, signature => Type) -> Value)
+    }
+
+    pub fn integer_type(self, width: u32) -> Type {
         llvm!(LLVMIntTypeInContext(self.context() => RawContext, width => u32) -> Type)
+    }
+
+    /// The type of a function that returns nothing.
+    pub fn procedure_type(self, parameters: &[Type]) -> Type {
+        let void = llvm!(LLVMVoidTypeInContext(self.context() => RawContext) -> Type);
+        llvm!(LLVMFunctionType(
+            void => Type, parameters.as_ptr() => *const Type, parameters.len() as u32 => u32, 0 => i32
+        ) -> Type)
+    }
+
+    /// Runs passes, given as `opt` takes them.
+    pub fn run_passes(self, passes: &str) -> Result<(), String> {
+        let (passes, options) = (c_text(passes), llvm!(LLVMCreatePassBuilderOptions() -> PassOptions));
+        let failure = llvm!(LLVMRunPasses(
+            self => Module, passes.as_ptr() => *const c_char, std::ptr::null() => *const u8, options => PassOptions
+        ) -> Option<Failure>);
+        llvm!(LLVMDisposePassBuilderOptions(options => PassOptions));
+        let message = |failure| copy_text(llvm!(LLVMGetErrorMessage(failure => Failure) -> *const c_char));
+        failure.map(message).map_or(Ok(()), Err)
     }
 }
 
 impl Type {
-    fn constant(self, number: u64) -> Value {
+    pub fn constant(self, number: u64) -> Value {
         llvm!(LLVMConstInt(self => Type, number => u64, 0 => i32) -> Value)
+    }
+}
+
+methods! { Value:
+    pub fn replace_uses(replacement: Value) = LLVMReplaceAllUsesWith;
+    pub fn set_operand(index: u32, operand: Value) = LLVMSetOperand;
+    fn set_linkage(linkage: u32) = LLVMSetLinkage;
+    fn set_group(group: Option<Group>) = LLVMSetComdat;
+    fn add_attribute(place: u32, attribute: Attribute) = LLVMAddAttributeAtIndex;
+    fn attribute_count(place: u32) -> u32 = LLVMGetAttributeCountAtIndex;
+}
+
+impl Value {
+    /// Hides a definition from other modules.
+    pub fn make_local(self) {
+        self.set_linkage(INTERNAL_LINKAGE);
+        if matches!(self.kind(), ValueKind::Function | ValueKind::Variable) {
+            self.set_group(None);
+        }
+    }
+
+    /// Lets a definition give way to one in the module that it is linked into.
+    pub fn make_weak(self) {
+        self.set_linkage(WEAK_LINKAGE);
+    }
+
+    pub fn rename(self, name: &str) {
+        llvm!(LLVMSetValueName2(self => Value, name.as_ptr() => *const u8, name.len() => usize));
+    }
+
+    pub fn add_mark(self, mark: &str) {
+        let attribute = llvm!(LLVMCreateStringAttribute(
+            self.value_type().context() => RawContext, mark.as_ptr() => *const u8, mark.len() as u32 => u32,
+            mark.as_ptr() => *const u8, 0 => u32
+        ) -> Attribute);
+        self.add_attribute(FUNCTION_ITSELF, attribute);
+    }
+
+    pub fn remove_mark(self, mark: &str) {
+        llvm!(LLVMRemoveStringAttributeAtIndex(
+            self => Value, FUNCTION_ITSELF => u32, mark.as_ptr() => *const u8, mark.len() as u32 => u32
+        ));
+    }
+
+    pub fn remove_function_attribute(self, kind: AttributeKind) {
+        llvm!(LLVMRemoveEnumAttributeAtIndex(self => Value, FUNCTION_ITSELF => u32, kind.0 => u32));
+    }
+
+    /// Makes a function take its parameters and give its result in the way that `model` does.
+    pub fn copy_passing_attributes(self, model: Value) {
+        for place in 0..=model.content_type().parameter_count() {
+            let mut attributes: Vec<Option<Attribute>> = vec![None; model.attribute_count(place) as usize];
+            llvm!(LLVMGetAttributesAtIndex(model => Value, place => u32, attributes.as_mut_ptr() => *mut Option<Attribute>));
+            attributes.into_iter().flatten().for_each(|attribute| self.add_attribute(place, attribute));
+        }
+    }
+}
+
+const NO_NAME: *const c_char = c"".as_ptr();
+
+impl Writer {
+    pub fn open(function: Value) -> Self {
+        let context = function.value_type().context();
+        let block = llvm!(LLVMAppendBasicBlockInContext(
+            context => RawContext, function => Value, NO_NAME => *const c_char
+        ) -> BasicBlock);
+        let writer = llvm!(LLVMCreateBuilderInContext(context => RawContext) -> Writer);
+        llvm!(LLVMPositionBuilderAtEnd(writer => Writer, block => BasicBlock));
+        writer
+    }
+
+    pub fn allocate(self, of: Type) -> Value {
+        llvm!(LLVMBuildAlloca(self => Writer, of => Type, NO_NAME => *const c_char) -> Value)
+    }
+
+    pub fn text(self, text: &str) -> Value {
+        let text = c_text(text);
+        llvm!(LLVMBuildGlobalString(self => Writer, text.as_ptr() => *const c_char, NO_NAME => *const c_char) -> Value)
+    }
+
+    pub fn call(self, function: Value, signature: Type, arguments: &[Value]) {
+        llvm!(LLVMBuildCall2(
+            self => Writer, signature => Type, function => Value, arguments.as_ptr() => *const Value,
+            arguments.len() as u32 => u32, NO_NAME => *const c_char
+        ) -> Value);
+    }
+
+    pub fn load(self, of: Type, address: Value) -> Value {
+        llvm!(LLVMBuildLoad2(self => Writer, of => Type, address => Value, NO_NAME => *const c_char) -> Value)
+    }
+
+    pub fn truncate(self, value: Value, to: Type) -> Value {
+        llvm!(LLVMBuildTrunc(self => Writer, value => Value, to => Type, NO_NAME => *const c_char) -> Value)
+    }
+
+    pub fn copy(self, destination: Value, source: Value, length: Value) {
+        llvm!(LLVMBuildMemCpy(
+            self => Writer, destination => Value, 1 => u32, source => Value, 1 => u32, length => Value
+        ) -> Value);
+    }
+
+    /// Returns from the function, and ends the use of the writer.
+    pub fn finish(self, result: Option<Value>) {
+        llvm!(LLVMBuildRet(self => Writer, result => Option<Value>) -> Value);
+        llvm!(LLVMDisposeBuilder(self => Writer));
     }
 }
 

@@ -15,8 +15,16 @@ const VERSION_WITHOUT_LOCALS: u32 = 21;
 
 static OPEN: OnceLock<(Library, u32)> = OnceLock::new();
 
+/// Which of the libraries that are new enough to prefer.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Fit {
+    Quickest,
+    /// What a newer one writes, the compiler that made the input could not build natively.
+    SameVersion,
+}
+
 /// Opens a library of major version `wanted` or newer, or else the newest, and returns its version.
-pub fn open_library(wanted: u32) -> Result<u32, Error> {
+pub fn open_library(wanted: u32, fit: Fit) -> Result<u32, Error> {
     // Two copies of LLVM in one process would clash over their global state.
     static OPENING: Mutex<()> = Mutex::new(());
     let _alone = OPENING.lock().unwrap_or_else(PoisonError::into_inner);
@@ -25,7 +33,7 @@ pub fn open_library(wanted: u32) -> Result<u32, Error> {
     }
     let opened = match env::var_os("EVERYPATH_LIBLLVM").filter(|path| !path.is_empty()) {
         Some(path) => open(Path::new(&path))?,
-        None => search(wanted)?,
+        None => search(wanted, fit)?,
     };
     Ok(OPEN.get_or_init(|| opened).1)
 }
@@ -83,16 +91,17 @@ fn open(path: &Path) -> Result<(Library, u32), Error> {
     Ok((library, major))
 }
 
-fn search(wanted: u32) -> Result<(Library, u32), Error> {
+fn search(wanted: u32, fit: Fit) -> Result<(Library, u32), Error> {
     // Rust's builds of LLVM load several times faster than those of distributions.
     let mut candidates = libraries_in(rustup_folders());
     let is_suitable = |version: u32| version >= wanted && version != VERSION_WITHOUT_LOCALS;
-    let suitable = candidates.iter().filter(|(version, _)| is_suitable(version.0));
+    let is_best = |version: u32| is_suitable(version) && (fit == Fit::Quickest || version == wanted);
+    let suitable = candidates.iter().filter(|(version, _)| is_best(version.0));
     if let Some(opened) = suitable.filter_map(|(_, path)| open(path).ok()).next() {
         return Ok(opened);
     }
     candidates.extend(libraries_in(system_folders()));
-    candidates.sort_by_key(|(version, _)| (!is_suitable(version.0), *version));
+    candidates.sort_by_key(|(version, _)| (!is_best(version.0), !is_suitable(version.0), *version));
     let mut failure = None;
     for (_, path) in candidates {
         match open(&path) {

@@ -107,6 +107,8 @@ methods! { Module:
     pub(super) fn context() -> RawContext = LLVMGetModuleContext;
     fn first_function() -> Option<Value> = LLVMGetFirstFunction;
     fn first_variable() -> Option<Value> = LLVMGetFirstGlobal;
+    fn first_alias() -> Option<Value> = LLVMGetFirstGlobalAlias;
+    fn first_indirect() -> Option<Value> = LLVMGetFirstGlobalIFunc;
     fn debug_version() -> u32 = LLVMGetModuleDebugMetadataVersion;
 }
 
@@ -154,6 +156,18 @@ impl Module {
             self.first_variable(),
             |&last| llvm!(LLVMGetNextGlobal(last => Value) -> Option<Value>),
         )
+    }
+
+    pub fn symbols(self) -> impl Iterator<Item = Value> {
+        let aliases = iter::successors(
+            self.first_alias(),
+            |&last| llvm!(LLVMGetNextGlobalAlias(last => Value) -> Option<Value>),
+        );
+        let indirect = iter::successors(
+            self.first_indirect(),
+            |&last| llvm!(LLVMGetNextGlobalIFunc(last => Value) -> Option<Value>),
+        );
+        self.functions().chain(self.variables()).chain(aliases).chain(indirect)
     }
 
     /// The function, variable or alias of this name.

@@ -42,7 +42,6 @@ methods! { Type:
 
 predicates! { Type:
     pub fn is_variadic = LLVMIsFunctionVarArg;
-    pub fn is_anonymous = LLVMIsLiteralStruct;
     pub fn is_sized = LLVMTypeIsSized;
 }
 
@@ -64,6 +63,10 @@ impl Type {
             18 => TypeKind::OtherFloat(16),
             _ => TypeKind::Other,
         }
+    }
+
+    pub fn is_function(self) -> bool {
+        self.raw_kind() == 9
     }
 
     /// The element of a vector, and any other type itself.

@@ -12,8 +12,11 @@ handles! {
     pub struct Value;
     pub struct BasicBlock;
     struct Use;
-    struct Attribute;
+    pub(super) struct Attribute;
 }
+
+/// The place of the attributes that belong to no parameter and not to the result.
+pub(super) const FUNCTION_ITSELF: u32 = u32::MAX;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum ValueKind {
@@ -22,6 +25,8 @@ pub enum ValueKind {
     Function,
     Variable,
     Alias,
+    /// A function that another one chooses when the program starts.
+    Indirect,
     BlockAddress,
     Expression,
     /// An array, structure or vector whose operands are its elements.
@@ -44,11 +49,15 @@ pub enum Linkage {
     Local,
     /// A declaration that is null if nothing defines it.
     WeakReference,
+    /// A body for inlining only, of a function that is defined elsewhere.
+    InlineCopy,
+    /// An array that the linker appends to.
+    List,
     Other,
 }
 
 #[derive(Clone, Copy)]
-pub struct AttributeKind(u32);
+pub struct AttributeKind(pub(super) u32);
 
 impl AttributeKind {
     pub fn named(name: &str) -> Self {
@@ -68,6 +77,7 @@ methods! { Value:
     pub fn content_type() -> Type = LLVMGlobalGetValueType;
     pub fn initializer() -> Option<Value> = LLVMGetInitializer;
     pub fn aliasee() -> Value = LLVMAliasGetAliasee;
+    pub fn resolver() -> Value = LLVMGetGlobalIFuncResolver;
     pub fn parameter(index: u32) -> Value = LLVMGetParam;
     pub fn subprogram() -> Option<Metadata> = LLVMGetSubprogram;
     /// Zero for anything but an instruction.
@@ -119,6 +129,7 @@ impl Value {
             0 => ValueKind::Argument,
             5 => ValueKind::Function,
             6 => ValueKind::Alias,
+            7 => ValueKind::Indirect,
             8 => ValueKind::Variable,
             9 => ValueKind::BlockAddress,
             10 => ValueKind::Expression,
@@ -137,6 +148,8 @@ impl Value {
 
     pub fn linkage(self) -> Linkage {
         match self.raw_linkage() {
+            1 => Linkage::InlineCopy,
+            7 => Linkage::List,
             8 | 9 => Linkage::Local,
             12 => Linkage::WeakReference,
             _ => Linkage::Other,
@@ -229,7 +242,19 @@ impl Value {
     }
 
     pub fn has_function_attribute(self, kind: AttributeKind) -> bool {
-        self.attribute(u32::MAX, kind.0).is_some()
+        self.attribute(FUNCTION_ITSELF, kind.0).is_some()
+    }
+
+    /// Whether a function has an attribute of a name that LLVM itself gives no meaning to.
+    pub fn has_mark(self, mark: &str) -> bool {
+        llvm!(LLVMGetStringAttributeAtIndex(
+            self => Value, FUNCTION_ITSELF => u32, mark.as_ptr() => *const u8, mark.len() as u32 => u32
+        ) -> Option<Attribute>)
+        .is_some()
+    }
+
+    pub fn blocks(self) -> impl Iterator<Item = BasicBlock> {
+        iter::successors(self.entry_block(), |last| last.next())
     }
 
     /// The type in an attribute of a function's parameter, or of a call's argument.
@@ -254,6 +279,7 @@ impl Value {
 methods! { BasicBlock:
     pub fn terminator() -> Value = LLVMGetBasicBlockTerminator;
     pub fn function() -> Value = LLVMGetBasicBlockParent;
+    fn next() -> Option<BasicBlock> = LLVMGetNextBasicBlock;
     fn first_instruction() -> Option<Value> = LLVMGetFirstInstruction;
 }
 

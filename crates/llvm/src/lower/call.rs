@@ -1,16 +1,12 @@
-//! Calls, and the little inline assembly that does nothing.
+//! Calls.
 
 use everypath_ir::Argument;
 
 use super::builder::Label;
 use super::function::Lowering;
-use super::layout::Widths;
+use super::registers::Registers;
 use super::{Lowered, Scalars, unsupported};
 use crate::binding::{Value, ValueKind};
-
-/// Instructions with no effect on a machine that runs one step at a time.
-const IDLE_ASSEMBLY: [&str; 9] =
-    ["", "nop", "pause", "rep; nop", "yield", "mfence", "lfence", "sfence", "dmb ish"];
 
 impl Lowering<'_> {
     pub fn call(&mut self, call: Value, unwind: Option<Label>) -> Lowered<Scalars> {
@@ -47,6 +43,8 @@ impl Lowering<'_> {
         let named = call.call_signature().parameter_count();
         let mut arguments = Vec::new();
         let mut variadic_bytes = 0;
+        let uses_registers = self.code.linker.passes_in_registers && call.call_signature().is_variadic();
+        let mut registers = uses_registers.then(Registers::default);
         for index in 0..call.argument_count() {
             let argument = call.operand(index);
             let pointee = call.parameter_type_attribute(index, self.code.linker.attributes.by_value);
@@ -54,9 +52,12 @@ impl Lowering<'_> {
                 Some(Err(_)) => return unsupported("a very large structure passed by value"),
                 size => size.and_then(Result::ok),
             };
-            let start = (index >= named)
-                .then(|| self.place_variadic(call, index, pointee, &mut variadic_bytes))
-                .transpose()?;
+            // A call without a prototype names arguments that its callee does not, so all get a register.
+            let start = match &mut registers {
+                Some(registers) => Some(self.place_exactly(registers, call, index)?),
+                None if index >= named => Some(self.place_variadic(call, index, &mut variadic_bytes)?),
+                None => None,
+            };
             for (piece, value) in
                 self.layout.pieces(argument.value_type())?.into_iter().zip(self.scalars(argument)?)
             {
@@ -65,30 +66,5 @@ impl Lowering<'_> {
             }
         }
         Ok(arguments)
-    }
-
-    /// An idle statement leaves each output as the input that is tied to it.
-    fn assembly(&mut self, call: Value) -> Lowered<Scalars> {
-        if !IDLE_ASSEMBLY.contains(&call.callee().assembly_text().trim()) {
-            return unsupported("inline assembly");
-        }
-        let constraints = call.callee().assembly_constraints();
-        let is_returned = |constraint: &str| constraint.starts_with('=') && !constraint.contains('*');
-        let listed = || {
-            constraints.split(',').filter(|constraint| !constraint.is_empty() && !constraint.starts_with('~'))
-        };
-        let (mut results, mut widths) = (Scalars::new(), Widths::new());
-        for (output, _) in listed().enumerate().filter(|(_, constraint)| is_returned(constraint)) {
-            let mut arguments = listed().filter(|constraint| !is_returned(constraint));
-            if let Some(tied) = arguments.position(|constraint| constraint.parse() == Ok(output)) {
-                let input = call.operand(tied as u32);
-                results.extend(self.scalars(input)?);
-                widths.extend(self.layout.widths(input.value_type())?);
-            }
-        }
-        if widths != self.layout.widths(call.value_type())? {
-            return unsupported("inline assembly with an output");
-        }
-        Ok(results)
     }
 }

@@ -1,5 +1,6 @@
 //! Walks one function, and keeps track of where its values are.
 
+use everypath_build::SOURCE_ATTRIBUTE;
 use everypath_ir::{FunctionId, Operand, Origin, Position, Slot, Undefined, VariableId};
 use rustc_hash::FxHashMap;
 use smallvec::smallvec;
@@ -9,7 +10,7 @@ use super::control::Graph;
 use super::layout::{Layout, member_count};
 use super::linker::Linker;
 use super::{Lowered, Scalars, debug, unsupported};
-use crate::binding::{Value, ValueKind, opcode};
+use crate::binding::{AttributeKind, Value, ValueKind, opcode};
 
 /// Constant expressions share parts, so writing one out could take exponential time without a limit.
 const MOST_EXPANDED_EXPRESSIONS: u32 = 4096;
@@ -17,6 +18,7 @@ const MOST_EXPANDED_EXPRESSIONS: u32 = 4096;
 /// The state of lowering one function. Each kind of instruction has its methods in a file of its own.
 pub struct Lowering<'a> {
     pub code: Builder<'a>,
+    pub function: Value,
     pub layout: Layout,
     pub origin: Origin,
     pub undefined: Undefined,
@@ -34,12 +36,11 @@ pub struct Lowering<'a> {
 
 pub fn lower(linker: &mut Linker, id: FunctionId, function: Value, origin: Origin) {
     let Some(entry) = function.entry_block() else { return };
-    let (heading, undefined) = match origin {
+    let (heading, undefined) = match linker.program.function(id).origin {
         Origin::Runtime => (debug::runtime_position(&mut linker.program), Undefined::Ignored),
         Origin::User => {
-            let is_source = function.has_function_attribute(linker.attributes.unoptimised);
             let heading = linker.debug.function_position(&mut linker.program, function);
-            (heading, if is_source { Undefined::Bug } else { Undefined::Poison })
+            (heading, if is_unoptimised(function) { Undefined::Bug } else { Undefined::Poison })
         }
     };
     let layout = linker.layout(origin);
@@ -47,6 +48,7 @@ pub fn lower(linker: &mut Linker, id: FunctionId, function: Value, origin: Origi
     let mut lowering = Lowering {
         graph: Graph::new(entry, &mut code),
         code,
+        function,
         layout,
         origin,
         undefined,
@@ -58,6 +60,13 @@ pub fn lower(linker: &mut Linker, id: FunctionId, function: Value, origin: Origi
     };
     let reserved = lowering.body(function);
     lowering.code.finish(reserved);
+}
+
+/// Whether each operation of a function stands in its source, so that an undefined one is a bug at once.
+pub fn is_unoptimised(function: Value) -> bool {
+    function.kind() == ValueKind::Function
+        && (function.has_function_attribute(AttributeKind::named("optnone"))
+            || function.has_mark(SOURCE_ATTRIBUTE))
 }
 
 impl Lowering<'_> {
@@ -113,6 +122,14 @@ impl Lowering<'_> {
             // An instruction with no scalars on record has none, was unsupported, or is a promoted `alloca`.
             ValueKind::Undefined | ValueKind::Instruction => Ok(smallvec![self.code.unset(); widths.len()]),
             ValueKind::Zero => Ok(widths.iter().map(|&width| self.code.integer(width, 0)).collect()),
+            ValueKind::Alias if value.aliasee().kind() == ValueKind::Indirect => {
+                self.scalars(value.aliasee())
+            }
+            // The processor never changes, so asking at each use gives what asking once would.
+            ValueKind::Indirect => {
+                let resolver = self.scalar(value.resolver())?;
+                Ok(self.code.call(resolver, Vec::new(), &widths, None))
+            }
             ValueKind::Expression if self.expanded < MOST_EXPANDED_EXPRESSIONS => {
                 self.expanded += 1;
                 self.instruction(value, value.expression_opcode())

@@ -138,7 +138,7 @@ impl Builder<'_> {
         self.select(width, overflows, limit, wrapped)
     }
 
-    fn funnel_shift(
+    pub fn funnel_shift(
         &mut self,
         direction: BinaryOp,
         width: Width,

@@ -5,7 +5,7 @@ use everypath_ir::{Constant, Op, Symbol};
 use smallvec::smallvec;
 
 use super::function::Lowering;
-use super::{Lowered, Scalars, global, unsupported};
+use super::{Lowered, Scalars, global, processor, unsupported};
 use crate::binding::Value;
 
 const SELECT: &str = "__everypath_select";
@@ -58,6 +58,10 @@ impl Lowering<'_> {
                     code.binary(BinaryOp::And, width, address, mask)
                 });
             }
+            ["x86", "sse2", "pause" | "lfence" | "mfence"] | ["x86", "sse", "sfence"] => {
+                return Ok(Scalars::new());
+            }
+            ["x86", "xgetbv", _] => processor::saved_state(&mut self.code, 64),
             ["stacksave", ..] => self.code.compute(|to| Op::SaveStack { to }),
             ["invariant", "start", _] => self.code.unset(),
             ["is", "constant", _] => self.code.integer(1, 0),
@@ -91,7 +95,12 @@ impl Lowering<'_> {
     fn stack_effect(&mut self, call: Value, function: &str) -> Lowered {
         let first = self.scalar(call.operand(0))?;
         match function {
-            "va_start" => self.code.emit(Op::StartVariadic { list: first }),
+            "va_start" => {
+                self.code.emit(Op::StartVariadic { list: first });
+                if self.code.linker.passes_in_registers {
+                    self.point_at_registers(first)?;
+                }
+            }
             "va_copy" => self.copy_variadic(call)?,
             _ => self.code.emit(Op::RestoreStack { saved: first }),
         }

@@ -7,7 +7,9 @@ use rustc_hash::FxHashMap;
 
 use super::debug::DebugInfo;
 use super::layout::Layout;
+use super::processor;
 use super::user::UserModule;
+use crate::SUPPORT_ATTRIBUTE;
 use crate::binding::{
     AttributeKind, BasicBlock, BodyReader, DataLayout, Linkage, Module, Type, Value, ValueKind,
 };
@@ -33,6 +35,9 @@ pub struct Linker {
     pub block_addresses: FxHashMap<BasicBlock, u64>,
     /// For each table of relative offsets, one that holds the pointers themselves.
     pub absolute_tables: FxHashMap<Value, GlobalId>,
+    /// Whether variadic calls have the layout that `registers` describes.
+    pub passes_in_registers: bool,
+    pub asks_about_processor: bool,
     user: (Module, Layout),
     runtime: Option<Runtime>,
     /// Symbols that neither module defines, and those that lowering defines.
@@ -48,7 +53,6 @@ struct Runtime {
 }
 
 pub struct Attributes {
-    pub unoptimised: AttributeKind,
     pub returns_twice: AttributeKind,
     pub by_value: AttributeKind,
     pub alignment: AttributeKind,
@@ -78,7 +82,6 @@ impl Linker {
             debug: DebugInfo::new(user.module, user.layout.pointer_bytes(), &mut program),
             program,
             attributes: Attributes {
-                unoptimised: AttributeKind::named("optnone"),
                 returns_twice: AttributeKind::named("returns_twice"),
                 by_value: AttributeKind::named("byval"),
                 alignment: AttributeKind::named("align"),
@@ -86,6 +89,8 @@ impl Linker {
             folded: FxHashMap::default(),
             block_addresses: FxHashMap::default(),
             absolute_tables: FxHashMap::default(),
+            passes_in_registers: user.passes_in_registers,
+            asks_about_processor: false,
             user: (user.module, user.layout),
             runtime: runtime.map(|module| Runtime {
                 module,
@@ -144,6 +149,14 @@ impl Linker {
         {
             return Some(replacement);
         }
+        // Headers hold inline copies of libc's functions, but the runtime's are written not to fork.
+        if origin == Origin::User
+            && let Some(definition) =
+                library_name(symbol, &name).and_then(|name| self.exported(name, Origin::Runtime))
+        {
+            return Some(definition);
+        }
+        self.asks_about_processor |= processor::FEATURE_VARIABLES.contains(&name.as_str());
         if !symbol.is_declaration() {
             return Some(Constant::Address(self.add_symbol(symbol, name, origin), 0));
         }
@@ -207,7 +220,7 @@ impl Linker {
             let widths = |of: Type| layout.widths(of).unwrap_or_default();
             let id = self.add_function(Function {
                 name,
-                origin: if defined { origin } else { Origin::Runtime },
+                origin: if defined && !symbol.has_mark(SUPPORT_ATTRIBUTE) { origin } else { Origin::Runtime },
                 parameters: contents.parameters().into_iter().flat_map(widths).collect(),
                 results: widths(contents.result()).to_vec(),
                 variadic: contents.is_variadic(),
@@ -233,5 +246,16 @@ impl Linker {
         });
         self.pending.extend(defined.then_some(Pending::Global(id, symbol, origin)));
         Symbol::Global(id)
+    }
+}
+
+/// If a definition is only a header's copy of a library function, the name of that function.
+pub fn library_name(symbol: Value, name: &str) -> Option<&str> {
+    match symbol.linkage() {
+        Linkage::InlineCopy => Some(name),
+        Linkage::Local => {
+            name.split_once(".inline").filter(|(stem, _)| !stem.contains('.')).map(|(stem, _)| stem)
+        }
+        _ => None,
     }
 }

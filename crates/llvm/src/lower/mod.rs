@@ -3,6 +3,7 @@
 //! Each function is first written out over as many slots as it likes (`function` and the files that it calls,
 //! through `builder`). Then `simplify` removes the needless ops, and `slots` packs the frame.
 
+mod assembly;
 mod builder;
 mod call;
 mod constant;
@@ -17,6 +18,8 @@ mod intrinsic;
 mod layout;
 mod linker;
 mod memory;
+mod processor;
+mod registers;
 mod simplify;
 mod slots;
 mod start;
@@ -29,6 +32,7 @@ use everypath_ir::{Operand, Program};
 use smallvec::SmallVec;
 
 use crate::binding::Module;
+pub use function::is_unoptimised;
 use linker::{Linker, Pending};
 pub use user::UserModule;
 
@@ -45,7 +49,7 @@ fn unsupported<T>(construct: impl Into<String>) -> Lowered<T> {
 }
 
 /// Lowers all that the entry point can reach, in an order that depends on the modules alone.
-pub fn lower(user: &UserModule, runtime: Option<Module>) -> Program {
+pub fn lower(user: &UserModule, runtime: Option<Module>, assumes: &mut Vec<String>) -> Program {
     let mut linker = Linker::new(user, runtime);
     start::synthesise(&mut linker, user);
     while let Some(pending) = linker.next_pending() {
@@ -54,5 +58,6 @@ pub fn lower(user: &UserModule, runtime: Option<Module>) -> Program {
             Pending::Global(id, variable, origin) => global::lower(&mut linker, id, variable, origin),
         }
     }
+    assumes.extend(linker.asks_about_processor.then(|| processor::ASSUMPTION.into()));
     linker.finish()
 }

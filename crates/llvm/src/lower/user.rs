@@ -3,7 +3,7 @@
 use everypath_ir::{Target, VariadicAbi, Width};
 
 use super::layout::Layout;
-use super::{float, intrinsic};
+use super::{float, intrinsic, linker, registers};
 use crate::binding::{self, DataLayout, Module, TypeKind, Value, ValueKind};
 use crate::{Error, producer};
 
@@ -16,6 +16,7 @@ pub struct UserModule {
     pub(super) layout: Layout,
     pub(super) target: Target,
     pub(super) entry: Value,
+    pub(super) passes_in_registers: bool,
 }
 
 impl UserModule {
@@ -47,7 +48,9 @@ impl UserModule {
         let target = Target { pointer_width: data.pointer_bytes() as Width * 8, variadic };
         let layout = Layout { data, pointer_width: target.pointer_width, is_x86 };
         module.expose_debug_records();
-        Ok(Self { entry: find_entry(module, entry)?, triple, module, layout, target })
+        let passes_in_registers = variadic == VariadicAbi::X86_64
+            && registers::has_aligned_reader(module, producer::major_version(bitcode));
+        Ok(Self { entry: find_entry(module, entry)?, triple, module, layout, target, passes_in_registers })
     }
 
     /// Whether the runtime turns flags such as `--sym-arg` among the arguments into inputs. It is said by a
@@ -62,7 +65,9 @@ impl UserModule {
         }
         let has_destructors = self.module.symbol("llvm.global_dtors").is_some();
         let symbols = self.module.functions().chain(self.module.variables());
-        symbols.filter(|symbol| symbol.is_declaration() && symbol.users().next().is_some()).any(|symbol| {
+        let is_foreign =
+            |symbol: Value| symbol.is_declaration() || linker::library_name(symbol, &symbol.name()).is_some();
+        symbols.filter(|&symbol| is_foreign(symbol) && symbol.users().next().is_some()).any(|symbol| {
             let name = symbol.name();
             match name.strip_prefix("llvm.") {
                 Some(rest) if intrinsic::is_trap(rest) => !is_builtin("abort"),

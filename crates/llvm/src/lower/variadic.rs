@@ -1,29 +1,22 @@
-//! Variadic arguments, which are all laid out as if they were passed on the stack.
+//! Variadic arguments, laid out as if they were passed on the stack.
 
 use everypath_arith::BinaryOp;
 use everypath_ir::{Op, VariadicAbi};
 
 use super::function::Lowering;
 use super::{Lowered, Scalars, unsupported};
-use crate::binding::{Type, TypeKind, Value, opcode};
+use crate::binding::{Type, TypeKind, Value, ValueKind};
 
 impl Lowering<'_> {
     /// Gives an argument its offset, after the `used` bytes of those before it.
-    pub fn place_variadic(
-        &self,
-        call: Value,
-        index: u32,
-        pointee: Option<Type>,
-        used: &mut u32,
-    ) -> Lowered<u32> {
-        let argument = call.operand(index);
-        let of = pointee.unwrap_or(argument.value_type());
+    pub fn place_variadic(&self, owner: Value, index: u32, used: &mut u32) -> Lowered<u32> {
+        let (of, is_by_value) = self.passed_type(owner, index);
         let size = self.stack_size(of)?;
-        let stated = pointee
-            .and_then(|_| call.parameter_number_attribute(index, self.code.linker.attributes.alignment));
+        let stated = owner
+            .parameter_number_attribute(index, self.code.linker.attributes.alignment)
+            .filter(|_| is_by_value);
         let alignment = match stated {
             Some(stated) => stated.max(self.layout.pointer_bytes().into()),
-            None if self.abi() == VariadicAbi::X86_64 && is_low_half_of_wide_integer(argument) => 16,
             None => self.stack_alignment(of),
         };
         let start = u64::from(*used).next_multiple_of(alignment);
@@ -32,8 +25,22 @@ impl Lowering<'_> {
         Ok(start as u32)
     }
 
+    /// The type of an argument of a call or of a parameter of a function, and whether a pointer stands for it.
+    pub fn passed_type(&self, owner: Value, index: u32) -> (Type, bool) {
+        match owner.parameter_type_attribute(index, self.code.linker.attributes.by_value) {
+            Some(pointee) => (pointee, true),
+            None if owner.kind() == ValueKind::Function => (owner.parameter(index).value_type(), false),
+            None => (owner.operand(index).value_type(), false),
+        }
+    }
+
     /// The `va_arg` instruction.
     pub fn next_variadic_argument(&mut self, instruction: Value) -> Lowered<Scalars> {
+        if self.code.linker.passes_in_registers {
+            return unsupported(
+                "the `va_arg` instruction in a program with variadic arguments aligned to 16",
+            );
+        }
         let (list, of) = (self.scalar(instruction.operand(0))?, instruction.value_type());
         let (width, size, alignment) =
             (self.layout.pointer_width, self.stack_size(of)?, self.stack_alignment(of));
@@ -86,20 +93,4 @@ impl Lowering<'_> {
             _ => natural.clamp(slot, 16),
         }
     }
-}
-
-/// Clang passes an `__int128` as two halves while there are registers for them, but reads it from the stack
-/// at a multiple of 16. Only the origin of the first half tells it from any other pair of words.
-fn is_low_half_of_wide_integer(argument: Value) -> bool {
-    if argument.opcode() != opcode::LOAD || argument.operand(0).opcode() != opcode::ELEMENT_POINTER {
-        return false;
-    }
-    let (field, alignment) = (argument.operand(0), argument.alignment());
-    let (pair, whole) = (field.indexed_type(), field.operand(0));
-    // A structure with no name is clang's own, so this is not the source taking a value apart.
-    pair.kind() == TypeKind::Structure
-        && pair.is_anonymous()
-        && alignment >= 16
-        && whole.opcode() == opcode::ALLOCA
-        && whole.allocated_type().kind() == TypeKind::Integer
 }

@@ -176,7 +176,7 @@ impl Evaluator<'_> {
     fn spill(&mut self, arguments: &[Argument], values: Vec<BigUint>) -> usize {
         let size =
             |argument: &Argument| argument.by_value.unwrap_or(argument.width.div_ceil(8).into()) as usize;
-        let end = arguments.last().map_or(0, |last| last.variadic_offset as usize + size(last));
+        let end = arguments.iter().map(|one| one.variadic_offset as usize + size(one)).max().unwrap_or(0);
         let area = self.allocate(end, 4);
         for (argument, value) in arguments.iter().zip(values) {
             let place = area + argument.variadic_offset as usize;

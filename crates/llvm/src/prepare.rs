@@ -1,0 +1,80 @@
+//! Makes the one module that is lowered and stored.
+
+use everypath_build::SOURCE_ATTRIBUTE;
+
+use crate::binding::{AttributeKind, Context, Fit, Module};
+use crate::gather::Parts;
+use crate::input::Input;
+use crate::library::Library;
+use crate::{Error, Notes, Request, fuzz, link, replace};
+
+/// Gives the module together with the bitcode that it was read from, so that a first load and a reload lower
+/// the very same thing.
+pub fn prepare(
+    context: &Context,
+    mut parts: Parts,
+    request: &Request,
+    notes: &mut Notes,
+) -> Result<(Module, Vec<u8>), Error> {
+    let library = Library::new(context, request.is_builtin);
+    let module = link::link(context, &parts, request, &library, notes)?;
+    let is_harness = request.entry == "main" && fuzz::is_harness(module);
+    if is_harness {
+        let max_len = request.rewrites.max_len.unwrap_or(fuzz::DEFAULT_MAX_LEN);
+        fuzz::add_driver(context, module, max_len)?;
+        notes.fuzz_max_len = Some(max_len);
+        notes.assumes.push(format!("the input is at most {max_len} bytes long (--max-len)"));
+    } else if request.rewrites.max_len.is_some() {
+        notes.warn(format!("--max-len has no effect, since the run does not start at `{}`", fuzz::HARNESS));
+    }
+    if !is_harness && is_one_unchanged_file(&parts, request) {
+        return Ok((module, parts.plain.remove(0).bytes));
+    }
+    replace::apply(module, request, &library, notes)?;
+    if let Some(level) =
+        request.compile.optimization.as_deref().filter(|&level| parts.has_products && level != "0")
+    {
+        optimise(module, level)?;
+    }
+    if request.symbolic_environment {
+        module.add_marker("__everypath_symbolic_environment");
+    }
+    let linked = Input::bitcode("the linked program".into(), module.to_bitcode());
+    module.dispose();
+    Ok((linked.parse(context)?, linked.bytes))
+}
+
+/// A replay builds from C sources where it can, and otherwise from the bitcode that libLLVM has written.
+pub fn library_fit(parts: &Parts, request: &Request) -> Fit {
+    let is_c = |path: &std::path::PathBuf| path.extension().is_some_and(|extension| extension == "c");
+    let may_be_harness =
+        |input: &Input| input.bytes.windows(fuzz::HARNESS.len()).any(|name| name == fuzz::HARNESS.as_bytes());
+    let is_replayed_from_sources =
+        request.files.iter().all(is_c) && request.rewrites.replaced().next().is_none();
+    if is_replayed_from_sources
+        || is_one_unchanged_file(parts, request) && !parts.inputs().any(may_be_harness)
+    {
+        return Fit::Quickest;
+    }
+    Fit::SameVersion
+}
+
+fn is_one_unchanged_file(parts: &Parts, request: &Request) -> bool {
+    let is_changed = request.symbolic_environment || request.rewrites.replaced().next().is_some();
+    let is_alone = parts.optional.is_empty() && !parts.has_products;
+    !is_changed && is_alone && matches!(&parts.plain[..], [only] if only.is_bitcode())
+}
+
+/// A build's files carry unoptimised code, so for them `-O` takes effect here.
+fn optimise(module: Module, level: &str) -> Result<(), Error> {
+    let unoptimised = AttributeKind::named("optnone");
+    for function in module.functions() {
+        function.remove_mark(SOURCE_ATTRIBUTE);
+        if function.has_function_attribute(unoptimised) {
+            function.remove_function_attribute(unoptimised);
+            function.remove_function_attribute(AttributeKind::named("noinline"));
+        }
+    }
+    let failure = |message| Error::BrokenInput { name: "the linked program".into(), message };
+    module.run_passes(&format!("default<O{level}>")).map_err(failure)
+}
