@@ -1,27 +1,31 @@
 /* A clock that depends on the path alone. The calendar starts at a fixed second, each reading takes
  * a millisecond of processor time, so that waiting loops end, and sleeping moves the calendar.
  * sdk/c/clock.c gives a replay the same readings. */
-#include "libc.h"
+#include "clock.h"
 
-enum { START_SECOND = 1700000000, READING_NANOSECONDS = 1000000, SECOND = 1000000000 };
+enum { READING_NANOSECONDS = 1000000 };
 
 enum {
     CLOCK_REALTIME = 0,
     CLOCK_PROCESS_CPUTIME_ID = 2,
     CLOCK_THREAD_CPUTIME_ID = 3,
     CLOCK_REALTIME_COARSE = 5,
+    CLOCK_MONOTONIC_COARSE = 6,
     CLOCK_BOOTTIME = 7,
 };
 
-struct timespec {
-    long seconds, nanoseconds;
-};
+static uint64_t working_nanoseconds;
+uint64_t sleeping_nanoseconds;
+int (*sleep_among_others)(uint64_t deadline);
 
-struct timeval {
-    long seconds, microseconds;
-};
+struct timespec calendar_time(void) {
+    uint64_t now = working_nanoseconds + sleeping_nanoseconds;
+    return (struct timespec){START_SECOND + now / SECOND, now % SECOND};
+}
 
-static uint64_t working_nanoseconds, sleeping_nanoseconds;
+static int is_valid(const struct timespec *time) {
+    return (time->seconds >= 0) & (time->nanoseconds >= 0) & (time->nanoseconds < SECOND);
+}
 
 static int read_clock(int clock, struct timespec *result) {
     if (!IS_BETWEEN(clock, CLOCK_REALTIME, CLOCK_BOOTTIME))
@@ -71,22 +75,59 @@ long clock(void) {
     return working_nanoseconds / 1000;
 }
 
-int nanosleep(const struct timespec *duration, struct timespec *remaining) {
-    (void)remaining;
-    if ((duration->seconds < 0) | (duration->nanoseconds < 0) | (duration->nanoseconds >= SECOND))
+int clock_getres(int clock, struct timespec *result) {
+    if (!IS_BETWEEN(clock, CLOCK_REALTIME, CLOCK_BOOTTIME))
         return fail(EINVAL);
-    sleeping_nanoseconds += (uint64_t)duration->seconds * SECOND + duration->nanoseconds;
+    if (clock == CLOCK_REALTIME_COARSE || clock == CLOCK_MONOTONIC_COARSE)
+        __everypath_unsupported("the resolution of a coarse clock");
+    if (result)
+        *result = (struct timespec){0, 1};
     return 0;
+}
+
+int clock_settime(int clock, const struct timespec *time) {
+    return fail(clock == CLOCK_REALTIME && is_valid(time) ? EPERM : EINVAL);
+}
+
+int settimeofday(const struct timeval *time, const void *zone) {
+    (void)time, (void)zone;
+    return fail(EPERM);
+}
+
+uint64_t deadline_after(uint64_t seconds, uint64_t nanoseconds) {
+    const uint64_t longest = INT64_MAX / SECOND, last = NEVER / 4 * 3;
+    uint64_t wait = select_u64(seconds < longest, seconds, longest) * SECOND + nanoseconds;
+    return select_u64(wait < last - sleeping_nanoseconds, sleeping_nanoseconds + wait, last);
+}
+
+static int pass_time(uint64_t seconds, uint64_t nanoseconds, struct timespec *remaining) {
+    if (!sleep_among_others) {
+        sleeping_nanoseconds += seconds * SECOND + nanoseconds;
+        return 0;
+    }
+    uint64_t deadline = deadline_after(seconds, nanoseconds);
+    if (sleep_among_others(deadline) == 0)
+        return 0;
+    uint64_t left = deadline - sleeping_nanoseconds;
+    if (remaining)
+        *remaining = (struct timespec){left / SECOND, left % SECOND};
+    return -1;
+}
+
+int nanosleep(const struct timespec *duration, struct timespec *remaining) {
+    if (!is_valid(duration))
+        return fail(EINVAL);
+    return pass_time(duration->seconds, duration->nanoseconds, remaining);
 }
 
 unsigned sleep(unsigned seconds) {
-    sleeping_nanoseconds += (uint64_t)seconds * SECOND;
-    return 0;
+    struct timespec remaining = {0};
+    pass_time(seconds, 0, &remaining);
+    return remaining.seconds;
 }
 
 int usleep(unsigned microseconds) {
-    sleeping_nanoseconds += (uint64_t)microseconds * 1000;
-    return 0;
+    return pass_time(0, (uint64_t)microseconds * 1000, NULL);
 }
 
 double difftime(long later, long earlier) {

@@ -19,11 +19,35 @@ _Noreturn void abort(void);
 
 void __everypath_run_destructors(void);
 _Noreturn void __everypath_exit(int status);
+/* Ends the path with no check for leaks. */
+_Noreturn void __everypath_exit_at_once(int status);
 
 /* Cuts the path. */
 _Noreturn void __everypath_unsupported(const char *reason);
 
-/* Output to descriptor 1 or 2. The bytes may be symbolic, and `size` may not. */
+/* Lists a limit of the model in the summary, once. */
+void __everypath_assumes(const char *limit);
+
+void klee_make_symbolic(void *address, size_t size, const char *name);
+int klee_range(int begin, int end, const char *name);
+void klee_assume(uintptr_t condition);
+
+/* The contents of a file, folder or link of the host that the user gave, or null past the last.
+ * Folders come before what they hold, and an empty path stands for standard input. */
+const void *__everypath_given_file(int index, const char **path, unsigned *mode, size_t *size);
+
+/* Zeroed memory that all processes of the path share. It is never a leak. */
+void *__everypath_shared_allocate(size_t size);
+void __everypath_shared_free(void *block);
+
+/* Makes a suspended copy of the process, in which the call will return 0, and returns its number.
+ * The first process is 0. */
+int __everypath_fork(void);
+/* These run another process. The first suspends the caller, and the second drops it. */
+void __everypath_switch(int process);
+_Noreturn void __everypath_end_process(int next);
+
+/* Output to descriptor 1 or 2. Neither symbolic bytes nor a symbolic size fork. */
 void __everypath_write(int descriptor, const void *bytes, size_t size);
 
 /* These act, and are checked, only where `condition` holds. A load gives 0 elsewhere. */

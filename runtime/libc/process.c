@@ -1,5 +1,5 @@
 /* The start and the end of the program. */
-#include "libc.h"
+#include "process.h"
 
 char **environ;
 
@@ -44,6 +44,16 @@ static void run_handlers(struct handler **list, int status) {
     }
 }
 
+void (*leave_other_processes)(int wait_status, enum ending ending);
+
+_Noreturn void end_at_once(int wait_status) {
+    note_unflushed_output(EVERY_DESCRIPTOR);
+    if (leave_other_processes)
+        leave_other_processes(wait_status, AT_ONCE);
+    int signal = wait_status & 0x7f;
+    __everypath_exit_at_once(select_int(signal != 0, 128 + signal, wait_status >> 8));
+}
+
 _Noreturn void exit(int status) {
     static int destructors_started;
     if (exit_handlers)
@@ -54,20 +64,22 @@ _Noreturn void exit(int status) {
     }
     if (exit_handlers)
         run_handlers(&exit_handlers, status);
+    if (leave_other_processes)
+        leave_other_processes(EXITED_WITH(status), IN_ORDER);
     __everypath_exit(status);
 }
 
 _Noreturn void quick_exit(int status) {
     run_handlers(&quick_exit_handlers, status);
-    __everypath_exit(status);
+    end_at_once(EXITED_WITH(status));
 }
 
 _Noreturn void _exit(int status) {
-    __everypath_exit(status);
+    end_at_once(EXITED_WITH(status));
 }
 
 _Noreturn void _Exit(int status) {
-    __everypath_exit(status);
+    end_at_once(EXITED_WITH(status));
 }
 
 int atexit(void (*function)(void)) {

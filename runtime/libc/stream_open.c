@@ -1,11 +1,8 @@
-/* Opening, closing and positioning streams, and their state. */
+/* Opening, closing and positioning streams. */
+#include "file_system.h"
 #include "stream.h"
 
-/* The streams on the heap. As in glibc, one that is never closed is not a leak. */
-static FILE *open_streams;
-
-/* The flags for `open`, or -1. */
-static int parse_mode(const char *mode) {
+int stream_parse_mode(const char *mode) {
     int flags;
     if (*mode == 'r')
         flags = O_RDONLY;
@@ -20,6 +17,8 @@ static int parse_mode(const char *mode) {
             flags = (flags & ~O_ACCMODE) | O_RDWR;
         else if (*mode == 'x')
             flags |= O_EXCL;
+        else if (*mode == 'e')
+            flags |= O_CLOEXEC;
     }
     return flags;
 }
@@ -28,6 +27,7 @@ static FILE *attach(FILE *stream, int descriptor, int flags) {
     int access = flags & O_ACCMODE, saved_errno = errno;
     stream->descriptor = descriptor;
     stream->read_next = stream->read_end;
+    stream->is_unflushed = stream->orientation = 0;
     stream->flags = STREAM_MAGIC | (access == O_RDONLY ? STREAM_NO_WRITES : 0) |
                     (access == O_WRONLY ? STREAM_NO_READS : 0);
     if (flags & O_APPEND && access == O_WRONLY)
@@ -36,28 +36,37 @@ static FILE *attach(FILE *stream, int descriptor, int flags) {
     return stream;
 }
 
-static FILE *new_stream(int descriptor, int flags) {
-    if (descriptor < 0)
-        return NULL;
+FILE *stream_create(int descriptor, int flags) {
     FILE *stream = memset(resize_block(NULL, sizeof *stream), 0, sizeof *stream);
-    stream->chain = open_streams;
-    open_streams = stream;
+    stream->is_on_heap = 1;
+    stream->chain = all_streams;
+    all_streams = stream;
     return attach(stream, descriptor, flags);
 }
 
+static FILE *new_stream(int descriptor, int flags) {
+    return descriptor < 0 ? NULL : stream_create(descriptor, flags);
+}
+
 static FILE *open_stream(const char *path, const char *mode) {
-    int flags = parse_mode(mode);
-    if (flags < 0)
-        return NULL;
-    load_if(1, path);
-    return new_stream(file_open(path, flags), flags);
+    int flags = stream_parse_mode(mode);
+    return flags < 0 ? NULL : new_stream(file_open(AT_FDCWD, path, flags, 0666), flags);
+}
+
+static FILE *open_temporary(void) {
+    return new_stream(node_open(node_create(S_IFREG, 0600), O_RDWR | O_LARGEFILE), O_RDWR);
 }
 
 static FILE *reopen_stream(const char *path, const char *mode, FILE *stream) {
-    if (!path)
-        __everypath_unsupported("freopen without a path");
-    int flags = parse_mode(mode);
-    int descriptor = flags < 0 ? -1 : file_open(path, flags);
+    if (stream->cookie)
+        __everypath_unsupported("freopen on a stream that has no descriptor");
+    if (stream->read_next != stream->read_end)
+        drop_read_ahead(stream);
+    int flags = stream_parse_mode(mode), descriptor = -1;
+    if (flags >= 0 && path)
+        descriptor = file_open(AT_FDCWD, path, flags, 0666);
+    else if (flags >= 0 && descriptor_node(stream->descriptor))
+        descriptor = node_open_checked(descriptor_node(stream->descriptor), flags);
     if (descriptor < 0) {
         int error = errno;
         descriptor_close(stream->descriptor);
@@ -66,7 +75,7 @@ static FILE *reopen_stream(const char *path, const char *mode, FILE *stream) {
         return NULL;
     }
     if (stream->descriptor >= 0 && stream->descriptor != descriptor) {
-        descriptor_duplicate_to(descriptor, stream->descriptor);
+        descriptor_duplicate_to(descriptor, stream->descriptor, flags);
         descriptor_close(descriptor);
         descriptor = stream->descriptor;
     }
@@ -74,7 +83,7 @@ static FILE *reopen_stream(const char *path, const char *mode, FILE *stream) {
 }
 
 FILE *fdopen(int descriptor, const char *mode) {
-    int flags = parse_mode(mode);
+    int flags = stream_parse_mode(mode);
     struct open_file *file = flags < 0 ? NULL : descriptor_file(descriptor);
     if (!file)
         return NULL;
@@ -87,32 +96,43 @@ FILE *fdopen(int descriptor, const char *mode) {
 }
 
 int fclose(FILE *stream) {
-    int result = descriptor_close(stream->descriptor);
-    free(stream->read_base);
-    for (FILE **link = &open_streams; *link; link = &(*link)->chain) {
-        if (*link == stream) {
-            *link = stream->chain;
-            free(stream);
-            return result;
-        }
-    }
-    stream->descriptor = -1;
+    struct cookie *cookie = stream->cookie;
+    int result;
+    if (cookie)
+        result = cookie->functions.close ? cookie->functions.close(cookie->state) : 0;
+    else
+        result = descriptor_close(stream->descriptor);
+    free(cookie);
+    free(stream->buffer_base);
+    stream->buffer_base = stream->buffer_end = NULL;
     stream->read_base = stream->read_next = stream->read_end = NULL;
+    stream->descriptor = -1;
+    stream->is_unflushed = 0;
+    if (stream->is_on_heap) {
+        FILE **link = &all_streams;
+        while (*link != stream)
+            link = &(*link)->chain;
+        *link = stream->chain;
+        free(stream);
+    }
     return result;
 }
 
 static int seek(FILE *stream, int64_t offset, int origin) {
+    if ((unsigned)origin > SEEK_END)
+        return fail(EINVAL);
     if (origin == SEEK_CUR)
         offset -= stream->read_end - stream->read_next;
-    if (descriptor_seek(stream->descriptor, offset, origin) < 0)
+    stream->is_unflushed = 0;
+    if (stream_seek_source(stream, offset, origin) < 0)
         return -1;
     stream->read_next = stream->read_end;
-    stream->flags &= ~STREAM_AT_END;
+    stream->flags &= ~(STREAM_AT_END | STREAM_WRITING);
     return 0;
 }
 
 static int64_t tell(FILE *stream) {
-    int64_t position = descriptor_seek(stream->descriptor, 0, SEEK_CUR);
+    int64_t position = stream_seek_source(stream, 0, SEEK_CUR);
     return position < 0 ? -1 : position - (stream->read_end - stream->read_next);
 }
 
@@ -139,7 +159,7 @@ void rewind(FILE *stream) {
         return reopen_stream(path, mode, stream);                             \
     }                                                                         \
     FILE *tmpfile##suffix(void) {                                             \
-        return new_stream(file_open(NULL, O_RDWR), O_RDWR);                   \
+        return open_temporary();                                              \
     }                                                                         \
     int fseeko##suffix(FILE *stream, offset_type offset, int origin) {        \
         return seek(stream, offset, origin);                                  \
@@ -157,49 +177,3 @@ void rewind(FILE *stream) {
 
 OFFSET_FUNCTIONS(, long)
 OFFSET_FUNCTIONS(64, int64_t)
-
-#define STATE_FUNCTIONS(suffix)                                           \
-    int feof##suffix(FILE *stream) {                                      \
-        return (stream->flags & STREAM_AT_END) != 0;                      \
-    }                                                                     \
-    int ferror##suffix(FILE *stream) {                                    \
-        return (stream->flags & STREAM_FAILED) != 0;                      \
-    }                                                                     \
-    void clearerr##suffix(FILE *stream) {                                 \
-        stream->flags &= ~(STREAM_AT_END | STREAM_FAILED);                \
-    }                                                                     \
-    int fileno##suffix(FILE *stream) {                                    \
-        return stream->descriptor < 0 ? fail(EBADF) : stream->descriptor; \
-    }
-
-STATE_FUNCTIONS()
-STATE_FUNCTIONS(_unlocked)
-
-/* With no buffer and one thread, the rest have only to check that they were given a stream. */
-
-int setvbuf(FILE *stream, char *buffer, int mode, size_t size) {
-    (void)buffer, (void)size;
-    load_if(1, stream);
-    return IS_BETWEEN(mode, 0, 2) ? 0 : EOF;
-}
-
-void setbuf(FILE *stream, char *buffer) {
-    (void)buffer;
-    load_if(1, stream);
-}
-
-void setlinebuf(FILE *stream) {
-    load_if(1, stream);
-}
-
-void flockfile(FILE *stream) {
-    load_if(1, stream);
-}
-
-void funlockfile(FILE *stream) {
-    load_if(1, stream);
-}
-
-size_t __fpending(FILE *stream) {
-    return stream->write_next - stream->write_base;
-}

@@ -1,37 +1,87 @@
 /* Unformatted input. */
 #include "stream.h"
 
+int64_t stream_seek_source(FILE *stream, int64_t offset, int origin) {
+    struct cookie *cookie = stream->cookie;
+    if (!cookie)
+        return descriptor_seek(stream->descriptor, offset, origin);
+    return !cookie->functions.seek || cookie->functions.seek(cookie->state, &offset, origin) < 0 ? -1 : offset;
+}
+
+/* A pipe cannot take its bytes back, so they stay. */
+static void give_back_read_area(FILE *stream) {
+    int saved_errno = errno;
+    if (stream_seek_source(stream, stream->read_next - stream->read_end, SEEK_CUR) >= 0 || errno != ESPIPE)
+        stream->read_next = stream->read_end;
+    errno = saved_errno;
+}
+
+/* Moves what is unread to the end of a new buffer that has `room` before it. */
+static void grow_buffer(FILE *stream, size_t room) {
+    size_t held = stream->read_end - stream->read_next;
+    unsigned char *buffer = resize_block(NULL, room + held);
+    if (held)
+        memcpy(buffer + room, stream->read_next, held);
+    free(stream->buffer_base);
+    stream->read_base = stream->buffer_base = buffer;
+    stream->read_next = buffer + room;
+    stream->read_end = stream->buffer_end = buffer + room + held;
+    drop_read_ahead = give_back_read_area;
+}
+
+static void start_reading(FILE *stream) {
+    stream->flags &= ~STREAM_WRITING;
+    stream->is_unflushed = 0;
+}
+
+static ssize_t read_source(FILE *stream, void *bytes, size_t size) {
+    struct cookie *cookie = stream->cookie;
+    if (stream->flags & STREAM_NO_READS)
+        return fail(EBADF);
+    start_reading(stream);
+    if (!cookie)
+        return descriptor_read(stream->descriptor, bytes, size);
+    return cookie->functions.read ? cookie->functions.read(cookie->state, bytes, size) : -1;
+}
+
+/* Reads a block ahead, as glibc does, into the empty read area. Returns whether there was any. */
+static int refill(FILE *stream) {
+    if (stream->flags & STREAM_AT_END)
+        return 0;
+    size_t size = stream->flags & STREAM_UNBUFFERED ? 1 : BLOCK_SIZE;
+    if ((size_t)(stream->buffer_end - stream->buffer_base) < size)
+        grow_buffer(stream, size);
+    ssize_t count = read_source(stream, stream->buffer_base, size);
+    if (count <= 0) {
+        stream->flags |= count < 0 ? STREAM_FAILED : STREAM_AT_END;
+        return 0;
+    }
+    stream->read_next = stream->buffer_base;
+    stream->read_end = stream->buffer_base + each_value_up_to(count, size);
+    return 1;
+}
+
 size_t stream_read(FILE *stream, void *bytes, size_t size) {
     size_t count = 0;
-    while (stream->read_next != stream->read_end && count < size)
-        ((unsigned char *)bytes)[count++] = *stream->read_next++;
-    while (count < size && !(stream->flags & STREAM_AT_END)) {
-        ssize_t got = stream->flags & STREAM_NO_READS
-                          ? fail(EBADF)
-                          : descriptor_read(stream->descriptor, (char *)bytes + count, size - count);
-        if (got <= 0) {
-            stream->flags |= got < 0 ? STREAM_FAILED : STREAM_AT_END;
-            break;
-        }
-        count += got;
+    while (count < size && (stream->read_next != stream->read_end || refill(stream))) {
+        size_t taken = each_value_up_to(size - count, stream->read_end - stream->read_next);
+        memmove((char *)bytes + count, stream->read_next, taken);
+        stream->read_next += taken;
+        count += taken;
     }
     return count;
 }
 
 void stream_push_back(FILE *stream, unsigned char byte) {
-    if (stream->read_next == stream->read_base) {
-        size_t held = stream->read_end - stream->read_base, room = held + 8;
-        stream->read_base = resize_block(stream->read_base, room + held);
-        stream->read_next = memmove(stream->read_base + room, stream->read_base, held);
-        stream->read_end = stream->read_next + held;
-    }
+    if (stream->read_next == stream->buffer_base)
+        grow_buffer(stream, stream->read_end - stream->read_next + 8);
+    start_reading(stream);
     *--stream->read_next = byte;
     stream->flags &= ~STREAM_AT_END;
 }
 
 static int get_byte(FILE *stream) {
-    unsigned char byte;
-    return stream_read(stream, &byte, 1) ? byte : EOF;
+    return stream->read_next != stream->read_end || refill(stream) ? *stream->read_next++ : EOF;
 }
 
 /* One path for each length of the line. */
@@ -93,6 +143,10 @@ int __uflow(FILE *stream) {
     return get_byte(stream);
 }
 
+int __underflow(FILE *stream) {
+    return stream->read_next != stream->read_end || refill(stream) ? *stream->read_next : EOF;
+}
+
 ssize_t getline(char **line, size_t *capacity, FILE *stream) {
     return get_delimited(line, capacity, '\n', stream);
 }
@@ -146,8 +200,3 @@ char *gets(char *line) {
 
 INPUT_FUNCTIONS()
 INPUT_FUNCTIONS(_unlocked)
-
-ssize_t __read_chk(int descriptor, void *bytes, size_t size, size_t room) {
-    require_room(size, room);
-    return descriptor_read(descriptor, bytes, size);
-}

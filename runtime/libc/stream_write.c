@@ -2,43 +2,84 @@
 #include "stream.h"
 
 static FILE standard_input = {.flags = STREAM_MAGIC | STREAM_NO_WRITES, .descriptor = 0};
-static FILE standard_output = {.flags = STREAM_MAGIC | STREAM_NO_READS, .descriptor = 1};
-static FILE standard_error = {.flags = STREAM_MAGIC | STREAM_NO_READS, .descriptor = 2};
+static FILE standard_output = {
+    .flags = STREAM_MAGIC | STREAM_NO_READS, .descriptor = 1, .chain = &standard_input};
+static FILE standard_error = {
+    .flags = STREAM_MAGIC | STREAM_NO_READS | STREAM_UNBUFFERED, .descriptor = 2, .chain = &standard_output};
 
+FILE *all_streams = &standard_error;
 FILE *stdin = &standard_input;
 FILE *stdout = &standard_output;
 FILE *stderr = &standard_error;
 
-static int refuse(FILE *stream) {
+void (*drop_read_ahead)(FILE *stream);
+
+static int mark_failed(FILE *stream) {
     stream->flags |= STREAM_FAILED;
-    return fail(EBADF);
+    return EOF;
 }
 
-void stream_drop_pushed_back(FILE *stream) {
-    int saved_errno = errno;
+static int refuse(FILE *stream) {
+    errno = EBADF;
+    return mark_failed(stream);
+}
+
+void note_unflushed_output(int descriptor) {
+    for (FILE *stream = all_streams; stream; stream = stream->chain)
+        if (stream->is_unflushed && !(stream->flags & (STREAM_UNBUFFERED | STREAM_LINE_BUFFERED)) &&
+            !stream->cookie && (descriptor == EVERY_DESCRIPTOR || descriptor == stream->descriptor))
+            __everypath_assumes("stdio writes its output at once; natively, output that is not flushed "
+                                "before write, close, fork or _exit comes later, twice or never");
+}
+
+static void start_writing(FILE *stream) {
     if (stream->read_next != stream->read_end)
-        descriptor_seek(stream->descriptor, stream->read_next - stream->read_end, SEEK_CUR);
-    stream->read_next = stream->read_end;
-    errno = saved_errno;
+        drop_read_ahead(stream);
+    stream->flags |= STREAM_WRITING;
+    stream->is_unflushed = 1;
+}
+
+static int write_cookie(FILE *stream, const void *bytes, size_t size) {
+    struct cookie *cookie = stream->cookie;
+    size = each_value_up_to(size, PTRDIFF_MAX);
+    if (size == 0 || !cookie->functions.write)
+        return 0;
+    return cookie->functions.write(cookie->state, bytes, size) == (ssize_t)size ? 0 : mark_failed(stream);
 }
 
 int stream_write(FILE *stream, const void *bytes, size_t size) {
     if (stream->flags & STREAM_NO_WRITES)
         return size ? refuse(stream) : 0;
-    if (stream->read_next != stream->read_end)
-        stream_drop_pushed_back(stream);
+    if (!stream->is_unflushed)
+        start_writing(stream);
+    if (stream->cookie)
+        return write_cookie(stream, bytes, size);
     ssize_t written = descriptor_write(stream->descriptor, bytes, size);
-    if (!is_symbolic_size(written) && written < 0)
-        return refuse(stream);
+    if (!is_symbolic_size(written) && (size_t)written != size && size)
+        return mark_failed(stream);
     return 0;
 }
 
 int stream_put_if(FILE *stream, int condition, unsigned char byte) {
     if (stream->flags & STREAM_NO_WRITES)
         return condition ? refuse(stream) : 0;
+    if (!stream->is_unflushed)
+        start_writing(stream);
+    if (stream->cookie)
+        return write_cookie(stream, (unsigned char[]){byte}, condition);
+    return descriptor_put_if(stream->descriptor, condition, byte) < 0 ? mark_failed(stream) : 0;
+}
+
+static int flush(FILE *stream) {
+    if (!stream) {
+        for (stream = all_streams; stream; stream = stream->chain)
+            stream->is_unflushed = 0;
+        return 0;
+    }
     if (stream->read_next != stream->read_end)
-        stream_drop_pushed_back(stream);
-    return descriptor_put_if(stream->descriptor, condition, byte) < 0 ? refuse(stream) : 0;
+        drop_read_ahead(stream);
+    stream->is_unflushed = 0;
+    return 0;
 }
 
 static int put_byte(FILE *stream, unsigned char byte) {
@@ -95,9 +136,7 @@ int __overflow(FILE *stream, int byte) {
         return select_size(size != 0, count, 0);                                        \
     }                                                                                   \
     int fflush##suffix(FILE *stream) {                                                  \
-        if (stream)                                                                     \
-            stream_drop_pushed_back(stream);                                            \
-        return 0;                                                                       \
+        return flush(stream);                                                           \
     }
 
 OUTPUT_FUNCTIONS()

@@ -1,0 +1,31 @@
+/* The path's clock, for the rest of the library. */
+#ifndef RUNTIME_CLOCK_H
+#define RUNTIME_CLOCK_H
+
+#include "libc.h"
+
+enum { START_SECOND = 1700000000, SECOND = 1000000000 };
+
+struct timespec {
+    long seconds, nanoseconds;
+};
+
+struct timeval {
+    long seconds, microseconds;
+};
+
+/* The calendar. Unlike the program's readings, this takes no time. */
+struct timespec calendar_time(void) PRIVATE(calendar_time);
+
+/* How long this process and its ancestors have waited. Timers and time limits count in this. */
+extern uint64_t sleeping_nanoseconds PRIVATE(sleeping_nanoseconds);
+
+#define NEVER UINT64_MAX
+
+/* The value of `sleeping_nanoseconds` after a wait, which stays below NEVER. */
+uint64_t deadline_after(uint64_t seconds, uint64_t nanoseconds) PRIVATE(deadline_after);
+
+/* Set once there is a timer or another process. Fails with EINTR when a handler ends the sleep. */
+extern int (*sleep_among_others)(uint64_t deadline) PRIVATE(sleep_among_others);
+
+#endif
