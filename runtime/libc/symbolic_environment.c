@@ -5,7 +5,7 @@
 enum { STANDARD_OUTPUT_SIZE = 1024, NAME_ROOM = 32 };
 
 /* The `struct stat` of x86-64, as words. */
-enum { STATUS_WORDS = 18, MODE_WORD = 3 };
+enum { STATUS_WORDS = 18, MODE_WORD = 3, SIZE_WORD = 6 };
 
 struct list {
     char **items;
@@ -115,23 +115,21 @@ static void take_argument(char ***cursor) {
 static void add_status(const char *name, struct node *node, unsigned free_permissions) {
     uint64_t status[STATUS_WORDS];
     const uint64_t pinned[STATUS_WORDS] = {
-        [1] = node->number,
         [2] = 1,
         [MODE_WORD] = (uint64_t)USER_ID << 32 | node->type | (node->permissions & ~free_permissions),
         [4] = GROUP_ID,
-        [6] = node->size,
+        [SIZE_WORD] = node->size,
         [7] = BLOCK_SIZE,
-        [8] = (node->size + BLOCK_SIZE - 1) / BLOCK_SIZE * 8,
         [9] = START_SECOND,
         [11] = START_SECOND,
-        [13] = START_SECOND,
     };
     char status_name[NAME_ROOM];
     join(status_name, name, "_stat");
     klee_make_symbolic(status, sizeof status, status_name);
+    /* The words that are left free mean nothing to a replay, and the program never sees them. */
     for (int word = 0; word < STATUS_WORDS; word++)
-        klee_assume((word == MODE_WORD ? status[word] & ~(uint64_t)free_permissions : status[word]) ==
-                    pinned[word]);
+        if (pinned[word] || word == SIZE_WORD)
+            klee_assume((status[word] & ~(uint64_t)(word == MODE_WORD ? free_permissions : 0)) == pinned[word]);
     node->permissions = (node->permissions & ~free_permissions) | (status[MODE_WORD] & free_permissions);
 }
 
