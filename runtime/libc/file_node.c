@@ -74,6 +74,8 @@ void node_reserve(struct node *node, uint64_t size) {
         return;
     if (size > LARGEST_CONTENTS)
         __everypath_unsupported("a file that holds more than 256 MiB");
+    if (node->map_count)
+        __everypath_unsupported("a file that grows while it is mapped as shared");
     size_t capacity = size + node->capacity / 2;
     unsigned char *bytes = __everypath_shared_allocate(capacity);
     if (node->bytes)
@@ -168,5 +170,10 @@ struct node *file_node(struct open_file *file) {
 
 struct node *descriptor_node(int descriptor) {
     struct open_file *file = usable_file(descriptor, -1);
+    return file ? file_node(file) : NULL;
+}
+
+struct node *descriptor_any_node(int descriptor) {
+    struct open_file *file = descriptor_file(descriptor);
     return file ? file_node(file) : NULL;
 }

@@ -81,11 +81,6 @@ static struct node *node_to_describe(int folder, const char *path, int flags) {
     return NULL;
 }
 
-static struct node *open_node(int descriptor) {
-    struct open_file *file = descriptor_file(descriptor);
-    return file ? file_node(file) : NULL;
-}
-
 #ifdef __i386__
 #define SET_LONG_NUMBER(status) ((uint64_t *)((status) + 1))[-1] = (status)->number
 #else
@@ -120,7 +115,7 @@ static struct node *open_node(int descriptor) {
         return describe##suffix(find_node(AT_FDCWD, path, AT_SYMLINK_NOFOLLOW), status);     \
     }                                                                                        \
     int fstat##suffix(int descriptor, struct layout *status) {                               \
-        return describe##suffix(open_node(descriptor), status);                              \
+        return describe##suffix(descriptor_any_node(descriptor), status);                    \
     }                                                                                        \
     int fstatat##suffix(int folder, const char *path, struct layout *status, int flags) {    \
         return describe##suffix(node_to_describe(folder, path, flags), status);              \

@@ -53,7 +53,7 @@ struct node {
     enum node_type type;
     unsigned permissions, user, group, links, number, device;
     struct timespec accessed, modified, changed;
-    int open_count, is_read_only;
+    int open_count, map_count, is_read_only;
     /* The contents of a file, link or pipe. Bytes from `capacity` up to `size` are zero. */
     unsigned char *bytes;
     size_t capacity;
@@ -109,6 +109,8 @@ int node_open_checked(struct node *node, int flags) PRIVATE(node_open_checked);
 struct node *file_node(struct open_file *file) PRIVATE(file_node);
 /* Null, with errno set, unless the descriptor is open for more than O_PATH. */
 struct node *descriptor_node(int descriptor) PRIVATE(descriptor_node);
+/* The same, but O_PATH is enough. */
+struct node *descriptor_any_node(int descriptor) PRIVATE(descriptor_any_node);
 
 /* Makes a symbolic position or size concrete: each value inside the file, and one past it. */
 int64_t concrete_offset(struct node *node, int64_t offset) PRIVATE(concrete_offset);
