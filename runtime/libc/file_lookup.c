@@ -20,10 +20,6 @@ struct walk {
 static int walk_path(struct node *folder, const char *path, int lookup, struct place *place,
                      int *links_left);
 
-static int may_hold(int flag) {
-    return is_symbolic_int(flag) || flag;
-}
-
 static int ends_name(unsigned char byte) {
     return (byte == 0) | (byte == '/');
 }
