@@ -69,9 +69,11 @@ static const char *parse_flags(const char *cursor, struct directive *directive) 
             if (!directive->positive_sign)
                 directive->positive_sign = ' ';
             break;
-        /* The C locale has no grouping and no other digits. */
         case '\'':
+            directive->grouped = 1;
+            break;
         case 'I':
+            directive->local_digits = 1;
             break;
         default:
             return cursor;
@@ -95,11 +97,13 @@ static const char *parse_length(const char *cursor, struct parsed *parsed) {
         parsed->bits = 64;
         return cursor + 1;
     case 'j':
+        parsed->long_count = sizeof(long) == 8 ? 1 : 2;
         parsed->bits = 64;
         return cursor + 1;
     case 'z':
     case 'Z':
     case 't':
+        parsed->long_count = sizeof(size_t) > sizeof(int);
         parsed->bits = 8 * sizeof(size_t);
         return cursor + 1;
     default:
@@ -283,9 +287,11 @@ static void format_unknown(struct sink *sink, const struct directive *directive)
     const struct directive decimal = {.precision = -1, .conversion = 'd'};
     sink_put_if(sink, 1, '%');
     sink_put_if(sink, directive->alternate, '#');
+    sink_put_if(sink, directive->grouped, '\'');
     sink_put_if(sink, directive->positive_sign != 0, directive->positive_sign);
     sink_put_if(sink, directive->left_justified, '-');
     sink_put_if(sink, directive->zero_padded & !directive->left_justified, '0');
+    sink_put_if(sink, directive->local_digits, 'I');
     if (directive->width)
         format_integer(sink, &decimal, directive->width, 32);
     if (directive->precision >= 0) {
@@ -334,6 +340,8 @@ static void convert(struct sink *sink, struct parsed *parsed, const union argume
         memcpy(value->pointer, &(uint64_t){sink->count}, parsed->bits / 8);
         break;
     case 'm':
+        if (directive->alternate)
+            __everypath_unsupported("the name of an error in printf");
         format_string(sink, directive, error_text(errno));
         break;
     case '%':
@@ -374,5 +382,8 @@ int format(struct sink *sink, const char *directives, va_list list) {
     va_end(arguments.list);
     if (arguments.numbered)
         free(arguments.numbered);
-    return sink->failed ? -1 : (int)sink->count;
+    if (sink->failed)
+        return -1;
+    fail_if(sink->count > INT_MAX, EOVERFLOW);
+    return select_int(sink->count > INT_MAX, -1, sink->count);
 }

@@ -28,6 +28,8 @@ struct source {
 /* One `%` directive. `width` and `precision` may be symbolic. */
 struct directive {
     int left_justified, zero_padded, alternate;
+    /* These change nothing in the C locale. */
+    int grouped, local_digits;
     /* What goes before a number that is not negative: '+', ' ' or 0. */
     int positive_sign;
     int width;

@@ -5,6 +5,8 @@
 struct builder {
     const struct node *nodes;
     struct automaton *automaton;
+    /* How many repeats enclose the node that is being built. */
+    int repeats;
 };
 
 void *regex_grow(void *items, int count, size_t size) {
@@ -21,6 +23,10 @@ static int add_state(struct builder *builder, struct state state) {
     automaton->states = regex_grow(automaton->states, automaton->count, sizeof state);
     automaton->states[automaton->count] = state;
     automaton->has_references |= state.operation == REFERENCE;
+    int looks_around = state.operation == REFERENCE || state.operation == ANCHOR;
+    if ((looks_around && builder->repeats > 0) || (state.operation == GROUP_START && builder->repeats > 1))
+        __everypath_assumes("the C library makes no mistake on a regular expression that repeats an anchor, "
+                            "a back-reference or a repeated group, as glibc sometimes does");
     return automaton->count++;
 }
 
@@ -46,6 +52,7 @@ static int build_up_to(struct builder *builder, int body, int count, int next) {
 }
 
 static int build_repeat(struct builder *builder, const struct node *repeat, int next) {
+    builder->repeats++;
     if (repeat->most == UNBOUNDED) {
         next = add_state(builder, (struct state){CHOICE, LOOP, .other = next});
         int body = build_optional(builder, repeat->left, next);
@@ -55,6 +62,7 @@ static int build_repeat(struct builder *builder, const struct node *repeat, int 
     }
     for (int copy = 0; copy < repeat->value; copy++)
         next = build(builder, repeat->left, next);
+    builder->repeats--;
     return next;
 }
 

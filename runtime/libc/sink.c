@@ -23,6 +23,30 @@ void sink_put_if(struct sink *sink, int condition, unsigned char byte) {
     sink->count += condition;
 }
 
+/* A stream's output is kept byte by byte, so long runs get a path of their own. */
+static void pad_stream(struct sink *sink, unsigned char byte, size_t size) {
+    enum { SHORT_RUN = 128, LONG_RUN = 4096 };
+    size_t most = SHORT_RUN;
+    if (size > SHORT_RUN) {
+        if (size > LONG_RUN)
+            __everypath_unsupported("printing more than 4096 bytes of padding for a symbolic width");
+        most = LONG_RUN;
+    }
+    char run[most];
+    sink->failed |= stream_write(sink->stream, memset(run, byte, most), size) == EOF;
+}
+
+static void pad_by_term(struct sink *sink, unsigned char byte, size_t size) {
+    if (sink->stream) {
+        pad_stream(sink, byte, size);
+    } else if (sink->text) {
+        size_t start = select_size(sink->count < sink->capacity, sink->count, sink->capacity);
+        size_t room = sink->capacity - start;
+        memset(sink->text + start, byte, select_size(size < room, size, room));
+    }
+    sink->count += size;
+}
+
 void sink_pad(struct sink *sink, unsigned char byte, size_t length, size_t width) {
     if (!is_symbolic_size(width)) {
         if (is_symbolic_size(length)) {
@@ -38,6 +62,5 @@ void sink_pad(struct sink *sink, unsigned char byte, size_t length, size_t width
         }
         return;
     }
-    for (size_t index = 0; goes_on(index < width, index); index++)
-        sink_put_if(sink, (length <= index) & (index < width), byte);
+    pad_by_term(sink, byte, select_size(length < width, width - length, 0));
 }
