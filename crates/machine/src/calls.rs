@@ -17,6 +17,62 @@ use crate::value::Value;
 const MIN_FRAME_BYTES: u32 = 16;
 
 impl Runner<'_, '_> {
+    /// The common call: of a function with a body and the same signature, with room on the stack.
+    #[inline(always)]
+    pub fn call_plainly(&mut self, site: &CallSite) -> Option<()> {
+        let (image, state) = (self.image, &mut *self.state);
+        let (caller, first_slot) = (state.frame().first_slot as usize, state.slots.len());
+        let id =
+            image.function_at(operand(site.callee, &image.constants, &state.slots[caller..]).concrete()?)?;
+        let function = image.program.function(id);
+        let body = function.body.as_ref()?;
+        let frame_bytes = body.stack_bytes.max(MIN_FRAME_BYTES).into();
+        let widths = site.arguments.iter().map(|argument| argument.width);
+        if function.variadic
+            || !widths.eq(function.parameters.iter().copied())
+            || !state.stack.has_room(frame_bytes, image.setup.max_stack_bytes)
+        {
+            return None;
+        }
+        state.slots.resize_with(first_slot + body.slots as usize, || Value::Unset);
+        let (outer, own) = state.slots.split_at_mut(first_slot);
+        for (parameter, argument) in own.iter_mut().zip(&site.arguments) {
+            parameter.assign(operand(argument.value, &image.constants, &outer[caller..]));
+        }
+        state.frames.push(Frame {
+            function: id,
+            next: 0,
+            first_slot: first_slot as u32,
+            first_object: state.stack.objects(),
+            stack_used_before: state.stack.used,
+            entered_at: state.instructions,
+        });
+        state.stack.used += frame_bytes;
+        Some(())
+    }
+
+    /// The common return: of just what the caller expects.
+    #[inline(always)]
+    pub fn return_plainly(&mut self, returned: Option<Operand>) -> Option<()> {
+        let (image, state) = (self.image, &mut *self.state);
+        let [.., caller, callee] = &mut state.frames[..] else { return None };
+        let body = image.body(caller.function);
+        let Op::Call { site } = body.code[caller.next as usize] else { return None };
+        match (&body.calls[site as usize].results[..], returned) {
+            ([], _) => {}
+            (&[(slot, width)], Some(returned))
+                if image.program.function(callee.function).results[0] == width =>
+            {
+                let (outer, own) = state.slots.split_at_mut(callee.first_slot as usize);
+                outer[(caller.first_slot + slot.0) as usize].assign(operand(returned, &image.constants, own));
+            }
+            _ => return None,
+        }
+        caller.next += 1;
+        self.pop_frame();
+        Some(())
+    }
+
     pub fn call(&mut self, site: &CallSite) -> Step {
         let callee = self.get(site.callee);
         let id = match callee.concrete().and_then(|address| self.image.function_at(address)) {
@@ -84,7 +140,7 @@ impl Runner<'_, '_> {
         Ok(())
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn pop_frame(&mut self) {
         let state = &mut *self.state;
         let frame = state.frames.pop().expect("a path has a frame");
@@ -166,6 +222,11 @@ impl Runner<'_, '_> {
         };
         self.store_words(list, &fields, self.image.layout.pointer_bytes())
     }
+}
+
+#[inline(always)]
+fn operand<'v>(operand: Operand, constants: &'v [Value], slots: &'v [Value]) -> &'v Value {
+    &(if operand.is_constant() { constants } else { slots })[operand.index()]
 }
 
 /// C lets a call and its callee disagree on a width.

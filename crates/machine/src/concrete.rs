@@ -1,10 +1,10 @@
 //! The fast loop. It runs instructions that need no term and no decision, and leaves the rest to `step`.
 
 use everypath_arith::{BinaryOp, mask, sign_extend};
-use everypath_ir::{Op, Operand, Slot};
+use everypath_ir::{BlockId, Op, Operand, Slot};
 
 use crate::machine::{Mode, Runner};
-use crate::memory::Memory;
+use crate::memory::{Loaded, Memory};
 use crate::value::{Grip, ObjectId, Value};
 
 struct Registers<'r> {
@@ -16,6 +16,28 @@ impl Runner<'_, '_> {
     /// Says whether it stopped at an instruction for `step`, and not because the path has run `until`
     /// instructions.
     pub fn run_concrete(&mut self, until: u64) -> bool {
+        while self.run_within_frame(until) {
+            let frame = self.state.frame();
+            let body = self.image.body(frame.function);
+            let is_done = match body.code[frame.next as usize] {
+                Op::Call { site } => self.call_plainly(&body.calls[site as usize]),
+                Op::Return { first, count: count @ ..=1 } => {
+                    self.return_plainly((count == 1).then(|| body.returned[first as usize]))
+                }
+                Op::Allocate { align_log2, to, size, variable } => {
+                    self.allocate_plainly(to, size, align_log2, variable)
+                }
+                _ => None,
+            };
+            if is_done.is_none() {
+                return true;
+            }
+        }
+        false
+    }
+
+    #[inline(always)]
+    fn run_within_frame(&mut self, until: u64) -> bool {
         let state = &mut *self.state;
         let frame = state.frames.last_mut().expect("a path has a frame");
         let body = self.image.body(frame.function);
@@ -37,23 +59,31 @@ impl Runner<'_, '_> {
                 }
             };
         }
+        macro_rules! enter {
+            ($block:expr, $instructions:expr) => {{
+                if executed >= until {
+                    break false;
+                }
+                executed += u64::from($instructions);
+                let count = &mut block_counts[$block.0 as usize];
+                if *count == 0 {
+                    note_first_entry(&mut self.machine.events.first_entered, $block);
+                }
+                *count += 1;
+            }};
+        }
+        // Most jumps lead to an `Enter`, which is cheaper to run here than to dispatch.
+        macro_rules! jump {
+            ($target:expr) => {{
+                next = $target as usize;
+                let Op::Enter { block, instructions } = code[next] else { continue };
+                enter!(block, instructions)
+            }};
+        }
         let needs_step = loop {
             match code[next] {
-                Op::Enter { block, instructions } => {
-                    if executed >= until {
-                        break false;
-                    }
-                    executed += u64::from(instructions);
-                    let count = &mut block_counts[block.0 as usize];
-                    if *count == 0 {
-                        self.machine.events.first_entered.push(block);
-                    }
-                    *count += 1;
-                }
-                Op::Copy { to, from } => match *registers.get(from) {
-                    Value::Int(bits) => registers.set_int(to, bits),
-                    ref other => registers.set(to, other.clone()),
-                },
+                Op::Enter { block, instructions } => enter!(block, instructions),
+                Op::Copy { to, from } => registers.copy(to, from),
                 Op::Binary { op, width, to, left, right, .. } => {
                     match (registers.get(left), registers.get(right)) {
                         (&Value::Int(left), &Value::Int(right)) if is_defined(op, width.into(), right) => {
@@ -102,8 +132,9 @@ impl Runner<'_, '_> {
                 }
                 Op::Select { to, condition, then, otherwise, .. } => {
                     let chosen = if or_step!(registers.int(condition)) != 0 { then } else { otherwise };
-                    registers.set(to, registers.get(chosen).clone());
+                    registers.copy(to, chosen);
                 }
+                Op::Freeze { to, from, .. } if registers.bits(from).is_some() => registers.copy(to, from),
                 Op::IsSymbolic { to, from } => {
                     registers.set_int(to, registers.get(from).is_symbolic().into())
                 }
@@ -113,7 +144,7 @@ impl Runner<'_, '_> {
                         |address: u64| address.wrapping_add(index.wrapping_mul(scale.into())) & pointer_mask;
                     match *registers.get(base) {
                         Value::Pointer { object, grip: Grip::Firm, address } => {
-                            registers.set(to, Value::pointer(object, moved(address)));
+                            registers.slot(to).assign_pointer(object, Grip::Firm, moved(address));
                         }
                         Value::Int(address) => registers.set_int(to, moved(address)),
                         _ => break true,
@@ -121,28 +152,25 @@ impl Runner<'_, '_> {
                 }
                 Op::Load { width, to, address, offset } => {
                     let (object, address) = or_step!(registers.pointer(address, offset));
-                    registers.set(to, or_step!(load(memory, object, address, width)));
+                    match or_step!(load(memory, object, address, width)) {
+                        Loaded::Int(bits) => registers.set_int(to, bits),
+                        Loaded::Cell(value) => registers.slot(to).assign(value),
+                    }
                 }
                 Op::Store { width, value, address, offset } => {
                     let (object, address) = or_step!(registers.pointer(address, offset));
                     or_step!(store(memory, object, address, width, registers.get(value)));
                 }
-                Op::Jump { target } => {
-                    next = target as usize;
-                    continue;
-                }
+                Op::Jump { target } => jump!(target),
                 Op::Branch { condition, then, otherwise } if !logs_branches => {
-                    next = if or_step!(registers.int(condition)) != 0 { then } else { otherwise } as usize;
-                    continue;
+                    if or_step!(registers.int(condition)) != 0 { jump!(then) } else { jump!(otherwise) }
                 }
                 Op::BranchIf { op, width, left, right, then, otherwise } if !logs_branches => {
                     let (left, right) = (or_step!(registers.bits(left)), or_step!(registers.bits(right)));
-                    next = if op.apply(width.into(), left, right) { then } else { otherwise } as usize;
-                    continue;
+                    if op.apply(width.into(), left, right) { jump!(then) } else { jump!(otherwise) }
                 }
                 Op::Switch { value, table, .. } => {
-                    next = body.switches[table as usize].target(or_step!(registers.int(value))) as usize;
-                    continue;
+                    jump!(body.switches[table as usize].target(or_step!(registers.int(value))))
                 }
                 _ => break true,
             }
@@ -151,6 +179,12 @@ impl Runner<'_, '_> {
         (frame.next, state.instructions) = (next as u32, executed);
         needs_step
     }
+}
+
+#[cold]
+#[inline(never)]
+fn note_first_entry(first_entered: &mut Vec<BlockId>, block: BlockId) {
+    first_entered.push(block);
 }
 
 /// Whether no left operand can make the operation a bug.
@@ -166,7 +200,7 @@ fn is_defined(op: BinaryOp, width: u32, right: u64) -> bool {
 }
 
 #[inline(always)]
-fn load(memory: &Memory, object: ObjectId, address: u64, width: u16) -> Option<Value> {
+fn load(memory: &Memory, object: ObjectId, address: u64, width: u16) -> Option<Loaded<'_>> {
     match width {
         8 => memory.load::<1>(object, address),
         16 => memory.load::<2>(object, address),
@@ -214,26 +248,21 @@ impl Registers<'_> {
     }
 
     #[inline(always)]
-    fn set(&mut self, slot: Slot, value: Value) {
-        let old = std::mem::replace(&mut self.slots[slot.0 as usize], value);
-        if matches!(old, Value::Term(_) | Value::Rich(_)) {
-            release(old);
-        } else {
-            std::mem::forget(old);
-        }
+    fn slot(&mut self, slot: Slot) -> &mut Value {
+        &mut self.slots[slot.0 as usize]
     }
 
     #[inline(always)]
     fn set_int(&mut self, slot: Slot, bits: u64) {
-        match &mut self.slots[slot.0 as usize] {
-            Value::Int(old) => *old = bits,
-            _ => self.set(slot, Value::Int(bits)),
+        self.slot(slot).assign_int(bits);
+    }
+
+    #[inline(always)]
+    fn copy(&mut self, to: Slot, from: Operand) {
+        if from.is_constant() {
+            self.slots[to.0 as usize].assign(&self.constants[from.index()]);
+        } else if let Ok([to, from]) = self.slots.get_disjoint_mut([to.0 as usize, from.index()]) {
+            to.assign(from);
         }
     }
-}
-
-/// Keeps the code that drops a term out of the loop.
-#[inline(never)]
-fn release(value: Value) {
-    drop(value);
 }

@@ -1,6 +1,6 @@
 //! Locals that live in memory, and the size that the native stack would have.
 
-use everypath_ir::{Operand, VariableId};
+use everypath_ir::{Operand, Slot, VariableId};
 use everypath_outcome::BugKind;
 use everypath_term::Term;
 
@@ -9,7 +9,7 @@ use crate::image::GAP;
 use crate::machine::{Runner, Step};
 use crate::memory::{Kind, Memory};
 use crate::state::user_position;
-use crate::value::{ObjectId, Value, word};
+use crate::value::{Grip, ObjectId, Value, word};
 
 #[derive(Clone)]
 pub struct Stack {
@@ -53,6 +53,12 @@ impl Stack {
         }
     }
 
+    /// Whether that many more bytes surely fit.
+    #[inline(always)]
+    pub fn has_room(&self, more: u64, limit: u64) -> bool {
+        self.symbolic.is_empty() && self.used.saturating_add(more) <= limit
+    }
+
     fn symbolic_bytes(&self) -> Term {
         self.symbolic.last().map_or_else(|| word(0), |(_, sum)| sum.clone())
     }
@@ -69,8 +75,7 @@ pub enum Blame {
 impl Runner<'_, '_> {
     #[inline]
     pub fn check_stack(&mut self, more: u64, blame: Blame) -> Step {
-        let stack = &self.state.stack;
-        if stack.symbolic.is_empty() && stack.used.saturating_add(more) <= self.image.setup.max_stack_bytes {
+        if self.state.stack.has_room(more, self.image.setup.max_stack_bytes) {
             return Ok(());
         }
         self.check_stack_for(&word(more), blame)
@@ -89,6 +94,25 @@ impl Runner<'_, '_> {
             let caller = user_position(runner.image.program, &frames[..frames.len() - 1]);
             if blame == Blame::Caller && caller.line != 0 { facts.at(caller) } else { facts }
         })
+    }
+
+    /// The common allocation: of a fixed size that fits.
+    pub fn allocate_plainly(
+        &mut self,
+        to: Slot,
+        size: Operand,
+        align_log2: u8,
+        variable: Option<VariableId>,
+    ) -> Option<()> {
+        let size = size.is_constant().then(|| self.image.constants[size.index()].concrete())??;
+        self.state.stack.has_room(size, self.image.setup.max_stack_bytes).then_some(())?;
+        let (id, base) = self.reserve(size, align_log2, Kind::Local(variable)).ok()?;
+        let state = &mut *self.state;
+        state.stack.used += size;
+        let frame = state.frames.last_mut()?;
+        state.slots[(frame.first_slot + to.0) as usize].assign_pointer(id, Grip::Firm, base);
+        frame.next += 1;
+        Some(())
     }
 
     pub fn allocate_local(
@@ -124,6 +148,7 @@ impl Runner<'_, '_> {
         Ok(Value::pointer(id, base))
     }
 
+    #[inline(always)]
     pub fn reserve(&mut self, size: u64, align_log2: u8, kind: Kind) -> Step<(ObjectId, u64)> {
         let stack = &mut self.state.stack;
         let base = stack.top.saturating_sub(size.saturating_add(GAP)) & (u64::MAX << align_log2.max(4));

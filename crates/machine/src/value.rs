@@ -118,6 +118,43 @@ impl Value {
         }
     }
 
+    /// `*self = other.clone()`. Moving a whole value that was just written field by field stalls the processor, so
+    /// the common forms are copied by their fields.
+    #[inline(always)]
+    pub fn assign(&mut self, other: &Self) {
+        match *other {
+            Self::Int(bits) => self.assign_int(bits),
+            Self::Pointer { object, grip, address } => self.assign_pointer(object, grip, address),
+            _ => self.assign_any(other),
+        }
+    }
+
+    #[inline(always)]
+    pub fn assign_int(&mut self, bits: u64) {
+        self.release();
+        std::mem::forget(std::mem::replace(self, Self::Int(bits)));
+    }
+
+    #[inline(always)]
+    pub fn assign_pointer(&mut self, object: ObjectId, grip: Grip, address: u64) {
+        self.release();
+        std::mem::forget(std::mem::replace(self, Self::Pointer { object, grip, address }));
+    }
+
+    /// Leaves a value that owns nothing.
+    #[inline(always)]
+    fn release(&mut self) {
+        if matches!(self, Self::Term(_) | Self::Rich(_)) {
+            self.assign_any(&Self::Unset);
+        }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn assign_any(&mut self, other: &Self) {
+        *self = other.clone();
+    }
+
     /// Whether it is only its bits: all set, with no poison and no object.
     pub fn is_plain(&self) -> bool {
         matches!(self, Self::Int(_) | Self::Term(_))

@@ -296,8 +296,11 @@ impl Runner<'_, '_> {
 
     fn condition(&mut self, site: &CallSite, index: usize) -> Step<Term> {
         let width = site.arguments.get(index).map_or(32, |argument| argument.width.into());
-        let zero = Value::from_term(Term::constant(width, 0));
         let value = self.argument(site, index, width);
+        if let Value::Int(bits) = value {
+            return Ok(Term::boolean(bits != 0));
+        }
+        let zero = Value::from_term(Term::constant(width, 0));
         let is_nonzero =
             crate::arithmetic::compare(everypath_arith::CompareOp::NotEqual, width, &value, &zero);
         self.used(&is_nonzero, 1, "this condition")

@@ -3,7 +3,7 @@
 use triomphe::Arc;
 
 use super::layer::{Change, Layer, TooComplex};
-use super::page::{Filling, MAX_CELL_BYTES, PAGE_BYTES, Page};
+use super::page::{Filling, Loaded, MAX_CELL_BYTES, PAGE_BYTES, Page};
 use super::span::Span;
 use crate::value::{Value, word};
 
@@ -61,11 +61,11 @@ impl Contents {
 
     /// The common reads. `None` calls for `read`.
     #[inline(always)]
-    pub fn load<const BYTES: usize>(&self, offset: u64) -> Option<Value> {
+    pub fn load<const BYTES: usize>(&self, offset: u64) -> Option<Loaded<'_>> {
         let at = (offset % PAGE) as usize;
         match self.page(offset / PAGE) {
             Some(page) => page.load::<BYTES>(at),
-            None => (self.filling == Filling::Byte(0) && at + BYTES <= PAGE_BYTES).then_some(Value::Int(0)),
+            None => (self.filling == Filling::Byte(0) && at + BYTES <= PAGE_BYTES).then_some(Loaded::Int(0)),
         }
     }
 
@@ -75,6 +75,17 @@ impl Contents {
         match *value {
             Value::Int(bits) if at + BYTES <= PAGE_BYTES => {
                 self.page_mut(offset / PAGE).store_plain::<BYTES>(at, bits);
+            }
+            _ => self.store_other::<BYTES>(offset, value),
+        }
+    }
+
+    #[inline(never)]
+    fn store_other<const BYTES: usize>(&mut self, offset: u64, value: &Value) {
+        let at = (offset % PAGE) as usize;
+        match value {
+            Value::Pointer { .. } | Value::Term(_) if at + BYTES <= PAGE_BYTES => {
+                self.page_mut(offset / PAGE).store_cell(at, BYTES, value);
             }
             _ => self.write(offset, BYTES as u32, value),
         }

@@ -17,7 +17,7 @@ use triomphe::Arc;
 pub use self::choose::is_between;
 pub use self::contents::Contents;
 pub use self::layer::{Change, TooComplex};
-pub use self::page::Filling;
+pub use self::page::{Filling, Loaded};
 pub use self::span::{Span, is_multiple};
 use crate::value::{ObjectId, Value, word};
 
@@ -238,7 +238,7 @@ impl Memory {
 
     /// A read that needs no check beyond these. `None` calls for the general one.
     #[inline(always)]
-    pub fn load<const BYTES: usize>(&self, id: ObjectId, address: u64) -> Option<Value> {
+    pub fn load<const BYTES: usize>(&self, id: ObjectId, address: u64) -> Option<Loaded<'_>> {
         let object = self.get(id)?;
         object.contents.load::<BYTES>(object.offset_of(address, BYTES as u64)?)
     }

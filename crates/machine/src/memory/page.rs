@@ -31,6 +31,12 @@ struct Cell {
     bytes: u8,
 }
 
+/// Small enough to stay in registers, which a `Value` is not.
+pub enum Loaded<'p> {
+    Int(u64),
+    Cell(&'p Value),
+}
+
 /// What fills a run of bytes evenly.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Filling {
@@ -55,6 +61,7 @@ impl Page {
         Self { data: [data; PAGE_BYTES], shadow: [shadow; PAGE_BYTES], cells: Vec::new() }
     }
 
+    #[inline]
     pub fn fill(&mut self, at: usize, length: usize, filling: Filling) {
         let (data, shadow) = filling.data_and_shadow();
         self.data[at..at + length].fill(data);
@@ -66,16 +73,17 @@ impl Page {
 
     /// The common reads: plain bytes, or exactly one cell.
     #[inline(always)]
-    pub fn load<const BYTES: usize>(&self, at: usize) -> Option<Value> {
+    pub fn load<const BYTES: usize>(&self, at: usize) -> Option<Loaded<'_>> {
         let shadow: &[u8; BYTES] = self.shadow.get(at..)?.first_chunk()?;
         let data: &[u8; BYTES] = self.data.get(at..)?.first_chunk()?;
         if *shadow == [PLAIN; BYTES] {
             let mut bytes = [0; 8];
             bytes[..BYTES].copy_from_slice(data);
-            return Some(Value::Int(u64::from_le_bytes(bytes)));
+            return Some(Loaded::Int(u64::from_le_bytes(bytes)));
         }
         let cell = self.cells.get(usize::from(shadow[0].checked_sub(FIRST_CELL)?))?;
-        (*shadow == [shadow[0]; BYTES] && usize::from(cell.bytes) == BYTES).then(|| cell.value.clone())
+        (*shadow == [shadow[0]; BYTES] && usize::from(cell.bytes) == BYTES)
+            .then_some(Loaded::Cell(&cell.value))
     }
 
     #[inline(always)]
@@ -130,13 +138,14 @@ impl Page {
         simple
     }
 
-    fn store_cell(&mut self, at: usize, bytes: usize, value: &Value) {
+    #[inline(always)]
+    pub fn store_cell(&mut self, at: usize, bytes: usize, value: &Value) {
         let old = self.shadow[at];
         if let Some(cell) = old.checked_sub(FIRST_CELL).map(|index| &mut self.cells[usize::from(index)])
             && usize::from(cell.bytes) == bytes
             && self.shadow[at..at + bytes].iter().all(|&other| other == old)
         {
-            cell.value = value.clone();
+            cell.value.assign(value);
             return;
         }
         if self.cells.len() >= self.cells.capacity().clamp(16, MAX_CELLS) {
@@ -147,6 +156,7 @@ impl Page {
         self.cells.push(Cell { value: value.clone(), bytes: bytes as u8 });
     }
 
+    #[cold]
     fn drop_overwritten_cells(&mut self) {
         let mut renamed = [0; MAX_CELLS];
         // Room to spare keeps a nearly full page from being swept at every store.
