@@ -180,7 +180,7 @@ static int walk_from(struct node *folder, struct walk *walk, int lookup, struct 
 
         int has_slash, is_last = is_in_last_name(walk, &has_slash);
         place->ends_in_slash = has_slash;
-        if (lookup & KEEP_LAST && is_last)
+        if ((lookup & KEEP_LAST && is_last) || (lookup & MAY_BE_FREE && is_last & has_slash))
             return 0;
         if (place->node->type == S_IFLNK) {
             if (!has_slash)

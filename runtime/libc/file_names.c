@@ -86,15 +86,15 @@ static void put_at(struct place *place, struct node *node) {
 }
 
 static int check_move(struct place *from, struct place *to, unsigned flags) {
-    int moves_folder = from->node->type == S_IFDIR;
-    if (!from->entry)
+    if (from->node && !from->entry)
         return fail(EBUSY);
+    if (to->node && !to->entry)
+        return fail(flags & RENAME_NOREPLACE ? EEXIST : EBUSY);
+    if (!from->node || (!to->node && flags & RENAME_EXCHANGE))
+        return fail(ENOENT);
     if (to->node && flags & RENAME_NOREPLACE)
         return fail(EEXIST);
-    if (to->node && !to->entry)
-        return fail(EBUSY);
-    if (!to->node && flags & RENAME_EXCHANGE)
-        return fail(ENOENT);
+    int moves_folder = from->node->type == S_IFDIR;
     if (!moves_folder && (from->ends_in_slash | (to->ends_in_slash & !(flags & RENAME_EXCHANGE))))
         return fail(ENOTDIR);
     if (holds(from->node, to->folder))
@@ -117,7 +117,7 @@ static int move_name(int from_folder, const char *from_path, int to_folder, cons
     struct place from, to;
     if (flags > RENAME_EXCHANGE)
         return fail(EINVAL);
-    if (find_place(from_folder, from_path, KEEP_LAST, &from) < 0 ||
+    if (find_place(from_folder, from_path, KEEP_LAST | MAY_BE_FREE, &from) < 0 ||
         find_place(to_folder, to_path, KEEP_LAST | MAY_BE_FREE, &to) < 0)
         return -1;
     if (from.folder->is_read_only != to.folder->is_read_only)

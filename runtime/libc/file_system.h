@@ -136,7 +136,7 @@ struct place {
 enum lookup {
     /* A link at the end of the path is followed. */
     FOLLOW = 1,
-    /* The last name may be free. */
+    /* The last name may be free. With a slash after it, it is kept as by KEEP_LAST. */
     MAY_BE_FREE = 2,
     /* The caller wants the last entry itself, even when a slash comes after it. */
     KEEP_LAST = 4,

@@ -7,13 +7,7 @@
 #include <unistd.h>
 
 #include "generate.h"
-
-#define SHOW(expression)                                             \
-    do {                                                             \
-        errno = 0;                                                   \
-        long result = (expression);                                  \
-        printf("%s: %ld %d\n", #expression, result, result < 0 ? errno : 0); \
-    } while (0)
+#include "show.h"
 
 static void random_step(FILE *file) {
     char text[12] = "", *line = NULL;
