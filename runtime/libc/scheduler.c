@@ -23,7 +23,7 @@ static struct process *add_process(struct process *parent) {
     struct process *process = __everypath_shared_allocate(sizeof *process), *newest = schedule->newest;
     process->parent = parent;
     process->id = newest ? newest->id + 1 : FIRST_PROCESS_ID;
-    process->group = parent ? parent->group : INIT_ID;
+    process->group = parent ? parent->group : FIRST_PROCESS_ID;
     process->session = parent ? parent->session : INIT_ID;
     process->discards_children = parent && parent->discards_children;
     process->next = newest ? newest->next : process;
