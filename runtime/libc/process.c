@@ -2,6 +2,7 @@
 #include "process.h"
 
 char **environ;
+extern char **__environ __attribute__((alias("environ")));
 
 /* Runs before every program, so whatever it refers to adds to each run's start-up time. */
 void __everypath_init(int argc, char **argv, char **envp) {

@@ -141,8 +141,10 @@ static void mark_first_bytes(struct regex *regex, int index, char *seen) {
             return;
         }
         if (state->operation <= NEGATED_SET) {
-            for (int byte = 0; byte < 256; byte++)
-                regex->first_bytes[byte] |= regex_takes(regex, state, regex->syntax & IGNORES_CASE ? TO_UPPER(byte) : byte);
+            for (int byte = 0; byte < 256; byte++) {
+                int folded = regex->syntax & IGNORES_CASE ? TO_UPPER(byte) : byte;
+                regex->first_bytes[byte] |= regex_takes(regex, state, folded);
+            }
             return;
         }
     }

@@ -12,8 +12,9 @@ char *dirname(char *path);
 char *__xpg_basename(char *path);
 
 static void wildcards(void) {
-    static const char *const tokens[] = {"a", "b", "B",    "*",     "*",    "?",  ".", "/", "\\", "[ab]", "[!a]", "[a-c]",
-                                         "]", "!", "[^.]", "[]a]", "[a-]", "[b", "-", "[[:upper:]]", "[\\]]"};
+    static const char *const tokens[] = {
+        "a", "b", "B", "*", "*", "?", ".", "/", "\\", "[ab]", "[!a]", "[a-c]",
+        "]", "!", "[^.]", "[]a]", "[a-]", "[b", "-", "[[:upper:]]", "[\\]]"};
     char pattern[64] = "", name[8];
     for (unsigned count = below(5); count > 0; count--)
         strcat(pattern, PICK(tokens));
@@ -45,7 +46,8 @@ static void versions(void) {
 static void encodings(void) {
     static const char *const names[] = {"ASCII", "ISO-8859-1", "UTF-8", "utf8", "ANSI_X3.4-1968"};
     const char *from = PICK(names), *to = PICK(names);
-    char input[8], output[16] = "", *source = any_text(input, 5, "ab\x80\xa9\xa9\xc3\xc3\xe2\xed\xf0\xc0"), *target = output;
+    char input[8], output[16] = "", *target = output;
+    char *source = any_text(input, 5, "ab\x80\xa9\xa9\xc3\xc3\xe2\xed\xf0\xc0");
     size_t left = strlen(input), room = below(8);
     iconv_t converter = iconv_open(to, from);
     errno = 0;

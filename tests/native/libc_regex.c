@@ -37,7 +37,8 @@ static void append_sequence(char *pattern, int depth) {
 
 static void any_extended(char *pattern) {
     static const char *const anchors[] = {"", "", "", "", "", "", "^", "$", "\\<", "\\>", "\\b", "\\`", "\\'"};
-    static const char *const references[] = {"(.)\\1", "(a*)b\\1", "(a|ab)b?\\1", "(.+) \\1", "(a)?b\\1", "(.)(.)\\2\\1"};
+    static const char *const references[] = {
+        "(.)\\1", "(a*)b\\1", "(a|ab)b?\\1", "(.+) \\1", "(a)?b\\1", "(.)(.)\\2\\1"};
     strcpy(pattern, PICK(anchors));
     if (below(8))
         append_sequence(pattern, 1);
