@@ -10,10 +10,18 @@ void *__real_malloc(size_t size);
 void *__real_calloc(size_t count, size_t size);
 void *__real_realloc(void *block, size_t size);
 
+static char *failing;
+
+/* The program must not see a variable that it did not have in the engine. */
+__attribute__((constructor(101))) static void read_list(void) {
+    failing = getenv("EVERYPATH_FAILING_ALLOCATIONS");
+    unsetenv("EVERYPATH_FAILING_ALLOCATIONS");
+}
+
 static int next_call_fails(void) {
     static unsigned long calls;
     unsigned long call = calls++;
-    char *list = getenv("EVERYPATH_FAILING_ALLOCATIONS");
+    char *list = failing;
     while (list && *list >= '0' && *list <= '9') {
         if (strtoul(list, &list, 10) == call) {
             errno = ENOMEM;

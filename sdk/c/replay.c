@@ -2,7 +2,8 @@
  *
  * When the test does not fit the program, one line starting with "everypath-replay:" goes to
  * standard error and the status is 125. The file includes none of everypath's headers, so that it
- * can be dropped into any build. */
+ * can be dropped into any build. `everypath replay` sets EVERYPATH_REPLAY to `buffered` or
+ * `unbuffered`, and leaves the objects of the symbolic environment out of the test. */
 #ifndef _GNU_SOURCE
 #define _GNU_SOURCE
 #endif
@@ -28,6 +29,8 @@ struct bytes {
 
 static struct {
     int opened;
+    /* A child may end before its parent has taken every object. */
+    pid_t first_process;
     const char *path;
     struct bytes unread;
     uint32_t object_count;
@@ -114,14 +117,29 @@ static void check_objects(void) {
     test.unread = objects;
 }
 
+/* Under `everypath replay`, the program sees only the variables that it had in the engine. */
+static void hide_own_variables(void) {
+    static const char *const names[] = {"EVERYPATH_REPLAY", "KTEST_FILE",   "ASAN_OPTIONS",
+                                        "LSAN_OPTIONS",     "MSAN_OPTIONS", "UBSAN_OPTIONS"};
+    size_t index;
+    for (index = 0; index < sizeof names / sizeof *names; index++)
+        unsetenv(names[index]);
+}
+
 __attribute__((constructor(101))) static void open_test(void) {
     int saved_errno = errno;
+    const char *mode = getenv("EVERYPATH_REPLAY");
     if (test.opened)
         return;
     test.opened = 1;
-    /* Output written before a crash is part of the result. */
-    setvbuf(stdout, NULL, _IONBF, 0);
+    test.first_process = getpid();
+    /* Output written before a crash is part of the result. Where no crash is expected, buffering
+     * stays as it is in any native run. */
+    if (!mode || *mode != 'b')
+        setvbuf(stdout, NULL, _IONBF, 0);
     test.path = getenv("KTEST_FILE");
+    if (mode)
+        hide_own_variables();
     if (test.path) {
         test.unread = map_file(test.path);
         read_header();
@@ -131,7 +149,7 @@ __attribute__((constructor(101))) static void open_test(void) {
 }
 
 __attribute__((destructor(101))) static void close_test(void) {
-    if (test.objects_taken < test.object_count)
+    if (test.objects_taken < test.object_count && getpid() == test.first_process)
         mismatch("the program took %u of the %u objects in %s; was the test made for another build?",
                  test.objects_taken, test.object_count, test.path);
 }

@@ -44,6 +44,11 @@ pub struct SourceFile {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct StoredSetup {
     arguments: Vec<Text>,
+    #[serde(default)]
+    environment: Vec<Text>,
+    /// Whether the run has given files, which are stored apart.
+    #[serde(default)]
+    pub has_files: bool,
     checks: Vec<String>,
     alloc_may_fail: bool,
     max_stack_bytes: u64,
@@ -77,6 +82,8 @@ impl From<&Setup> for StoredSetup {
     fn from(setup: &Setup) -> Self {
         Self {
             arguments: setup.arguments.iter().cloned().map(Text::from).collect(),
+            environment: setup.environment.iter().cloned().map(Text::from).collect(),
+            has_files: !setup.files.is_empty(),
             checks: check_names(setup.checks),
             alloc_may_fail: setup.alloc_may_fail,
             max_stack_bytes: setup.max_stack_bytes,
@@ -88,7 +95,7 @@ impl From<&StoredSetup> for Setup {
     fn from(stored: &StoredSetup) -> Self {
         let kinds = stored.checks.iter().filter_map(|name| BugKind::from_name(name));
         Self {
-            environment: Vec::new(),
+            environment: stored.environment.iter().map(|entry| entry.bytes().to_vec()).collect(),
             files: Vec::new(),
             arguments: stored.arguments.iter().map(|argument| argument.bytes().to_vec()).collect(),
             checks: kinds.fold(Checks::NONE, Checks::with),

@@ -5,6 +5,7 @@ pub const DESCRIPTION: &str = "run.json";
 pub const USER_BITCODE: &str = "program.bc";
 pub const RUNTIME_BITCODE: &str = "runtime.bc";
 pub const LOG: &str = "paths.log";
+pub const GIVEN_FILES: &str = "given.files";
 pub const INSTRUCTION_COUNTS: &str = "run.istats";
 
 /// The files that one test can have.
@@ -43,6 +44,7 @@ impl TestFile {
 
 /// Whether a run can write a file of this name.
 pub fn is_written_by_a_run(name: &str) -> bool {
-    [SUMMARY, DESCRIPTION, USER_BITCODE, RUNTIME_BITCODE, LOG, INSTRUCTION_COUNTS].contains(&name)
+    [SUMMARY, DESCRIPTION, USER_BITCODE, RUNTIME_BITCODE, LOG, GIVEN_FILES, INSTRUCTION_COUNTS]
+        .contains(&name)
         || TestFile::ALL.iter().any(|kind| kind.number(name).is_some())
 }

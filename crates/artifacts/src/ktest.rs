@@ -94,27 +94,27 @@ pub(crate) fn input_bytes(input: &Input, model: &Model) -> Vec<u8> {
     bytes
 }
 
-fn put_length(file: &mut Vec<u8>, length: usize) {
+pub(crate) fn put_length(file: &mut Vec<u8>, length: usize) {
     file.extend((length as u32).to_be_bytes());
 }
 
-fn put_string(file: &mut Vec<u8>, string: &[u8]) {
+pub(crate) fn put_string(file: &mut Vec<u8>, string: &[u8]) {
     put_length(file, string.len());
     file.extend(string);
 }
 
-struct Reader<'a>(&'a [u8]);
+pub(crate) struct Reader<'a>(pub &'a [u8]);
 
 impl<'a> Reader<'a> {
     fn take(&mut self, length: usize, part: &'static str) -> Result<&'a [u8], KTestError> {
         self.0.split_off(..length).ok_or(KTestError::Truncated(part))
     }
 
-    fn number(&mut self, part: &'static str) -> Result<u32, KTestError> {
+    pub fn number(&mut self, part: &'static str) -> Result<u32, KTestError> {
         Ok(self.take(4, part)?.iter().fold(0, |number, &byte| number << 8 | u32::from(byte)))
     }
 
-    fn string(&mut self, part: &'static str) -> Result<Vec<u8>, KTestError> {
+    pub fn string(&mut self, part: &'static str) -> Result<Vec<u8>, KTestError> {
         let length = self.number(part)?;
         Ok(self.take(length as usize, part)?.to_vec())
     }

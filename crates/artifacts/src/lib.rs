@@ -3,10 +3,13 @@
 mod c_text;
 pub mod coverage;
 mod description;
+mod environment_flags;
 mod essential;
 pub mod file_names;
+pub mod given_files;
 mod input_layout;
 mod input_text;
+mod invocation;
 mod json;
 mod ktest;
 mod literals;
@@ -17,12 +20,15 @@ pub mod wording;
 
 pub use c_text::CPrinter;
 pub use description::{RunDescription, SourceFile, StoredSetup, Text, check_names};
+pub use environment_flags::{ArgumentItem, ENVIRONMENT_FLAGS, EnvironmentFlag, EnvironmentFlagError};
 pub use essential::EssentialConditions;
 pub use input_text::{describe_inputs, describe_objects};
+pub use invocation::{Invocation, InvocationError, SymbolicFile};
 pub use json::JsonError;
 pub use ktest::{KTest, KTestError, KTestObject};
 pub use literals::string as string_literal;
 pub use record_log::{LogEncoder, LogEntry, LogError, LogReader};
 pub use summary::{
-    BugEntry, Coverage, CutEntry, LayerTotals, MostConstrained, PathTotals, SolverTotals, Summary, TestTotals,
+    BugEntry, Coverage, CutEntry, LayerTotals, LineCost, MostConstrained, PathTotals, SolverTotals, Summary,
+    TestTotals,
 };

@@ -31,6 +31,12 @@ pub struct Summary {
     #[serde(default)]
     pub assumes: Vec<String>,
     pub solver: SolverTotals,
+    /// How often a path that had shrunk to save memory was rebuilt.
+    #[serde(default)]
+    pub rebuilt_paths: u64,
+    /// Empty without `--profile`.
+    #[serde(default)]
+    pub profile: Vec<LineCost>,
     /// What the program printed through `klee_warning` and the like, with a count of each line.
     pub messages: BTreeMap<String, u64>,
 }
@@ -102,6 +108,16 @@ pub struct LayerTotals {
     pub seconds: f64,
 }
 
+/// With the library calls that the line makes.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct LineCost {
+    pub file: String,
+    pub line: u32,
+    pub forks: u64,
+    pub queries: u64,
+    pub solver_seconds: f64,
+}
+
 impl Summary {
     pub fn to_bytes(&self) -> Vec<u8> {
         json::to_bytes(FORMAT, self)
@@ -111,10 +127,11 @@ impl Summary {
         json::parse(FORMAT, text)
     }
 
-    /// The same totals and bugs in less space: no messages, and one cut for each reason.
+    /// The same totals and bugs in less space: no messages or profile, and one cut for each reason.
     pub fn shortened(&self) -> Self {
         let mut short = self.clone();
         short.messages.clear();
+        short.profile.clear();
         short.bugs.iter_mut().for_each(|bug| bug.message.clear());
         let mut counts = BTreeMap::<String, u64>::new();
         for cut in short.cuts.drain(..) {

@@ -26,6 +26,8 @@ enum Verb {
     Replay(replay::Arguments),
     /// Compile as clang does, into files that carry their bitcode
     Cc,
+    #[command(name = replay::launcher::VERB, hide = true)]
+    Launcher,
 }
 
 const EXIT_STATUS_HELP: &str = "Exit status: 0 no bug found, 1 bugs found, 2 bad usage or input, \
@@ -60,6 +62,7 @@ fn main() {
     let outcome = match Verb::parse() {
         Verb::Run(arguments) => run::run(&arguments),
         Verb::Cc => cc::compile([]),
+        Verb::Launcher => replay::launcher::serve().map(|()| Status::Clean).map_err(Into::into),
         Verb::Show(arguments) => show::show(&arguments),
         Verb::Replay(arguments) => replay::replay(&arguments),
     };

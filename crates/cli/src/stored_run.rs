@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 use everypath_artifacts::file_names::{self, TestFile};
-use everypath_artifacts::{KTest, LogEntry, LogReader, RunDescription, Summary};
+use everypath_artifacts::{KTest, LogEntry, LogReader, RunDescription, Summary, given_files};
 use everypath_explore::{Detail, rebuild};
 use everypath_ir::Program;
 use everypath_llvm::Bitcode;
@@ -42,7 +42,29 @@ impl StoredRun {
         };
         let program = everypath_llvm::reload(&bitcode, &description.entry)
             .with_context(|| format!("cannot load the program stored in {}", folder.display()))?;
-        Ok(Self { folder: folder.into(), setup: (&description.setup).into(), description, program })
+        let mut setup = Setup::from(&description.setup);
+        if description.setup.has_files {
+            let path = file(file_names::GIVEN_FILES);
+            setup.files = given_files::parse(&read(&path)?).with_context(|| cannot_read(&path))?;
+        }
+        Ok(Self { folder: folder.into(), setup, description, program })
+    }
+
+    /// The run in whose folder a file lies.
+    pub fn around(file: &Path) -> Result<Option<Self>> {
+        let folder = file.parent().filter(|folder| *folder != Path::new("")).unwrap_or(Path::new("."));
+        let description = fs::read(folder.join(file_names::DESCRIPTION));
+        description.is_ok_and(|text| RunDescription::is_one(&text)).then(|| Self::open(folder)).transpose()
+    }
+
+    /// The path whose test has this file's name.
+    pub fn entry_of(&self, file: &Path) -> Result<Option<LogEntry>> {
+        let Some(number) = file.file_name().and_then(|name| TestFile::KTest.number(name.to_str()?)) else {
+            return Ok(None);
+        };
+        self.entries()?
+            .find(|entry| !entry.as_ref().is_ok_and(|entry| entry.test != Some(number)))
+            .transpose()
     }
 
     pub fn entries(&self) -> Result<impl Iterator<Item = Result<LogEntry>> + use<>> {
@@ -69,20 +91,13 @@ impl StoredRun {
 
 impl StoredTest {
     pub fn open(file: &Path, detail: &Detail) -> Result<Self> {
-        let mut test = Self { content: read_test(file)?, run: None, path: None };
-        let folder = file.parent().filter(|folder| *folder != Path::new("")).unwrap_or(Path::new("."));
-        if !fs::read(folder.join(file_names::DESCRIPTION)).is_ok_and(|text| RunDescription::is_one(&text)) {
-            return Ok(test);
+        let mut test = Self { content: read_test(file)?, run: StoredRun::around(file)?, path: None };
+        if let Some(run) = &test.run
+            && let Some(entry) = run.entry_of(file)?
+        {
+            let trace = run.rebuild(&entry, detail);
+            test.path = run.is_test_of(&test.content, &trace).then_some((entry, trace));
         }
-        let run = StoredRun::open(folder)?;
-        if let Some(number) = file.file_name().and_then(|name| TestFile::KTest.number(name.to_str()?)) {
-            let is_wanted = |entry: &Result<LogEntry>| !entry.as_ref().is_ok_and(|e| e.test != Some(number));
-            if let Some(entry) = run.entries()?.find(is_wanted).transpose()? {
-                let trace = run.rebuild(&entry, detail);
-                test.path = run.is_test_of(&test.content, &trace).then_some((entry, trace));
-            }
-        }
-        test.run = Some(run);
         Ok(test)
     }
 }

@@ -1,40 +1,37 @@
 //! `everypath replay`.
 
 mod build;
+mod cases;
+mod executables;
+pub mod launcher;
 mod native;
+mod tally;
 mod verdict;
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
+use std::sync::{Arc, mpsc};
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
-use build::{Builder, Sanitizer};
-use everypath_artifacts::KTest;
-use everypath_artifacts::file_names::TestFile;
-use everypath_artifacts::wording::{counted, grouped};
-use everypath_explore::Detail;
-use everypath_outcome::{BugKind, Ending, PathResult, Trace};
-use native::{NativeRun, Runner};
-use rayon::prelude::*;
+use cases::Tests;
+use everypath_outcome::Setup;
+use executables::Executables;
+use launcher::{Launcher, NativeRun, Plan, Sandbox};
 use signal_hook::consts::{SIGINT, SIGTERM};
+use tally::{Style, Tally};
 use verdict::{Agreement, Verdict};
 
-use crate::stored_run::{StoredRun, StoredTest, read_test};
 use crate::{Status, flags, terminal};
-
-/// Tests run in parallel, and are reported in order after each batch.
-const BATCH: usize = 64;
 
 /// Build the program natively, run its tests, and say whether each ends as predicted
 ///
-/// The program runs for real, with your rights, in an empty scratch folder. Exit status: 0 no test differs
-/// from its prediction, 1 one does, 2 bad usage or input, 3 nothing could be compared.
+/// The program runs for real, in a scratch folder, and inside bubblewrap where that works. Exit status: 0 no
+/// test differs from its prediction, 1 one does, 2 bad usage or input, 3 nothing could be compared.
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// The folder of a run, or a .ktest file in one
+    /// The folder of a run, or a .ktest file in one. With --binary, KLEE's serve too
     #[arg(value_name = "DIR|TEST", default_value = "everypath-last")]
     target: PathBuf,
     /// Build with ASan and UBSan, and with MSan for `uninitialized` bugs
@@ -43,170 +40,167 @@ pub struct Arguments {
     /// Stop a test after this long
     #[arg(long, value_name = "TIME", default_value = "10s", value_parser = flags::duration)]
     max_time: Duration,
+    /// Run this executable instead of building one. Tests of cut paths are then run too
+    #[arg(long, value_name = "PATH")]
+    binary: Option<PathBuf>,
+    /// Let tests write to this folder of the host, as a build for gcov must
+    #[arg(long, value_name = "DIR")]
+    writable: Option<PathBuf>,
+    /// Run tests with all your rights. A generated command line can delete your files
+    #[arg(long)]
+    no_sandbox: bool,
+    /// Tests to run at once [default: all cores]
+    #[arg(long, short, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    jobs: Option<u16>,
+    /// Print the counts, and each test worth a look, as one line of JSON
+    #[arg(long)]
+    json: bool,
 }
 
-struct Case {
-    file: PathBuf,
-    content: KTest,
-    /// `None` for a test that the run did not write, or that was changed since.
-    prediction: Option<Prediction>,
-    is_sanitized: bool,
-}
-
-struct Prediction {
-    path: PathResult,
-    stdout: Vec<u8>,
-}
-
-impl Prediction {
-    fn of(trace: Trace) -> Self {
-        Self { path: trace.path, stdout: trace.stdout }
-    }
-
-    /// Whether the engine gave up on the path before there was anything to compare.
-    fn is_open(&self) -> bool {
-        self.path.record.ending == Ending::Cut && self.path.bugs.is_empty()
-    }
-}
-
-impl Case {
-    fn builds(&self) -> Vec<Sanitizer> {
-        let mut bugs = self.prediction.iter().flat_map(|prediction| &prediction.path.bugs);
-        match self.is_sanitized {
-            false => vec![Sanitizer::None],
-            true if bugs.any(|bug| bug.kind == BugKind::Uninitialized) => {
-                vec![Sanitizer::Address, Sanitizer::Memory]
-            }
-            true => vec![Sanitizer::Address],
-        }
-    }
+struct Replay<'a> {
+    arguments: &'a Arguments,
+    tests: &'a Tests,
+    setup: &'a Setup,
+    executables: Executables<'a>,
+    plan: Plan,
+    /// Set by a signal or an error. The replay then ends in order, so that the scratch folder is removed.
+    stopped: Arc<AtomicBool>,
 }
 
 pub fn replay(arguments: &Arguments) -> Result<Status> {
-    let is_whole_run = arguments.target.is_dir();
-    let (run, mut cases) = if is_whole_run { all_cases(arguments)? } else { one_case(arguments)? };
-    let mut counts = BTreeMap::<Agreement, u64>::new();
-    if is_whole_run {
-        // Such a path goes on to do what the engine never saw, and may never end.
-        let open = cases.extract_if(.., |case| case.prediction.as_ref().is_some_and(Prediction::is_open));
-        counts.insert(Agreement::NoPrediction, open.count() as u64);
-    }
-
-    // A signal ends the replay by this flag, so that the scratch folder is removed.
-    let interrupted = Arc::new(AtomicBool::new(false));
+    let tests = Tests::find(&arguments.target)?;
+    let stopped = Arc::new(AtomicBool::new(false));
     for signal in [SIGINT, SIGTERM] {
-        signal_hook::flag::register(signal, Arc::clone(&interrupted))?;
+        signal_hook::flag::register(signal, Arc::clone(&stopped))?;
     }
     let scratch =
         tempfile::tempdir().context("cannot make a scratch folder; set TMPDIR to a writable one")?;
-    let executables = build_all(&run, &cases, scratch.path())?;
-    let runner = Runner::new(&run.setup, scratch.path(), arguments.max_time, cases.len());
-    let run_case = |case: &Case| -> Result<Vec<NativeRun>> {
-        case.builds().iter().map(|build| runner.run(&executables[build], case)).collect()
-    };
-    let goes_on = || !interrupted.load(Ordering::Relaxed);
-    for batch in cases.chunks(BATCH) {
-        let results: Vec<_> = batch.par_iter().filter(|_| goes_on()).map(run_case).collect::<Result<_>>()?;
-        if !goes_on() {
-            terminal::warning("the replay was interrupted");
-            break;
-        }
-        for (case, runs) in batch.iter().zip(results) {
-            let verdict = verdict::judge(&run, case, &runs);
-            *counts.entry(verdict.agreement).or_default() += 1;
-            if !is_whole_run {
-                print_output(&runs);
-            }
-            if !is_whole_run
-                || verdict.agreement != Agreement::AsPredicted
-                || !runs[0].sanitizer_report.is_empty()
-            {
-                print_verdict(&case.file, &verdict);
-            }
-        }
+    let scratch = scratch.path().canonicalize().map(|path| (path, scratch))?;
+    let no_setup = Setup::default();
+    let setup = tests.run.as_ref().map_or(&no_setup, |run| &run.setup);
+    let executables = Executables::new(arguments, tests.run.as_ref(), &scratch.0)?;
+    let mut plan = Plan::new(setup, &scratch.0, arguments.max_time)?;
+    if !arguments.no_sandbox {
+        choose_sandbox(arguments, &tests, &executables, &mut plan)?;
     }
 
-    counts.retain(|_, count| *count > 0);
-    if is_whole_run {
-        print_totals(&counts);
-    }
-    Ok(if counts.contains_key(&Agreement::Differs) {
-        Status::Found
-    } else if !goes_on() || counts.keys().all(|&agreement| agreement == Agreement::NoPrediction) {
-        Status::Undecided
-    } else {
-        Status::Clean
-    })
-}
-
-fn all_cases(arguments: &Arguments) -> Result<(StoredRun, Vec<Case>)> {
-    let run = StoredRun::open(&arguments.target)?;
-    let mut tests = Vec::new();
-    for entry in run.entries()? {
-        let entry = entry?;
-        let file = entry.test.map(|test| run.folder.join(TestFile::KTest.name(test)));
-        tests.extend(file.filter(|file| file.exists()).map(|file| (file, entry)));
-    }
-    let cases = tests.into_par_iter().map(|(file, entry)| {
-        let (content, trace) = (read_test(&file)?, run.rebuild(&entry, &Detail::default()));
-        let prediction = run.is_test_of(&content, &trace).then(|| Prediction::of(trace));
-        Ok(Case { file, content, prediction, is_sanitized: arguments.sanitize })
+    let mut tally = Tally::new(match (arguments.json, arguments.target.is_dir()) {
+        (true, _) => Style::Json,
+        (false, true) => Style::Folder,
+        (false, false) => Style::OneTest,
     });
-    let cases = cases.collect::<Result<_>>()?;
-    Ok((run, cases))
+    let replay = Replay { arguments, tests: &tests, setup, executables, plan, stopped };
+    replay.run_all(&mut tally)?;
+    let was_interrupted = replay.stopped.load(Ordering::Relaxed);
+    if was_interrupted {
+        terminal::warning("the replay was interrupted");
+    }
+    tally.print_totals();
+    Ok(if was_interrupted && tally.status() == Status::Clean { Status::Undecided } else { tally.status() })
 }
 
-fn one_case(arguments: &Arguments) -> Result<(StoredRun, Vec<Case>)> {
-    let file = arguments.target.clone();
-    let StoredTest { content, run, path } = StoredTest::open(&file, &Detail::default())?;
-    let Some(run) = run else {
+/// Every replay gets a sandbox if one can be had. Only some may go on without.
+fn choose_sandbox(
+    arguments: &Arguments,
+    tests: &Tests,
+    executables: &Executables,
+    plan: &mut Plan,
+) -> Result<()> {
+    let writable = arguments.writable.as_deref().map(writable_folder).transpose()?;
+    let visible = [executables.paths(), vec![plan.everypath.clone()]].concat();
+    plan.sandbox = Some(Sandbox { visible, writable });
+    let Err(error) = plan.start() else { return Ok(()) };
+    if plan.has_outside_mounts() || tests.have_symbolic_environment() {
         bail!(
-            "{} is not in the folder of a run, so its program is unknown; copy it into one",
-            file.display()
+            "these tests choose the program's arguments or files, so they replay only in a sandbox, and \
+             bubblewrap does not work here: {error:#}\n\
+             Install bubblewrap and allow user namespaces, or pass --no-sandbox on a machine that you can afford \
+             to lose"
         );
-    };
-    let prediction = path.map(|(_, trace)| Prediction::of(trace));
-    Ok((run, vec![Case { file, content, prediction, is_sanitized: arguments.sanitize }]))
-}
-
-fn build_all(run: &StoredRun, cases: &[Case], scratch: &Path) -> Result<BTreeMap<Sanitizer, PathBuf>> {
-    let builder = Builder::new(run)?;
-    let builds: BTreeSet<_> = cases.iter().flat_map(Case::builds).collect();
-    if builds.contains(&Sanitizer::Address) && !builder.has_sources() {
-        terminal::warning("UBSan needs the C sources, so it is left out of this build from bitcode");
     }
-    let scratch = std::path::absolute(scratch)?;
-    builds.into_par_iter().map(|build| Ok((build, builder.build(build, &scratch)?))).collect()
+    plan.sandbox = None;
+    Ok(())
 }
 
-fn print_output(runs: &[NativeRun]) {
-    let streams = [("stdout", &runs[0].stdout[..]), ("stderr", &runs[0].stderr[..])];
-    let reports = runs.iter().map(|run| ("sanitizer", run.sanitizer_report.as_bytes()));
-    for (name, output) in streams.into_iter().chain(reports).filter(|(_, output)| !output.is_empty()) {
-        terminal::print(&format!("{name}:\n{}", terminal::quoted_output(output)));
+fn writable_folder(given: &Path) -> Result<PathBuf> {
+    match given.canonicalize() {
+        Ok(path) if ["/", "/tmp"].iter().any(|shared| path == Path::new(shared)) => {
+            bail!("--writable {} would undo the sandbox; name a folder inside it", given.display())
+        }
+        Ok(path) if path.is_dir() => Ok(path),
+        _ => bail!("--writable {} is not a folder", given.display()),
     }
 }
 
-fn print_verdict(file: &Path, verdict: &Verdict) {
-    let name = file.file_name().unwrap_or_default().display();
-    terminal::print(&format!("{name}: {}: {}", label(verdict.agreement), verdict.reason));
-}
+impl Replay<'_> {
+    /// Tests run in parallel, and are reported in order.
+    fn run_all(&self, tally: &mut Tally) -> Result<()> {
+        let (next, count) = (&AtomicUsize::new(0), self.tests.files.len());
+        let (sender, receiver) = mpsc::channel();
+        std::thread::scope(|scope| {
+            for _ in 0..self.arguments.jobs.map_or_else(crate::all_cores, usize::from).min(count) {
+                let sender = sender.clone();
+                scope.spawn(move || {
+                    let mut launcher = None;
+                    let indices = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
+                    for index in
+                        indices.take_while(|&index| index < count && !self.stopped.load(Ordering::Relaxed))
+                    {
+                        let result = self.run_one(index, &mut launcher);
+                        self.stopped.fetch_or(result.is_err(), Ordering::Relaxed);
+                        sender.send((index, result)).ok();
+                    }
+                });
+            }
+            drop(sender);
+            let (mut finished, mut due) = (BTreeMap::new(), 0);
+            for (index, result) in receiver {
+                finished.insert(index, result?);
+                while let Some((verdict, runs)) = finished.remove(&due) {
+                    tally.add(&self.tests.files[due].0, &verdict, &runs);
+                    due += 1;
+                }
+            }
+            Ok(())
+        })
+    }
 
-fn print_totals(counts: &BTreeMap<Agreement, u64>) {
-    let parts: Vec<_> = counts
-        .iter()
-        .map(|(&agreement, &count)| format!("{} {}", grouped(count), label(agreement)))
-        .collect();
-    let separator = if parts.is_empty() { "" } else { ": " };
-    terminal::print(&format!("{}{separator}{}", counted(counts.values().sum(), "test"), parts.join(", ")));
-}
-
-fn label(agreement: Agreement) -> &'static str {
-    match agreement {
-        Agreement::AsPredicted => "as predicted",
-        Agreement::BugConfirmed => "confirmed",
-        Agreement::NoPrediction => "without a prediction",
-        Agreement::BugUnconfirmed => "unconfirmed",
-        Agreement::Differs => "DIFFERENT",
+    fn run_one(&self, index: usize, launcher: &mut Option<Launcher>) -> Result<(Verdict, Vec<NativeRun>)> {
+        let not_run = |agreement, reason: String| Ok((Verdict { agreement, reason }, Vec::new()));
+        let is_folder = self.arguments.target.is_dir();
+        let runs_everything = self.arguments.binary.is_some() || !is_folder;
+        // Such a path goes on to do what the engine never saw, and may never end.
+        if self.tests.is_open(index) && !runs_everything {
+            return not_run(Agreement::NoPrediction, "its path was cut".into());
+        }
+        let case = self.tests.load(index)?;
+        if !case.invocation.failing_calls.is_empty() {
+            let calls = case.invocation.failing_calls.join(" and ");
+            return not_run(
+                Agreement::Skipped,
+                format!("it needs {calls} to fail, which a replay cannot bring about"),
+            );
+        }
+        let mut runs = Vec::new();
+        for executable in self.executables.for_case(&case)? {
+            let launcher = match launcher {
+                Some(launcher) => launcher,
+                None => launcher.insert(self.plan.start()?),
+            };
+            match launcher.run(&self.plan, &native::job(self.arguments, self.setup, &executable, &case))? {
+                Ok(run) => runs.push(run),
+                Err(error) => bail!(
+                    "cannot run {} on {}: {error}",
+                    executable.display(),
+                    self.tests.files[index].0.display()
+                ),
+            }
+        }
+        let verdict = verdict::judge(self.arguments, self.tests.run.as_ref(), &case, &runs);
+        if is_folder {
+            // Results wait in memory behind a slow test.
+            runs.iter_mut().for_each(|run| (run.stdout, run.stderr) = Default::default());
+        }
+        Ok((verdict, runs))
     }
 }

@@ -1,126 +1,76 @@
-//! Runs one test in a native build.
+//! Says how a test is to be run natively.
 
-use std::ffi::OsStr;
-use std::fs::{self, File};
-use std::io::{Read, Seek, SeekFrom};
 use std::os::unix::ffi::OsStrExt;
-use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::path::Path;
-use std::process::{Command, Stdio};
-use std::time::Duration;
 
-use anyhow::{Context, Result};
-use everypath_outcome::{BugKind, InputSource, Setup};
-use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
-use signal_hook::low_level::signal_name;
-use wait_timeout::ChildExt;
+use everypath_artifacts::KTest;
+use everypath_outcome::{BugKind, Ending, InputSource, Setup};
 
-use super::Case;
+use super::Arguments;
+use super::cases::Case;
+use super::launcher::{Job, MOST_UNPREDICTED_OUTPUT, NewFile};
 
-/// How much is kept of standard error, of a sanitizer's report, and of output past the predicted.
-const KEPT_BYTES: u64 = 64 << 10;
-/// A program that prints without end must not fill the disk.
-const LARGEST_FILE: u64 = 1 << 30;
+/// How much output past the predicted is kept, to show how it differs.
+const SPARE_OUTPUT: usize = 64 << 10;
+const REGULAR_FILE: u32 = 0o100000;
 
-pub struct Runner<'a> {
-    setup: &'a Setup,
-    scratch: &'a Path,
-    time_limit: Duration,
-    /// Naming the frames of a sanitizer's report takes longer than all the rest.
-    symbolize: bool,
-}
-
-pub struct NativeRun {
-    pub ending: NativeEnding,
-    pub stdout: Vec<u8>,
-    /// Its end, if it is long.
-    pub stderr: Vec<u8>,
-    pub sanitizer_report: String,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum NativeEnding {
-    Exited(i32),
-    Signalled(i32),
-    OutOfTime,
-}
-
-impl std::fmt::Display for NativeEnding {
-    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        match *self {
-            Self::Exited(status) => write!(formatter, "exits with status {status}"),
-            Self::Signalled(signal) => {
-                write!(formatter, "dies of {}", signal_name(signal).unwrap_or("a signal"))
-            }
-            Self::OutOfTime => write!(formatter, "runs past --max-time"),
-        }
+pub fn job(arguments: &Arguments, setup: &Setup, executable: &Path, case: &Case) -> Job {
+    let invocation = &case.invocation;
+    let given = setup.environment.iter().filter_map(|entry| {
+        let end = entry.iter().position(|&byte| byte == b'=')?;
+        Some((entry[..end].to_vec(), entry[end + 1..].to_vec()))
+    });
+    let mut variables: Vec<_> = given.chain(invocation.variables.iter().cloned()).collect();
+    // The replay library hides its variables from the program. Another executable may not have it.
+    let has_library = arguments.binary.is_none() || !invocation.own_objects.is_empty();
+    if has_library {
+        variables.push((b"EVERYPATH_REPLAY".into(), buffering(arguments, case).into()));
+    }
+    if setup.alloc_may_fail && has_library {
+        variables.push((b"EVERYPATH_FAILING_ALLOCATIONS".into(), failing_allocations(case).into()));
+    }
+    let objects = invocation.own_objects.iter().map(|&position| case.content.objects[position].clone());
+    let files = invocation.files.iter().map(|file| NewFile {
+        path: file.name.to_string().into(),
+        mode: REGULAR_FILE | file.permissions,
+        data: file.data.clone(),
+    });
+    let given_stdin = setup.files.iter().find(|file| file.path.is_empty()).map(|file| &file.data);
+    let ends_cleanly = case.prediction.as_ref().filter(|prediction| prediction.path.bugs.is_empty());
+    Job {
+        executable: executable.as_os_str().as_bytes().into(),
+        arguments: invocation.arguments.clone(),
+        variables,
+        files: files.collect(),
+        stdin: given_stdin.or(invocation.stdin.as_ref()).cloned().unwrap_or_default(),
+        test: has_library.then(|| KTest { arguments: Vec::new(), objects: objects.collect() }.to_bytes()),
+        sanitizer_options: arguments.sanitize.then(|| sanitizer_options(arguments, setup, case)),
+        most_output: case.prediction.as_ref().map_or(0, |prediction| prediction.stdout.len())
+            + if ends_cleanly.is_some() { SPARE_OUTPUT } else { MOST_UNPREDICTED_OUTPUT },
     }
 }
 
-impl<'a> Runner<'a> {
-    /// Sets limits on this process, for its children to inherit.
-    pub fn new(setup: &'a Setup, scratch: &'a Path, time_limit: Duration, cases: usize) -> Self {
-        let change = |resource, to: &dyn Fn(u64) -> u64| {
-            let Rlimit { current, maximum } = getrlimit(resource);
-            let wanted = to(current.unwrap_or(u64::MAX)).min(maximum.unwrap_or(u64::MAX));
-            setrlimit(resource, Rlimit { current: Some(wanted), maximum }).ok();
-        };
-        change(Resource::Core, &|_| 0);
-        change(Resource::Fsize, &|current| current.min(LARGEST_FILE));
-        change(Resource::Stack, &|_| setup.max_stack_bytes.max(Setup::default().max_stack_bytes));
-        Self { setup, scratch, time_limit, symbolize: cases == 1 }
-    }
+/// Output is buffered as in any native run, unless the run may end before it is flushed.
+fn buffering(arguments: &Arguments, case: &Case) -> &'static str {
+    let reaches_exit = case.prediction.as_ref().is_some_and(|prediction| {
+        let is_harmless = |kind: BugKind| kind == BugKind::Leak && !arguments.sanitize;
+        matches!(prediction.path.record.ending, Ending::Exited(_))
+            && prediction.path.bugs.iter().all(|bug| is_harmless(bug.kind))
+    });
+    if reaches_exit { "buffered" } else { "unbuffered" }
+}
 
-    pub fn run(&self, executable: &Path, case: &Case) -> Result<NativeRun> {
-        let folder = tempfile::tempdir_in(self.scratch).context("cannot make a scratch folder")?;
-        let [working, stdout, stderr, report] =
-            ["cwd", "stdout", "stderr", "report"].map(|name| folder.path().join(name));
-        fs::create_dir(&working)?;
-        let mut command = Command::new(executable);
-        let mut arguments = case.content.arguments.iter().map(|bytes| OsStr::from_bytes(bytes));
-        command.arg0(arguments.next().unwrap_or_default()).args(arguments).current_dir(working);
-        command.stdin(Stdio::null()).stdout(File::create(&stdout)?).stderr(File::create(&stderr)?);
-        command.env_clear().env("KTEST_FILE", std::path::absolute(&case.file)?);
-        if self.setup.alloc_may_fail {
-            command.env("EVERYPATH_FAILING_ALLOCATIONS", failing_allocations(case));
-        }
-        if case.is_sanitized {
-            command.envs(self.sanitizer_options(&report));
-        }
-        let mut child = command.spawn().with_context(|| format!("cannot run {}", executable.display()))?;
-        let ending = match child.wait_timeout(self.time_limit)? {
-            Some(status) => status
-                .code()
-                .map_or_else(|| NativeEnding::Signalled(status.signal().unwrap_or(0)), NativeEnding::Exited),
-            None => {
-                child.kill()?;
-                child.wait()?;
-                NativeEnding::OutOfTime
-            }
-        };
-        let predicted = case.prediction.as_ref().map_or(0, |prediction| prediction.stdout.len() as u64);
-        let report = read(&report.with_extension(child.id().to_string()), 0, KEPT_BYTES).unwrap_or_default();
-        Ok(NativeRun {
-            ending,
-            stdout: read(&stdout, 0, predicted + KEPT_BYTES)?,
-            stderr: read(&stderr, fs::metadata(&stderr)?.len().saturating_sub(KEPT_BYTES), KEPT_BYTES)?,
-            sanitizer_report: String::from_utf8_lossy(&report).into_owned(),
-        })
-    }
-
-    fn sanitizer_options(&self, report: &Path) -> [(&'static str, String); 3] {
-        let common = format!(
-            "log_path='{}':symbolize={}:allocator_may_return_null=1",
-            report.display(),
-            u8::from(self.symbolize)
-        );
-        let leaks = u8::from(self.setup.checks.contains(BugKind::Leak));
-        [
-            ("ASAN_OPTIONS", format!("{common}:detect_stack_use_after_return=1:detect_leaks={leaks}")),
-            ("UBSAN_OPTIONS", common.clone()),
-            ("MSAN_OPTIONS", common),
-        ]
-    }
+fn sanitizer_options(arguments: &Arguments, setup: &Setup, case: &Case) -> (String, String, String) {
+    // Naming the frames of a report takes longer than all the rest.
+    let symbolize = u8::from(!arguments.target.is_dir());
+    let leaks = u8::from(setup.checks.contains(BugKind::Leak));
+    // A lost pointer often lingers in a dead frame, where LeakSanitizer would take it for a live one.
+    let roots = u8::from(!case.predicts(BugKind::Leak));
+    (
+        format!("symbolize={symbolize}:allocator_may_return_null=1"),
+        format!("detect_stack_use_after_return=1:detect_leaks={leaks}"),
+        format!("use_stacks={roots}:use_registers={roots}"),
+    )
 }
 
 fn failing_allocations(case: &Case) -> String {
@@ -134,11 +84,4 @@ fn failing_allocations(case: &Case) -> String {
         })
     });
     failing.collect::<Vec<_>>().join(",")
-}
-
-fn read(path: &Path, start: u64, most: u64) -> std::io::Result<Vec<u8>> {
-    let (mut file, mut bytes) = (File::open(path)?, Vec::new());
-    file.seek(SeekFrom::Start(start))?;
-    file.take(most).read_to_end(&mut bytes)?;
-    Ok(bytes)
 }

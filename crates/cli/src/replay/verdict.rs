@@ -5,8 +5,9 @@ use everypath_artifacts::wording::{place, printable};
 use everypath_outcome::{Bug, BugKind, Ending};
 use signal_hook::consts::{SIGABRT, SIGBUS, SIGFPE, SIGILL, SIGSEGV, SIGTRAP};
 
-use super::native::{NativeEnding, NativeRun};
-use super::{Case, Prediction};
+use super::Arguments;
+use super::cases::{Case, Prediction};
+use super::launcher::{NativeEnding, NativeRun};
 use crate::report::shows_without_sanitizer;
 use crate::stored_run::StoredRun;
 
@@ -20,8 +21,20 @@ pub enum Agreement {
     AsPredicted,
     BugConfirmed,
     NoPrediction,
+    Skipped,
     BugUnconfirmed,
     Differs,
+}
+
+impl Agreement {
+    pub const ALL: [Self; 6] = [
+        Self::AsPredicted,
+        Self::BugConfirmed,
+        Self::NoPrediction,
+        Self::Skipped,
+        Self::BugUnconfirmed,
+        Self::Differs,
+    ];
 }
 
 pub struct Verdict {
@@ -30,26 +43,24 @@ pub struct Verdict {
 }
 
 /// `runs` has one run for each build. The first is not MSan's.
-pub fn judge(run: &StoredRun, case: &Case, runs: &[NativeRun]) -> Verdict {
+pub fn judge(arguments: &Arguments, run: Option<&StoredRun>, case: &Case, runs: &[NativeRun]) -> Verdict {
     let native = &runs[0];
     let differs = |reason| Verdict { agreement: Agreement::Differs, reason };
-    let prediction = match &case.prediction {
-        Some(prediction) if !prediction.is_open() => prediction,
-        _ => {
-            let reason = mismatch(native).unwrap_or_else(|| format!("natively it {}", native.ending));
-            return Verdict { agreement: Agreement::NoPrediction, reason };
-        }
+    let (Some(run), Some(prediction)) = (run, &case.prediction) else {
+        let reason = mismatch(native).unwrap_or_else(|| format!("natively it {}", native.ending));
+        return Verdict { agreement: Agreement::NoPrediction, reason };
     };
     let bugs = &prediction.path.bugs;
     // After most bugs a native run may do anything, so only what comes before them is compared.
     let is_defined_to_its_end =
         bugs.iter().all(|bug| bug.kind == BugKind::Leak || shows_without_sanitizer(bug.kind));
-    if is_defined_to_its_end && let Some(reason) = difference(run, prediction, native) {
+    if is_defined_to_its_end && let Some(reason) = difference(arguments, run, prediction, native) {
         return differs(reason);
     }
     if bugs.len() == 1
         && prediction.path.record.ending == Ending::Stopped
         && !native.stdout.starts_with(&prediction.stdout)
+        && !lost_its_buffer(arguments, prediction, native)
     {
         return differs(output_difference(&prediction.stdout, &native.stdout));
     }
@@ -62,7 +73,8 @@ pub fn judge(run: &StoredRun, case: &Case, runs: &[NativeRun]) -> Verdict {
     for bug in bugs {
         let evidence = runs.iter().find_map(|native| evidence(bug, native)).unwrap_or_else(|| {
             verdict.agreement = Agreement::BugUnconfirmed;
-            let advice = if case.is_sanitized { "no sanitizer saw it" } else { "this kind needs --sanitize" };
+            let advice =
+                if arguments.sanitize { "no sanitizer saw it" } else { "this kind needs --sanitize" };
             format!("natively the program {}; {advice}", native.ending)
         });
         let separator = if verdict.reason.is_empty() { "" } else { "; " };
@@ -72,7 +84,25 @@ pub fn judge(run: &StoredRun, case: &Case, runs: &[NativeRun]) -> Verdict {
     verdict
 }
 
-fn difference(run: &StoredRun, prediction: &Prediction, native: &NativeRun) -> Option<String> {
+/// An executable that we did not build may die with output still in its buffer.
+fn lost_its_buffer(arguments: &Arguments, prediction: &Prediction, native: &NativeRun) -> bool {
+    arguments.binary.is_some()
+        && prediction.path.record.ending == Ending::Stopped
+        && prediction.stdout.starts_with(&native.stdout)
+}
+
+/// As in a shell, death by signal N counts as status 128 + N.
+fn has_status(native: &NativeRun, status: u8) -> bool {
+    let status = i32::from(status);
+    [NativeEnding::Exited(status), NativeEnding::Signalled(status - 128)].contains(&native.ending)
+}
+
+fn difference(
+    arguments: &Arguments,
+    run: &StoredRun,
+    prediction: &Prediction,
+    native: &NativeRun,
+) -> Option<String> {
     let predicted = |kind: &BugKind| prediction.path.bugs.iter().any(|bug| bug.kind == *kind);
     let unexpected: Vec<_> = BugKind::ALL
         .into_iter()
@@ -87,16 +117,16 @@ fn difference(run: &StoredRun, prediction: &Prediction, native: &NativeRun) -> O
     let found_leak = reports(native).any(|line| is_sign_of(BugKind::Leak, &line));
     let expected = match (prediction.path.record.ending, prediction.path.bugs.last()) {
         // LeakSanitizer replaces the status.
-        (Ending::Exited(status), _)
-            if !found_leak && native.ending != NativeEnding::Exited(status.into()) =>
-        {
+        (Ending::Exited(status), _) if !found_leak && !has_status(native, status) => {
             format!("exit with status {status}")
         }
         (Ending::Stopped, Some(bug)) if evidence(bug, native).is_none() => {
             format!("stop at `{}`", bug.kind.name())
         }
         _ => {
-            let differs = prediction.path.record.ending != Ending::Cut && native.stdout != prediction.stdout;
+            let differs = prediction.path.record.ending != Ending::Cut
+                && native.stdout != prediction.stdout
+                && !lost_its_buffer(arguments, prediction, native);
             return differs.then(|| output_difference(&prediction.stdout, &native.stdout));
         }
     };

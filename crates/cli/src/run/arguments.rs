@@ -6,14 +6,19 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use anyhow::Result;
 use clap::{ValueEnum, value_parser};
+use everypath_artifacts::ArgumentItem;
 use everypath_explore::{Search, Settings};
 use everypath_llvm::{CompileOptions, Request};
 use everypath_outcome::{Checks, Setup};
 use everypath_solver::Backend;
 
+use super::environment::EnvironmentArguments;
 use super::host_memory;
 use crate::flags;
+
+const USUAL_QUERY_TIME: Duration = Duration::from_secs(10);
 
 /// Explore a program: report its bugs, and write a test for each path
 #[derive(clap::Args)]
@@ -42,6 +47,8 @@ pub struct Arguments {
     entry: String,
     #[command(flatten)]
     rewrites: crate::cc_flags::RewriteFlags,
+    #[command(flatten)]
+    environment: EnvironmentArguments,
 
     /// The kinds of bug to report, such as `-leak`, `klee` or `assertion,abort`
     #[arg(long, value_name = "LIST", default_value = "all", value_parser = flags::checks)]
@@ -57,9 +64,9 @@ pub struct Arguments {
     /// Stop after this long, such as 30s, 5min or 1h [default: no limit]
     #[arg(long, value_name = "TIME", value_parser = flags::duration, help_heading = "Limits")]
     max_time: Option<Duration>,
-    /// Give up on one solver query after this long
-    #[arg(long, value_name = "TIME", default_value = "10s", value_parser = flags::duration, help_heading = "Limits")]
-    max_solver_time: Duration,
+    /// Give up on one solver query after this long [default: 10s, or a fifth of --max-time if that is less]
+    #[arg(long, value_name = "TIME", value_parser = flags::duration, help_heading = "Limits")]
+    max_solver_time: Option<Duration>,
     /// Use at most this much memory, such as 512M or 2G [default: half of the machine's]
     #[arg(long, value_name = "SIZE", value_parser = flags::bytes, help_heading = "Limits")]
     max_memory: Option<u64>,
@@ -69,6 +76,9 @@ pub struct Arguments {
     /// Stop when this many paths have ended
     #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..), help_heading = "Limits")]
     max_paths: Option<u64>,
+    /// Stop when this many instructions have run, on all paths together
+    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..), help_heading = "Limits")]
+    max_instructions: Option<u64>,
 
     /// The order in which paths are explored
     #[arg(long, value_enum, default_value = "mixed", help_heading = "Search")]
@@ -95,6 +105,9 @@ pub struct Arguments {
     /// More files to write, separated by commas
     #[arg(long, value_enum, value_name = "LIST", value_delimiter = ',', help_heading = "Results")]
     pub write: Vec<Extra>,
+    /// Print the source lines that fork the most and cost the most solver time
+    #[arg(long, help_heading = "Results")]
+    profile: bool,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -147,7 +160,7 @@ pub enum Extra {
 }
 
 impl Arguments {
-    pub fn request(&self) -> Request {
+    pub fn request(&self, setup: &Setup) -> Request {
         Request {
             files: self.files.clone(),
             compile: CompileOptions {
@@ -157,31 +170,29 @@ impl Arguments {
                 clang_flags: self.clang_flags.clone(),
             },
             entry: self.entry.clone(),
-            symbolic_environment: false,
+            symbolic_environment: ArgumentItem::parse_all(&setup.arguments)
+                .is_ok_and(|items| items.iter().any(ArgumentItem::is_symbolic)),
             rewrites: self.rewrites.rewrites(),
             is_builtin: everypath_explore::is_builtin,
         }
     }
 
-    pub fn setup(&self) -> Setup {
+    pub fn setup(&self) -> Result<Setup> {
         // Without its folder, so that a run does not depend on where the program lies.
         let name = self.files[0].file_stem().unwrap_or("program".as_ref());
-        let arguments = [name].into_iter().chain(self.program_arguments.iter().map(OsString::as_os_str));
-        Setup {
-            environment: Vec::new(),
-            files: Vec::new(),
-            arguments: arguments.map(|argument| argument.as_bytes().to_vec()).collect(),
+        Ok(Setup {
             checks: self.checks,
             alloc_may_fail: self.alloc_may_fail,
             max_stack_bytes: self.max_stack,
-        }
+            ..self.environment.setup(name.as_bytes(), &self.program_arguments)?
+        })
     }
 
     pub fn settings(&self, started: Instant) -> Settings {
         Settings {
-            profile: false,
+            profile: self.profile,
             seeds: Vec::new(),
-            max_instructions: None,
+            max_instructions: self.max_instructions,
             search: match self.search {
                 SearchName::Mixed => Search::Mixed,
                 SearchName::Dfs => Search::DepthFirst,
@@ -202,7 +213,9 @@ impl Arguments {
                     SolverName::Cvc5 => Backend::Cvc5,
                     SolverName::Yices => Backend::Yices,
                 },
-                query_time: self.max_solver_time,
+                query_time: self.max_solver_time.unwrap_or_else(|| {
+                    self.max_time.map_or(USUAL_QUERY_TIME, |limit| USUAL_QUERY_TIME.min(limit / 5))
+                }),
                 interrupt: Arc::default(),
                 cross_check: self.cross_check,
             },

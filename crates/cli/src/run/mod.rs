@@ -2,11 +2,14 @@
 
 mod arguments;
 mod details;
+mod environment;
 mod host_memory;
 mod log_file;
 mod out_folder;
+mod profile;
 mod progress;
 mod recorder;
+mod snapshot;
 mod summary;
 
 use std::sync::Arc;
@@ -16,7 +19,7 @@ use std::time::Instant;
 use anyhow::{Context, Result};
 pub use arguments::Arguments;
 use details::Details;
-use everypath_artifacts::{RunDescription, SourceFile, file_names};
+use everypath_artifacts::{RunDescription, SourceFile, file_names, given_files};
 use everypath_explore::Settings;
 use everypath_ir::Program;
 use everypath_llvm::{Bitcode, Request};
@@ -38,12 +41,13 @@ struct Run {
 
 pub fn run(arguments: &Arguments) -> Result<Status> {
     let started = Instant::now();
-    let request = arguments.request();
+    let setup = arguments.setup()?;
+    let request = arguments.request(&setup);
     let loaded = everypath_llvm::load(&request)?;
     if !loaded.warnings.is_empty() {
         terminal::remark(loaded.warnings.trim_end());
     }
-    let (setup, settings) = (arguments.setup(), arguments.settings(started));
+    let settings = arguments.settings(started);
     let description = describe(&request, &loaded, &setup)?;
     // With a handler for SIGXFSZ, a limit on file sizes fails a write as a full disk does.
     for signal in [SIGINT, SIGTERM, SIGXFSZ] {
@@ -53,6 +57,9 @@ pub fn run(arguments: &Arguments) -> Result<Status> {
     folder.write(file_names::DESCRIPTION, &description.to_bytes())?;
     let summary_file = folder.reserve_summary()?;
     store_bitcode(&folder, &loaded.bitcode)?;
+    if !setup.files.is_empty() {
+        folder.write(file_names::GIVEN_FILES, &given_files::to_bytes(&setup.files))?;
+    }
 
     // Freeing the program would only cost time.
     let run = Box::leak(Box::new(Run { program: loaded.program, setup, settings, folder, started }));

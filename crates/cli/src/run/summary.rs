@@ -6,9 +6,9 @@ use everypath_artifacts::wording::{self, counted, grouped, printable};
 use everypath_artifacts::{Coverage, CutEntry, LayerTotals, PathTotals, SolverTotals, Summary, check_names};
 use everypath_explore::Totals;
 
-use super::Run;
 use super::progress::percent;
 use super::recorder::{Recorded, TEST_CAP};
+use super::{Run, profile};
 use crate::{Status, terminal};
 
 const MOST_LINES_OF_A_LIST: usize = 10;
@@ -68,6 +68,8 @@ pub fn summarise(run: &Run, totals: Totals, recorded: Recorded, assumes: Vec<Str
             seconds: solver.time.as_secs_f64(),
             layers: layers.collect(),
         },
+        rebuilt_paths: totals.rebuilt_paths,
+        profile: profile::by_line(&run.program, &totals.costs),
         assumes: assumes.into_iter().chain(totals.assumptions).collect(),
         messages: totals.messages,
     }
@@ -98,6 +100,10 @@ pub fn print(summary: &Summary, folder: &Path) {
         terminal::error(&format!(
             "everypath has a fault of its own: the cross-check disagrees with {answers}"
         ));
+    }
+
+    if !summary.profile.is_empty() {
+        terminal::print(&profile::tables(&summary.profile));
     }
 
     let PathTotals { completed, failed, cut, excluded } = summary.paths;
