@@ -45,9 +45,13 @@ pub struct Image {
     pub scope: Scope,
     /// What it offers to the dynamic linker.
     pub exported: BTreeSet<String>,
+    /// Constructors run in rising order of this.
+    pub start_order: usize,
+    known_as: Vec<String>,
+    needs: Vec<String>,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Scope {
     Executable,
     Library,
@@ -95,7 +99,22 @@ impl Products {
                 other => other?,
             }
         }
+        let (mut met, mut started) = (vec![false; self.images.len()], 0);
+        (0..met.len()).rev().for_each(|index| self.start_after_needs(index, &mut met, &mut started));
         Ok(())
+    }
+
+    fn start_after_needs(&mut self, index: usize, met: &mut [bool], started: &mut usize) {
+        if std::mem::replace(&mut met[index], true) {
+            return;
+        }
+        for name in self.images[index].needs.clone() {
+            if let Some(needed) = self.images.iter().position(|image| image.known_as.contains(&name)) {
+                self.start_after_needs(needed, met, started);
+            }
+        }
+        self.images[index].start_order = *started;
+        *started += 1;
     }
 
     fn add_file(&mut self, path: &Path, bytes: &[u8]) -> Result<bool, String> {
@@ -111,14 +130,18 @@ impl Products {
         let real = fs::canonicalize(path).map_err(|error| error.to_string())?;
         let links = needed_libraries(&file, &real).map_err(|error| error.to_string())?;
         if self.seen.insert(real) {
-            self.seen.extend(links.own_name.map(PathBuf::from));
-            self.waiting.extend(links.needed);
-            let scope = if links.is_executable { Scope::Executable } else { Scope::Library };
+            let file_name = path.file_name().map(|name| name.to_string_lossy().into_owned());
+            let given = [links.own_name, file_name, Some(code.name.clone())];
+            self.seen.extend(given[0].iter().map(PathBuf::from));
             self.images.push(Image {
                 code,
-                scope,
+                scope: if links.is_executable { Scope::Executable } else { Scope::Library },
                 exported: defined_names(file.dynamic_symbols()).collect(),
+                start_order: 0,
+                known_as: given.into_iter().flatten().collect(),
+                needs: links.needed.iter().map(|needed| needed.name.clone()).collect(),
             });
+            self.waiting.extend(links.needed);
         }
         Ok(true)
     }

@@ -27,6 +27,39 @@ pub fn publish(path: &Path, fill: impl FnOnce(&Path) -> io::Result<()>) -> Resul
     attempt().map_err(|reason| Error::Cache { path: root, reason })
 }
 
+pub fn write_checked(path: &Path, bytes: &[u8]) -> Result<(), Error> {
+    publish(path, |draft| fs::write(draft, [bytes, &checksum(bytes)].concat()))
+}
+
+/// A damaged entry counts as missing, and so is made again.
+pub fn read_checked(path: &Path) -> Option<Vec<u8>> {
+    let mut bytes = fs::read(path).ok()?;
+    let stored = bytes.split_off(bytes.len().checked_sub(size_of::<u32>())?);
+    (stored == checksum(&bytes)).then_some(bytes)
+}
+
+fn checksum(bytes: &[u8]) -> [u8; 4] {
+    crc32fast::hash(bytes).to_le_bytes()
+}
+
+/// Removes the oldest files of a kind, until the rest fit into `most_bytes`.
+pub fn trim(kind: &str, most_bytes: u64) {
+    let entries = fs::read_dir(root()).into_iter().flatten().flatten();
+    let of_kind =
+        entries.filter(|entry| entry.file_name().to_string_lossy().starts_with(&format!("{kind}-")));
+    let mut files: Vec<_> =
+        of_kind.filter_map(|entry| Some((entry.metadata().ok()?, entry.path()))).collect();
+    files.sort_by_key(|(metadata, _)| std::cmp::Reverse(metadata.modified().ok()));
+    let mut total = 0;
+    for (metadata, path) in files {
+        total += metadata.len();
+        if total > most_bytes {
+            // Another run may have removed it first.
+            fs::remove_file(path).ok();
+        }
+    }
+}
+
 fn root() -> PathBuf {
     let folder = match env::var_os("EVERYPATH_CACHE").filter(|folder| !folder.is_empty()) {
         Some(folder) => folder.into(),

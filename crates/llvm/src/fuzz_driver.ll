@@ -26,7 +26,7 @@ choose:
   %below = sub i32 MAX_LEN, 1
   br i1 %is_longest, label %run, label %search
 
-; A path for each size, since a harness runs much faster on a block whose size is a number.
+; A path for each size, since a harness runs several times faster on a block whose size is a number.
 search:
   %low = phi i32 [ 0, %choose ], [ %middle, %upper ], [ %low, %lower ]
   %high = phi i32 [ %below, %choose ], [ %high, %upper ], [ %before, %lower ]

@@ -40,6 +40,7 @@ pub struct Image {
     pub inputs: Vec<Input>,
     pub scope: Scope,
     pub exported: BTreeSet<String>,
+    pub start_order: usize,
 }
 
 impl Parts {
@@ -184,6 +185,7 @@ fn add_products(products: Products, parts: &mut Parts, warnings: &mut String) {
         inputs: inputs(image.code),
         scope: image.scope,
         exported: image.exported,
+        start_order: image.start_order,
     }));
     parts.native_libraries = products.native_libraries;
     warnings.extend(products.notes.iter().map(|note| format!("note: {note}\n")));

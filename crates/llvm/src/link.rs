@@ -76,6 +76,15 @@ fn link_image(context: &Context, image: &Image, all: &[Image], notes: &mut Notes
             symbol.make_local();
         }
     }
+    if image.scope == Scope::Library {
+        // Sanitizers start at the lowest priorities, and programs may ask for those above 100.
+        let priority = (10 + image.start_order as u64).min(100);
+        for list in
+            ["llvm.global_ctors", "llvm.global_dtors"].iter().filter_map(|name| unit.module.symbol(name))
+        {
+            list.set_priorities(priority);
+        }
+    }
     Ok(Unit { name: image.name.clone(), ..unit })
 }
 

@@ -1,16 +1,62 @@
 //! Makes the one module that is lowered and stored.
 
+use std::path::PathBuf;
+
 use everypath_build::SOURCE_ATTRIBUTE;
 
-use crate::binding::{AttributeKind, Context, Fit, Module};
+use crate::binding::{self, AttributeKind, Context, Fit, Module};
 use crate::gather::Parts;
 use crate::input::Input;
 use crate::library::Library;
-use crate::{Error, Notes, Request, fuzz, link, replace};
+use crate::{Error, Notes, Request, cache, clang, fuzz, link, replace};
+
+const LINKED_NAME: &str = "the linked program";
+const CACHE_KIND: &str = "linked";
+const MOST_CACHED_BYTES: u64 = 256 << 20;
 
 /// Gives the module together with the bitcode that it was read from, so that a first load and a reload lower
 /// the very same thing.
 pub fn prepare(
+    context: &Context,
+    parts: Parts,
+    request: &Request,
+    notes: &mut Notes,
+) -> Result<(Module, Vec<u8>), Error> {
+    let Some(path) = cache_path(&parts, request) else {
+        return link_and_change(context, parts, request, notes);
+    };
+    if let Some(bytes) = cache::read_checked(&path) {
+        let linked = Input::bitcode(LINKED_NAME.into(), bytes);
+        return Ok((linked.parse(context)?, linked.bytes));
+    }
+    let warned = notes.warnings.len();
+    let (module, bytes) = link_and_change(context, parts, request, notes)?;
+    // An entry holds no notes. Without one, the next run is only slower.
+    if notes.assumes.is_empty()
+        && notes.warnings.len() == warned
+        && cache::write_checked(&path, &bytes).is_ok()
+    {
+        cache::trim(CACHE_KIND, MOST_CACHED_BYTES);
+    }
+    Ok((module, bytes))
+}
+
+/// Linking an executable's many modules takes most of the time of loading it, so the result is kept.
+fn cache_path(parts: &Parts, request: &Request) -> Option<PathBuf> {
+    let is_changed = request.rewrites.replaced().next().is_some() || request.rewrites.max_len.is_some();
+    if is_changed || !parts.plain.is_empty() || !parts.optional.is_empty() {
+        return None;
+    }
+    let images = parts.images.iter().map(|image| {
+        let modules: Vec<&[u8]> = image.inputs.iter().map(|input| &input.bytes[..]).collect();
+        (modules, &image.exported, image.scope, image.start_order)
+    });
+    let choices = (&request.entry, &request.compile.optimization, request.symbolic_environment);
+    let tools = (clang::identity(&std::env::current_exe().ok()?), binding::library_version());
+    Some(cache::path(CACHE_KIND, (images.collect::<Vec<_>>(), choices, tools)))
+}
+
+fn link_and_change(
     context: &Context,
     mut parts: Parts,
     request: &Request,
@@ -39,14 +85,14 @@ pub fn prepare(
     if request.symbolic_environment {
         module.add_marker("__everypath_symbolic_environment");
     }
-    let linked = Input::bitcode("the linked program".into(), module.to_bitcode());
+    let linked = Input::bitcode(LINKED_NAME.into(), module.to_bitcode());
     module.dispose();
     Ok((linked.parse(context)?, linked.bytes))
 }
 
 /// A replay builds from C sources where it can, and otherwise from the bitcode that libLLVM has written.
 pub fn library_fit(parts: &Parts, request: &Request) -> Fit {
-    let is_c = |path: &std::path::PathBuf| path.extension().is_some_and(|extension| extension == "c");
+    let is_c = |path: &PathBuf| path.extension().is_some_and(|extension| extension == "c");
     let may_be_harness =
         |input: &Input| input.bytes.windows(fuzz::HARNESS.len()).any(|name| name == fuzz::HARNESS.as_bytes());
     let is_replayed_from_sources =
@@ -75,6 +121,6 @@ fn optimise(module: Module, level: &str) -> Result<(), Error> {
             function.remove_function_attribute(AttributeKind::named("noinline"));
         }
     }
-    let failure = |message| Error::BrokenInput { name: "the linked program".into(), message };
+    let failure = |message| Error::BrokenInput { name: LINKED_NAME.into(), message };
     module.run_passes(&format!("default<O{level}>")).map_err(failure)
 }

@@ -1,5 +1,7 @@
 //! `--stub` and `--havoc`.
 
+use std::path::PathBuf;
+
 use crate::binding::{AttributeKind, DataLayout, Linkage, Module, Type, TypeKind, Value, ValueKind, Writer};
 use crate::library::Library;
 use crate::{Error, Notes, Request, SUPPORT_ATTRIBUTE, lower};
@@ -22,6 +24,13 @@ pub fn apply(module: Module, request: &Request, library: &Library, notes: &mut N
         if originals.iter().any(|&original| !original.is_declaration() && !lower::is_unoptimised(original)) {
             notes.warn(format!(
                 "`{name}` is optimised code, and the calls that were inlined are not replaced"
+            ));
+        }
+        // Our own compilations are told to keep the calls.
+        let is_source = |path: &PathBuf| path.extension().is_some_and(|extension| extension == "c");
+        if has_intrinsic(module, name) && !request.files.iter().all(is_source) {
+            notes.warn(format!(
+                "calls of `{name}` are only all replaced in code built with -fno-builtin-{name}"
             ));
         }
         for original in originals {
@@ -91,8 +100,7 @@ fn originals(module: Module, name: &str) -> Result<Vec<Value>, String> {
             "_FORTIFY_SOURCE has turned its calls into `__{name}_chk`; build without that macro"
         ));
     }
-    let intrinsic = format!("llvm.{name}.");
-    if found.is_empty() && module.functions().any(|function| function.name().starts_with(&intrinsic)) {
+    if found.is_empty() && has_intrinsic(module, name) {
         return Err(format!(
             "the compiler has turned its calls into instructions; build with -fno-builtin-{name}"
         ));
@@ -105,6 +113,11 @@ fn originals(module: Module, name: &str) -> Result<Vec<Value>, String> {
         );
     }
     Ok(found)
+}
+
+fn has_intrinsic(module: Module, name: &str) -> bool {
+    let prefix = format!("llvm.{name}.");
+    module.functions().any(|function| function.name().starts_with(&prefix))
 }
 
 /// The inner error is the reason why the stub will not do.

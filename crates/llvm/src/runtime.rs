@@ -31,11 +31,11 @@ pub fn bitcode(triple: &str) -> Result<Option<Vec<u8>>, Error> {
     let clang = clang::find_clang()?;
     let key = (CONTENT_HASH, FLAGS, triple, clang::identity(&clang), binding::library_version());
     let path = cache::path("runtime", key).with_extension("bc");
-    if let Some(bytes) = read_checked(&path) {
+    if let Some(bytes) = cache::read_checked(&path) {
         return Ok(Some(bytes));
     }
     let bytes = compile(&clang, triple, &names)?;
-    cache::publish(&path, |draft| fs::write(draft, [&bytes[..], &checksum(&bytes)].concat()))?;
+    cache::write_checked(&path, &bytes)?;
     Ok(Some(bytes))
 }
 
@@ -62,17 +62,6 @@ pub fn parse(context: &Context, bytes: Option<&[u8]>) -> Result<Option<Module>, 
     binding::now_reading(NAME);
     let module = bytes.map(|bytes| context.parse_bitcode_lazily(bytes)).transpose();
     module.map_err(|message| Error::BrokenInput { name: NAME.into(), message })
-}
-
-/// A damaged entry counts as missing, and so is made again.
-fn read_checked(path: &Path) -> Option<Vec<u8>> {
-    let mut bytes = fs::read(path).ok()?;
-    let stored = bytes.split_off(bytes.len().checked_sub(size_of::<u32>())?);
-    (stored == checksum(&bytes)).then_some(bytes)
-}
-
-fn checksum(bytes: &[u8]) -> [u8; 4] {
-    crc32fast::hash(bytes).to_le_bytes()
 }
 
 fn source_dir() -> Result<PathBuf, Error> {

@@ -90,6 +90,24 @@ impl Value {
         self.set_linkage(WEAK_LINKAGE);
     }
 
+    /// Gives all of a list of constructors or destructors one priority, and keeps the order that they run in.
+    pub fn set_priorities(self, priority: u64) {
+        let Some(list) = self.initializer() else { return };
+        let (of, count) = (list.value_type().element(), list.value_type().array_length());
+        let fields = |entry: Value| Some([entry.element(0)?, entry.element(1)?, entry.element(2)?]);
+        let entries: Option<Vec<_>> = (0..count as u32).map(|index| fields(list.element(index)?)).collect();
+        let Some(mut entries) = entries else { return };
+        entries.sort_by_key(|[stated, ..]| stated.small_integer());
+        let changed = |[stated, function, data]: [Value; 3]| {
+            let fields = [stated.value_type().constant(priority), function, data];
+            llvm!(LLVMConstNamedStruct(of => Type, fields.as_ptr() => *const Value, 3 => u32) -> Value)
+        };
+        let entries: Vec<Value> = entries.into_iter().map(changed).collect();
+        let list =
+            llvm!(LLVMConstArray2(of => Type, entries.as_ptr() => *const Value, count => u64) -> Value);
+        llvm!(LLVMSetInitializer(self => Value, list => Value));
+    }
+
     pub fn rename(self, name: &str) {
         llvm!(LLVMSetValueName2(self => Value, name.as_ptr() => *const u8, name.len() => usize));
     }

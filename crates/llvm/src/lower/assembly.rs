@@ -1,6 +1,6 @@
-//! The inline assembly that portable programs use: barriers, asking about the processor, and moving bytes.
+//! The inline assembly that portable programs use: barriers, asking about the processor, and word arithmetic.
 
-use everypath_arith::{BinaryOp, UnaryOp};
+use everypath_arith::{BinaryOp, CompareOp, UnaryOp};
 use everypath_ir::{Op, Operand, Width};
 use rustc_hash::FxHashMap;
 
@@ -60,7 +60,7 @@ impl Lowering<'_> {
                 registers.insert(place.clone(), Some((self.scalar(input)?, width)));
             }
         }
-        let mut state = State { code: &mut self.code, places, registers, stack: Vec::new() };
+        let mut state = State { code: &mut self.code, places, registers, stack: Vec::new(), carry: None };
         let results = statements.iter().try_for_each(|statement| state.run(statement)).and_then(|()| {
             state.stack.is_empty().then_some(())?;
             outputs.iter().zip(widths).map(|(output, width)| state.read(output, width)).collect()
@@ -101,6 +101,14 @@ fn statements(text: &str) -> Vec<String> {
     let mut statements: Vec<String> =
         spaced.filter(|statement| !statement.is_empty() && !statement.starts_with(".p2align")).collect();
     statements.iter_mut().for_each(|statement| *statement = statement.replace(", ", ","));
+    // This prefix only makes the search faster.
+    statements.dedup_by(|next, prefix| {
+        let is_search = prefix == "rep" && next.starts_with("bsf");
+        if is_search {
+            std::mem::swap(next, prefix);
+        }
+        is_search
+    });
     statements
 }
 
@@ -109,6 +117,8 @@ struct State<'a, 'b> {
     places: Vec<Option<String>>,
     registers: FxHashMap<String, Contents>,
     stack: Vec<Contents>,
+    /// The carry flag, if the last statement set it in a known way.
+    carry: Option<Operand>,
 }
 
 impl State<'_, '_> {
@@ -116,6 +126,7 @@ impl State<'_, '_> {
     fn run(&mut self, statement: &str) -> Option<()> {
         let (mnemonic, operands) = statement.split_once(' ').unwrap_or((statement, ""));
         let operands: Vec<&str> = operands.split(',').filter(|operand| !operand.is_empty()).collect();
+        let carry = self.carry.take();
         match (mnemonic, &operands[..]) {
             ("cpuid", []) => {
                 let leaf = self.read("ax", 32)?;
@@ -132,19 +143,29 @@ impl State<'_, '_> {
             }
             (_, [.., last]) => {
                 let suffixes = [("", None), ("w", Some(16)), ("l", Some(32)), ("q", Some(64))];
-                let stems = ["mov", "xchg", "xor", "push", "pop", "bswap", "rol", "ror"];
+                let stems = [
+                    "mov", "xchg", "xor", "push", "pop", "bswap", "rol", "ror", "add", "adc", "sub", "sbb",
+                    "mul", "div", "bsf", "bsr",
+                ];
                 let stem = stems.into_iter().find(|stem| mnemonic.starts_with(stem))?;
                 let stated = suffixes.into_iter().find(|(suffix, _)| *suffix == &mnemonic[stem.len()..])?.1;
                 let width =
                     stated.or_else(|| operands.iter().rev().find_map(|operand| self.locate(operand)?.1))?;
-                self.operate(stem, &operands[..operands.len() - 1], self.locate(last)?.0, width)?;
+                self.operate(stem, &operands[..operands.len() - 1], self.locate(last)?.0, width, carry)?;
             }
             _ => return None,
         }
         Some(())
     }
 
-    fn operate(&mut self, stem: &str, sources: &[&str], target: String, width: Width) -> Option<()> {
+    fn operate(
+        &mut self,
+        stem: &str,
+        sources: &[&str],
+        target: String,
+        width: Width,
+        carry: Option<Operand>,
+    ) -> Option<()> {
         let contents = match (stem, sources) {
             ("mov", [source]) => self.contents(&self.locate(source)?.0, width),
             ("xchg", [other]) => {
@@ -154,6 +175,38 @@ impl State<'_, '_> {
                 theirs
             }
             ("xor", [other]) if self.locate(other)?.0 == target => Some((self.code.integer(width, 0), width)),
+            ("add" | "adc" | "sub" | "sbb", [source]) => {
+                let op = if stem.starts_with('a') { BinaryOp::Add } else { BinaryOp::Subtract };
+                let (left, right) = (self.read(&target, width)?, self.source(source, width)?);
+                let [left, right] = [left, right].map(|value| self.code.resize(width, 2 * width, value));
+                let mut whole = self.code.binary(op, 2 * width, left, right);
+                if matches!(stem, "adc" | "sbb") {
+                    let carry = self.code.resize(1, 2 * width, carry?);
+                    whole = self.code.binary(op, 2 * width, whole, carry);
+                }
+                let [low, high] = self.halves(whole, width);
+                self.carry = Some(self.code.resize(width, 1, high));
+                Some((low, width))
+            }
+            ("mul" | "div", []) => {
+                let operand = self.read(&target, width)?;
+                let [low, high] =
+                    if stem == "mul" { self.multiply(operand, width) } else { self.divide(operand, width) }?;
+                self.registers
+                    .extend([("ax".into(), Some((low, width))), ("dx".into(), Some((high, width)))]);
+                return Some(());
+            }
+            ("bsf" | "bsr", [source]) => {
+                let from = self.source(source, width)?;
+                let op = if stem == "bsf" { UnaryOp::TrailingZeros } else { UnaryOp::LeadingZeros };
+                let zeros = self.code.compute(|to| Op::Unary { op, width, to, from });
+                let flip = if stem == "bsf" { 0 } else { i64::from(width) - 1 };
+                let index = self.code.binary_with(BinaryOp::Xor, width, zeros, flip);
+                let (is_zero, unset) =
+                    (self.code.compare_with(CompareOp::Equal, width, from, 0), self.code.unset());
+                // Processors differ in what they give for zero.
+                Some((self.code.select(width, is_zero, unset, index), width))
+            }
             ("push", []) => {
                 let contents = self.contents(&target, width);
                 self.stack.push(contents);
@@ -176,9 +229,45 @@ impl State<'_, '_> {
         Some(())
     }
 
+    fn multiply(&mut self, factor: Operand, width: Width) -> Option<[Operand; 2]> {
+        let [left, right] =
+            [self.read("ax", width)?, factor].map(|value| self.code.resize(width, 2 * width, value));
+        let product = self.code.binary(BinaryOp::Multiply, 2 * width, left, right);
+        Some(self.halves(product, width))
+    }
+
+    fn divide(&mut self, divisor: Operand, width: Width) -> Option<[Operand; 2]> {
+        let (low, high, double) = (self.read("ax", width)?, self.read("dx", width)?, 2 * width);
+        // A quotient that does not fit is the same fault as a divisor of zero.
+        let (fits, zero) =
+            (self.code.compare(CompareOp::UnsignedLess, width, high, divisor), self.code.integer(width, 0));
+        let divisor = self.code.select(width, fits, divisor, zero);
+        let [low, high, divisor] = [low, high, divisor].map(|value| self.code.resize(width, double, value));
+        let high = self.code.binary_with(BinaryOp::ShiftLeft, double, high, width.into());
+        let dividend = self.code.binary(BinaryOp::Or, double, high, low);
+        Some([BinaryOp::UnsignedDivide, BinaryOp::UnsignedRemainder].map(|op| {
+            let result = self.code.binary(op, double, dividend, divisor);
+            self.code.resize(double, width, result)
+        }))
+    }
+
+    fn halves(&mut self, whole: Operand, width: Width) -> [Operand; 2] {
+        let high = self.code.binary_with(BinaryOp::LogicalShiftRight, 2 * width, whole, width.into());
+        [whole, high].map(|half| self.code.resize(2 * width, width, half))
+    }
+
+    fn source(&mut self, text: &str, width: Width) -> Option<Operand> {
+        match text.strip_prefix("$$") {
+            // The assembler reads a number with a leading zero as octal.
+            Some(number) if number.len() > 1 && number.starts_with('0') => None,
+            Some(number) => Some(self.code.integer(width, number.parse::<u16>().ok()?.into())),
+            None => self.read(&self.locate(text)?.0, width),
+        }
+    }
+
     fn amount(&mut self, text: &str, width: Width) -> Option<Operand> {
-        if let Some(number) = text.strip_prefix("$$").filter(|number| !number.starts_with('0')) {
-            return Some(self.code.integer(width, number.parse::<u8>().ok()?.into()));
+        if text.starts_with("$$") {
+            return self.source(text, width);
         }
         let place = if text == "%cl" { "cx".into() } else { self.locate(&text.replace(":b}", "}"))?.0 };
         let low = self.read(&place, 8)?;
