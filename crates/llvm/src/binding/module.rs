@@ -7,7 +7,7 @@ use std::{iter, ptr};
 use super::{Metadata, Value, copy_bytes, copy_text, library_version, take_message};
 
 /// A context that has read less than this is not worth the time that freeing it takes.
-const SMALL_INPUT_BYTES: usize = 256 << 10;
+const SMALL_INPUT_BYTES: usize = 1 << 20;
 
 /// Owns modules and all that is in them.
 pub struct Context {
