@@ -3,6 +3,7 @@
 mod coverage;
 mod distance;
 mod frontier;
+mod hard_queries;
 mod path;
 mod rebuild;
 mod report;
@@ -10,6 +11,8 @@ mod run;
 mod search;
 mod settings;
 mod shared;
+mod shrinking;
+mod tally;
 mod worker;
 
 pub use everypath_machine::{Cost, is_builtin};

@@ -4,12 +4,21 @@ use everypath_ir::{BlockId, Position, Program};
 use everypath_machine::{Image, Machine, State};
 use everypath_outcome::{Cut, CutReason, Ending, PathResult};
 
+use crate::hard_queries::Undecided;
+
 /// The most instructions between two looks at the budgets and the search.
 pub const SLICE: u64 = 100_000;
 
 pub struct Path {
     form: Form,
+    pub notes: Notes,
+}
+
+/// What the search knows of a path, and the machine does not.
+#[derive(Default)]
+pub struct Notes {
     pub new_blocks: Vec<BlockId>,
+    pub undecided: Undecided,
 }
 
 enum Form {
@@ -19,8 +28,8 @@ enum Form {
 }
 
 impl Path {
-    pub fn new(state: Box<State>, new_blocks: Vec<BlockId>) -> Self {
-        Self { form: Form::Whole(state), new_blocks }
+    pub fn new(state: Box<State>, notes: Notes) -> Self {
+        Self { form: Form::Whole(state), notes }
     }
 
     /// A shrunk path has none.
@@ -43,9 +52,9 @@ impl Path {
         self,
         image: &Image,
         is_stopping: impl Fn() -> bool,
-    ) -> Result<(Box<State>, Vec<BlockId>), Self> {
+    ) -> Result<(Box<State>, Notes), Self> {
         let result = match self.form {
-            Form::Whole(state) => return Ok((state, self.new_blocks)),
+            Form::Whole(state) => return Ok((state, self.notes)),
             Form::Shrunk(ref shrunk) => &shrunk.0,
         };
         let (mut machine, mut state) = Machine::resuming(image, result);
@@ -56,7 +65,7 @@ impl Path {
             let end = machine.run(&mut state, slice_end);
             assert!(end.is_none(), "a path ended while it was rebuilt: {end:?}");
             if is_in_last_block && state.is_before_a_block(image.program()) {
-                return Ok((Box::new(state), self.new_blocks));
+                return Ok((Box::new(state), self.notes));
             }
             if is_stopping() {
                 return Err(self);
@@ -69,6 +78,10 @@ impl Path {
             Form::Whole(state) => (state.result(Ending::Cut, None), state.position(program)),
             Form::Shrunk(shrunk) => (shrunk.0.clone(), shrunk.1),
         };
-        PathResult { cut: Some(Cut { reason, position }), new_blocks: self.new_blocks.clone(), ..result }
+        PathResult {
+            cut: Some(Cut { reason, position }),
+            new_blocks: self.notes.new_blocks.clone(),
+            ..result
+        }
     }
 }

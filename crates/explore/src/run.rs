@@ -8,11 +8,12 @@ use everypath_ir::Program;
 use everypath_machine::Image;
 use everypath_outcome::{CutReason, Setup};
 
-use crate::path::Path;
+use crate::path::{Notes, Path};
 use crate::report::{Observer, Totals};
 use crate::settings::{PROGRESS_INTERVAL, Settings};
 use crate::shared::Shared;
-use crate::worker::{self, MAX_MESSAGES, Tally};
+use crate::tally::{MAX_MESSAGES, Tally};
+use crate::worker;
 
 /// How often the budgets are looked at. A run that is over by the first look never starts a second worker.
 const TICK: Duration = Duration::from_millis(10);
@@ -30,7 +31,7 @@ pub fn explore(program: &Program, setup: &Setup, settings: &Settings, observer: 
         &image,
         settings,
         observer,
-        Path::new(Box::new(image.start_from(&settings.seeds)), Vec::new()),
+        Path::new(Box::new(image.start_from(&settings.seeds)), Notes::default()),
     );
     let tallies: Vec<Tally> = thread::scope(|scope| {
         let mut workers = vec![start_worker(scope, &shared, 0)];

@@ -58,6 +58,16 @@ impl Searcher {
         }
     }
 
+    pub fn work(&self) -> u64 {
+        self.work
+    }
+
+    /// Work on a hard query. What comes of it gets a turn of its own.
+    pub fn spend_aside(&mut self, work: u64) {
+        self.work += work;
+        self.turn_ends_at = self.work + SHORTEST_TURN;
+    }
+
     pub fn spend(&mut self, work: u64) {
         self.work += work;
     }

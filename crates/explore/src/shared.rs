@@ -11,6 +11,7 @@ use everypath_outcome::CutReason;
 
 use crate::coverage::Coverage;
 use crate::distance::FlowGraph;
+use crate::hard_queries::HardQuery;
 use crate::path::Path;
 use crate::report::{Observer, PathCounts, Progress};
 use crate::settings::Settings;
@@ -44,9 +45,14 @@ pub struct Counters {
     pub instructions: AtomicU64,
 }
 
-/// Paths on their way from a busy worker to an idle one.
+pub enum Job {
+    Path(Path),
+    Query(Box<HardQuery>),
+}
+
+/// Work on its way from a busy worker to an idle one.
 struct Pool {
-    paths: Vec<Path>,
+    jobs: Vec<Job>,
     workers: usize,
     idle: usize,
 }
@@ -69,7 +75,7 @@ impl<'a> Shared<'a> {
             memory_pressure: AtomicU32::new(0),
             flow_graph: OnceLock::new(),
             stopped: OnceLock::new(),
-            pool: Mutex::new(Pool { paths: vec![first], workers: 0, idle: 0 }),
+            pool: Mutex::new(Pool { jobs: vec![Job::Path(first)], workers: 0, idle: 0 }),
             pool_changed: Condvar::new(),
             wanted: AtomicUsize::new(0),
         }
@@ -105,22 +111,22 @@ impl<'a> Shared<'a> {
         self.wanted.load(Relaxed) > 0
     }
 
-    pub fn give(&self, path: Path) {
+    pub fn give(&self, job: Job) {
         let mut pool = self.lock();
-        pool.paths.push(path);
+        pool.jobs.push(job);
         self.note_demand(&pool);
         self.pool_changed.notify_all();
     }
 
-    /// Waits for a path. There is none once every worker is idle, or the run is stopping and the pool is empty.
-    pub fn take(&self) -> Option<Path> {
+    /// Waits for a job. There is none once every worker is idle, or the run is stopping and the pool is empty.
+    pub fn take(&self) -> Option<Job> {
         let mut pool = self.lock();
         pool.idle += 1;
         loop {
-            if let Some(path) = pool.paths.pop() {
+            if let Some(job) = pool.jobs.pop() {
                 pool.idle -= 1;
                 self.note_demand(&pool);
-                return Some(path);
+                return Some(job);
             }
             if pool.idle == pool.workers || self.is_stopping() {
                 self.pool_changed.notify_all();
@@ -131,9 +137,14 @@ impl<'a> Shared<'a> {
         }
     }
 
+    /// What nobody took before the run stopped.
+    pub fn take_leftover(&self) -> Option<Job> {
+        self.lock().jobs.pop()
+    }
+
     /// Waits for at most that long, and says whether all work is done.
     pub fn wait_until_done(&self, timeout: Duration) -> bool {
-        let is_busy = |pool: &mut Pool| pool.idle < pool.workers || !pool.paths.is_empty();
+        let is_busy = |pool: &mut Pool| pool.idle < pool.workers || !pool.jobs.is_empty();
         let waited = self.pool_changed.wait_timeout_while(self.lock(), timeout, is_busy);
         !waited.unwrap_or_else(PoisonError::into_inner).1.timed_out()
     }
@@ -155,7 +166,7 @@ impl<'a> Shared<'a> {
     }
 
     fn note_demand(&self, pool: &Pool) {
-        self.wanted.store(pool.idle.saturating_sub(pool.paths.len()), Relaxed);
+        self.wanted.store(pool.idle.saturating_sub(pool.jobs.len()), Relaxed);
     }
 
     fn lock(&self) -> MutexGuard<'_, Pool> {

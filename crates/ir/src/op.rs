@@ -249,7 +249,9 @@ pub struct Switch {
 impl Switch {
     #[inline]
     pub fn target(&self, value: u64) -> CodeIndex {
-        self.cases.binary_search_by_key(&value, |case| case.0).map_or(self.default, |index| self.cases[index].1)
+        self.cases
+            .binary_search_by_key(&value, |case| case.0)
+            .map_or(self.default, |index| self.cases[index].1)
     }
 }
 

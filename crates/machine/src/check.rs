@@ -8,6 +8,7 @@ use everypath_term::{Model, Term};
 
 use crate::decide::Other;
 use crate::machine::{End, Runner, Step};
+use crate::question::Purpose;
 use crate::value::{POISON_OVERFLOW, POISON_SHIFT, POISON_WIDTH, Value};
 
 /// How many frames a report keeps from each end of a deep stack.
@@ -95,7 +96,7 @@ impl Runner<'_, '_> {
             return self.restrict(bad.inverted(), CutReason::UncheckedBug(kind));
         }
         if !self.model().holds(bad) {
-            match self.ask(bad)? {
+            match self.ask(bad, Purpose::Check)? {
                 Other::Impossible => return Ok(()),
                 Other::Possible(model) => self.stop_sibling(bad, model, kind, facts(self)),
                 Other::Open => {}
@@ -103,7 +104,9 @@ impl Runner<'_, '_> {
             self.constrain(bad.inverted(), ConditionSource::Check);
             return Ok(());
         }
-        match self.ask(&bad.inverted())? {
+        // Whether a path survives the bug depends on this answer. A path that must stop anyway can do without it.
+        let good = bad.inverted();
+        match if kind.is_survivable() { self.insist(&good)? } else { self.ask(&good, Purpose::Decision)? } {
             Other::Possible(model) => {
                 self.stop_sibling(bad, self.model().clone(), kind, facts(self));
                 self.state.narrow(bad.inverted(), Some(model));
@@ -138,7 +141,9 @@ impl Runner<'_, '_> {
             return Err(self.cut(CutReason::Interrupted));
         }
         self.state.faults += 1;
-        let stops = !kind.is_survivable() || original == Some((self.state.faults, Ending::Stopped));
+        let stops = !kind.is_survivable()
+            || self.state.last_fault == Some(self.state.faults)
+            || original == Some((self.state.faults, Ending::Stopped));
         let is_at = |position| move |known: &Arc<Finding>| (known.kind, known.position) == (kind, position);
         let here = self.state.position(self.image.program);
         if stops || !self.state.findings.iter().any(is_at(here)) {

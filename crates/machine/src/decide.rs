@@ -2,17 +2,18 @@
 
 use everypath_ir::CodeIndex;
 use everypath_outcome::{BranchOutcome, Condition, ConditionSource, CutReason};
-use everypath_solver::{Answer, GaveUp};
+use everypath_solver::{Answer, GaveUp, Patience};
 use everypath_term::{Model, Term};
 
-use crate::machine::{Cost, End, Mode, Runner, Step};
+use crate::machine::{End, Mode, Runner, Step};
+use crate::question::{Purpose, cut_reason};
 use crate::state::State;
 
 /// Whether some input of the path meets a condition.
 pub enum Other {
     Possible(Model),
     Impossible,
-    /// Nobody asked, or the solver gave up and those inputs are now cut. The path must rule them out.
+    /// Nobody asked, or those inputs are now cut or put aside. The path must rule them out.
     Open,
 }
 
@@ -21,27 +22,29 @@ impl Runner<'_, '_> {
         self.state.path.model()
     }
 
-    pub fn ask(&mut self, condition: &Term) -> Step<Other> {
+    /// Asks about inputs that the path does not need in order to go on, so a hard query can be put aside.
+    pub fn ask(&mut self, condition: &Term, purpose: Purpose) -> Step<Other> {
+        self.ask_with(condition, self.machine.patience, purpose)
+    }
+
+    pub fn insist(&mut self, condition: &Term) -> Step<Other> {
+        self.ask_with(condition, Patience::Full, Purpose::Decision)
+    }
+
+    fn ask_with(&mut self, condition: &Term, patience: Patience, purpose: Purpose) -> Step<Other> {
         if condition.is_zero() {
             return Ok(Other::Impossible);
         }
-        let Mode::Exploring(solver) = &mut self.machine.mode else { return Ok(Other::Open) };
         if let Some(seed) = self.state.seeds.iter().find(|seed| seed.model.holds(condition)) {
             return Ok(Other::Possible(seed.model.clone()));
         }
-        let time_before = self.machine.costs.is_some().then(|| solver.time_spent());
-        let answer = solver.check(&self.state.path, condition);
-        if let (Some(costs), Some(before)) = (&mut self.machine.costs, time_before) {
-            let forks = matches!(answer, Answer::Possible(_)).into();
-            let cost = Cost { forks, queries: 1, solver_time: solver.time_spent() - before };
-            *costs.entry(self.state.position(self.image.program)).or_default() += cost;
-        }
-        match answer {
-            Answer::Possible(model) => return Ok(Other::Possible(model)),
-            Answer::Impossible => return Ok(Other::Impossible),
-            Answer::Unknown(GaveUp::Interrupted) => return Err(self.cut(CutReason::Interrupted)),
-            Answer::Unknown(GaveUp::Timeout) => self.cut_others(CutReason::SolverTimeout),
-            Answer::Unknown(GaveUp::Failed(message)) => self.cut_others(CutReason::SolverFailed(message)),
+        match self.machine.query(self.state, condition, patience) {
+            None => {}
+            Some(Answer::Possible(model)) => return Ok(Other::Possible(model)),
+            Some(Answer::Impossible) => return Ok(Other::Impossible),
+            Some(Answer::Unknown(GaveUp::Interrupted)) => return Err(self.cut(CutReason::Interrupted)),
+            Some(Answer::Unknown(GaveUp::TooHard)) => self.put_aside(condition, purpose),
+            Some(Answer::Unknown(reason)) => self.cut_others(cut_reason(reason)),
         }
         Ok(Other::Open)
     }
@@ -49,7 +52,7 @@ impl Runner<'_, '_> {
     /// An input that meets a condition which is merely wished for. No answer is no loss.
     pub fn wish(&mut self, condition: &Term) -> Option<Model> {
         let Mode::Exploring(solver) = &mut self.machine.mode else { return None };
-        match solver.check(&self.state.path, condition) {
+        match solver.check_with(&self.state.path, condition, Patience::Short) {
             Answer::Possible(model) => Some(model),
             _ => None,
         }
@@ -78,7 +81,7 @@ impl Runner<'_, '_> {
             self.constrain(condition, ConditionSource::Assumption);
             return Ok(());
         }
-        match self.ask(&condition)? {
+        match self.insist(&condition)? {
             Other::Possible(model) => {
                 self.state.narrow(condition, Some(model));
                 Ok(())
@@ -98,6 +101,7 @@ impl Runner<'_, '_> {
     }
 
     pub fn branch(&mut self, condition: &Term, then: CodeIndex, otherwise: CodeIndex) -> Step {
+        self.state.is_branch_counted = false;
         let (taken, sibling) = self.fork(condition, ConditionSource::Branch)?;
         if let Some(mut sibling) = sibling {
             sibling.frame_mut().next = if taken { otherwise } else { then };
@@ -121,7 +125,12 @@ impl Runner<'_, '_> {
         if !outcome {
             std::mem::swap(&mut own, &mut other);
         }
-        let sibling = match self.ask(&other)? {
+        let purpose = if source == ConditionSource::Branch {
+            Purpose::Branch { is_counted: false }
+        } else {
+            Purpose::Decision
+        };
+        let sibling = match self.ask(&other, purpose)? {
             Other::Impossible => return Ok((outcome, None)),
             Other::Open => None,
             Other::Possible(model) => {
@@ -144,8 +153,10 @@ impl Runner<'_, '_> {
         let (outcome, own) = case_of(self.model());
         let mut rest = own.inverted();
         let mut siblings = Vec::new();
+        self.state.constraints -= u32::from(self.state.is_branch_counted);
+        let was_counted = std::mem::take(&mut self.state.is_branch_counted);
         let is_settled = loop {
-            match self.ask(&rest)? {
+            match self.ask(&rest, Purpose::Branch { is_counted: was_counted || !siblings.is_empty() })? {
                 Other::Impossible => break siblings.is_empty(),
                 Other::Open => break false,
                 Other::Possible(model) => {
@@ -159,7 +170,7 @@ impl Runner<'_, '_> {
                 }
             }
         };
-        self.state.constraints += u32::from(!siblings.is_empty());
+        self.state.constraints += u32::from(was_counted || !siblings.is_empty());
         self.machine.events.siblings.append(&mut siblings);
         if !is_settled {
             self.constrain(own, ConditionSource::Branch);
@@ -184,7 +195,7 @@ impl Runner<'_, '_> {
     /// Cuts the inputs that do not meet the condition.
     pub fn restrict(&mut self, condition: Term, reason: CutReason) -> Step {
         if self.model().holds(&condition) {
-            match self.ask(&condition.inverted())? {
+            match self.ask(&condition.inverted(), Purpose::Cut(reason.clone()))? {
                 Other::Impossible => return Ok(()),
                 Other::Possible(_) => self.cut_others(reason),
                 Other::Open => {}
@@ -192,7 +203,7 @@ impl Runner<'_, '_> {
             self.constrain(condition, ConditionSource::Check);
             return Ok(());
         }
-        let Other::Possible(model) = self.ask(&condition)? else { return Err(self.cut(reason)) };
+        let Other::Possible(model) = self.insist(&condition)? else { return Err(self.cut(reason)) };
         self.cut_others(reason);
         self.state.narrow(condition, Some(model));
         Ok(())

@@ -84,6 +84,8 @@ impl<'a> Image<'a> {
             instructions: 0,
             faults: 0,
             constraints: 0,
+            is_branch_counted: false,
+            last_fault: None,
         };
         let builtins = program.functions.iter().map(|function| match function.body {
             Some(_) => None,

@@ -18,13 +18,18 @@ use crate::value::{Grip, ObjectId, Origin, Value, word};
 /// With more blocks than this kept only by symbolic pointers, their fate is not worked out.
 const MAX_UNSURE_BLOCKS: usize = 128;
 
+/// A word with more possible values than this is taken for a number.
+const MAX_CHOICES: usize = 8;
+
 /// A heap block, by its place in `Graph::blocks`.
 type Block = usize;
 
+/// By its base, each block's last address.
+type Extents = BTreeMap<u64, (u64, Block)>;
+
 struct Graph {
     blocks: Vec<ObjectId>,
-    /// Each block's base and last address.
-    extents: BTreeMap<u64, (u64, Block)>,
+    extents: Extents,
     by_index: BTreeMap<u32, Block>,
     is_reached: Vec<bool>,
     waiting: Vec<Block>,
@@ -46,6 +51,7 @@ impl Runner<'_, '_> {
         if doubtful.is_empty() {
             return Ok(());
         }
+        graph.unsure.retain(|(_, value)| self.may_point(&graph.extents, value));
         let is_unsure = graph
             .unsure
             .iter()
@@ -124,6 +130,7 @@ impl Runner<'_, '_> {
                 graph.unsure.push((Some(holder), value.clone()))
             });
         }
+        graph.unsure.retain(|(_, value)| self.may_point(&graph.extents, value));
         let mut edges = Vec::new();
         for (holder, value) in &graph.unsure {
             let to_each =
@@ -143,27 +150,27 @@ impl Runner<'_, '_> {
         kept
     }
 
+    /// Input that merely could equal an address keeps nothing. A pointer that was copied byte by byte does.
+    fn may_point(&self, extents: &Extents, value: &Value) -> bool {
+        let Value::Term(bits) = value else { return true };
+        let Some((&lowest, _)) = extents.first_key_value() else { return false };
+        let is_an_address = |address| block_at(extents, address).is_some();
+        bits.width() == self.pointer_width()
+            && bits.range().1 >= lowest
+            && (is_an_address(self.model().value(bits))
+                || bits.possible_values(MAX_CHOICES).is_some_and(|all| all.into_iter().any(is_an_address)))
+    }
+
     /// The condition that a word points to a block.
     fn edge(&self, graph: &Graph, value: &Value, to: Block) -> Term {
-        let (id, width) = (graph.blocks[to], self.pointer_width());
+        let id = graph.blocks[to];
         let object = self.state.memory.object(id);
         match value {
             Value::Rich(parts) if matches!(parts.origin, Origin::Many(_)) => {
                 let is = |grip| parts.origin.term().equals(&word(Origin::code(id, grip)));
                 is(Grip::Firm).or(&is(Grip::Loose))
             }
-            // Input that merely could equal an address keeps nothing. A pointer that was copied byte by byte does.
-            Value::Term(bits) if bits.width() == width => {
-                let is_an_address = |address| graph.block_at(address).is_some();
-                let may_point = bits
-                    .possible_values(MAX_UNSURE_BLOCKS)
-                    .is_some_and(|all| all.into_iter().any(is_an_address));
-                if may_point || is_an_address(self.model().value(bits)) {
-                    object.spans_term(bits)
-                } else {
-                    Term::boolean(false)
-                }
-            }
+            Value::Term(bits) => object.spans_term(bits),
             _ => Term::boolean(graph.sure_block(value) == Some(to)),
         }
     }
@@ -188,19 +195,16 @@ impl Graph {
             self.by_index.get(&{ id.index }).copied().filter(|&block| self.blocks[block] == id)
         };
         match value {
-            Value::Int(address) => self.block_at(*address),
-            Value::Pointer { object, address, .. } => self.block_at(*address).or_else(|| named(*object)),
+            Value::Int(address) => block_at(&self.extents, *address),
+            Value::Pointer { object, address, .. } => {
+                block_at(&self.extents, *address).or_else(|| named(*object))
+            }
             Value::Rich(parts) => match parts.origin {
                 Origin::One(object, _) => named(object),
                 _ => None,
             },
             _ => None,
         }
-    }
-
-    fn block_at(&self, address: u64) -> Option<Block> {
-        let (_, &(last, block)) = self.extents.range(..=address).next_back()?;
-        (address <= last).then_some(block)
     }
 
     fn scan(&mut self, contents: &Contents, size: u64, mut visit: impl FnMut(&mut Self, &Value)) {
@@ -257,4 +261,9 @@ impl Graph {
         }
         false
     }
+}
+
+fn block_at(extents: &Extents, address: u64) -> Option<Block> {
+    let (_, &(last, block)) = extents.range(..=address).next_back()?;
+    (address <= last).then_some(block)
 }

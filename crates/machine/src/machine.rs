@@ -6,11 +6,12 @@ use std::time::Duration;
 
 use everypath_ir::{BlockId, Operand, Position, Slot};
 use everypath_outcome::{BranchOutcome, Condition, Cut, CutReason, Ending, PathResult, Record};
-use everypath_solver::Solver;
+use everypath_solver::{Patience, Solver};
 use everypath_term::Term;
 
 use crate::access::TableReads;
 use crate::image::Image;
+use crate::question::Question;
 use crate::state::State;
 use crate::value::Value;
 
@@ -20,6 +21,8 @@ pub struct Machine<'a> {
     pub(crate) mode: Mode,
     pub(crate) table_reads: TableReads,
     pub events: Events,
+    /// A query that needs more is put aside, as an event.
+    pub patience: Patience,
     /// How often each block was entered.
     pub block_counts: Vec<u64>,
     /// By position in the user's code. It is filled if the caller sets it.
@@ -57,6 +60,8 @@ pub struct Events {
     pub siblings: Vec<State>,
     /// Paths that branched off and stopped at a bug at once.
     pub failed: Vec<PathResult>,
+    /// The path went on without the inputs that these ask about.
+    pub put_aside: Vec<Question>,
     /// Inputs that were given up while the path went on.
     pub cuts: Vec<Cut>,
     /// Blocks that this machine had not entered before.
@@ -125,6 +130,7 @@ impl<'a> Machine<'a> {
             events: Events::default(),
             block_counts,
             costs: None,
+            patience: Patience::Full,
         }
     }
 
@@ -132,6 +138,8 @@ impl<'a> Machine<'a> {
     /// slow instructions, so that it always returns soon.
     pub fn run(&mut self, state: &mut State, until: u64) -> Option<End> {
         const MAX_GENERAL_STEPS: u32 = 4096;
+        const MAX_SOLVER_WORK: u64 = 100_000;
+        let most_work = self.solver_work() + MAX_SOLVER_WORK;
         let mut runner = Runner { image: self.image, machine: self, state, faults_before: 0, tainted: false };
         for _ in 0..MAX_GENERAL_STEPS {
             if !runner.run_concrete(until) {
@@ -141,7 +149,11 @@ impl<'a> Machine<'a> {
             if let Err(end) = runner.step() {
                 return Some(end);
             }
-            if !runner.machine.events.siblings.is_empty() {
+            let events = &runner.machine.events;
+            if !events.siblings.is_empty()
+                || !events.put_aside.is_empty()
+                || runner.machine.solver_work() > most_work
+            {
                 break;
             }
         }
@@ -153,6 +165,11 @@ impl<'a> Machine<'a> {
             Mode::Exploring(solver) => Some(solver),
             _ => None,
         }
+    }
+
+    #[inline]
+    pub fn solver_work(&self) -> u64 {
+        self.solver().map_or(0, Solver::work)
     }
 
     pub fn into_recording(self) -> Recording {

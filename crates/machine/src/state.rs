@@ -35,6 +35,10 @@ pub struct State {
     pub(crate) instructions: u64,
     pub(crate) faults: u64,
     pub(crate) constraints: u32,
+    /// The branch at which the path stands is already among its `constraints`.
+    pub(crate) is_branch_counted: bool,
+    /// The path stops at this fault, counting from 1, even if it could survive it.
+    pub(crate) last_fault: Option<u64>,
 }
 
 pub(crate) struct FollowedSeed {

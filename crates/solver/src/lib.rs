@@ -15,6 +15,7 @@ mod linear;
 mod narrow;
 mod order;
 mod path;
+mod patience;
 mod persistent;
 mod problem;
 mod recall;
@@ -27,6 +28,7 @@ mod value_set;
 
 pub use external::Backend;
 pub use path::PathCondition;
+pub use patience::Patience;
 pub use solver::{Answer, GaveUp, Options, Solver};
 pub use statistics::{LayerStatistics, Statistics};
 

@@ -11,6 +11,7 @@ use self::gates::{FALSE, Gates, Outcome, constant};
 use crate::GaveUp;
 use crate::deadline::Deadline;
 use crate::narrow::Narrowed;
+use crate::patience::SatLimit;
 use crate::problem::{Changes, Verdict};
 
 /// Building a gate costs about as much as carrying an unused one through this many queries.
@@ -22,7 +23,10 @@ const MOST_BITS: usize = 1 << 25;
 
 /// Every gate is a definition and every query a set of assumptions, so all that is learnt stays true.
 #[derive(Default)]
-pub(crate) struct Sat(Option<Box<Circuit>>);
+pub(crate) struct Sat {
+    circuit: Option<Box<Circuit>>,
+    work: u64,
+}
 
 struct Circuit {
     gates: Gates,
@@ -42,26 +46,32 @@ struct Word {
 }
 
 impl Sat {
-    /// Whether the last query was blasted in full, and can be taken up again.
-    pub fn is_running(&self) -> bool {
-        self.0.is_some()
+    pub fn work(&self) -> u64 {
+        self.work
     }
 
-    /// Gives no verdict if the conflicts run out. The conditions must be free of floats.
+    /// Whether the last query was blasted in full, and can be taken up again.
+    pub fn is_running(&self) -> bool {
+        self.circuit.is_some()
+    }
+
+    /// Gives no verdict at the limit. The conditions must be free of floats.
     pub fn solve(
         &mut self,
         problem: &Narrowed,
         model: &Model,
-        conflicts: Option<u32>,
+        limit: SatLimit,
         deadline: &Deadline,
     ) -> Result<Option<Verdict>, GaveUp> {
         let order = deadline.walk(&problem.conditions)?;
-        if let Some(stale) = self.0.take_if(|circuit| circuit.has_grown_stale(&order)) {
+        if let Some(stale) = self.circuit.take_if(|circuit| circuit.has_grown_stale(&order)) {
             discard(stale);
         }
-        let circuit = self.0.get_or_insert_with(|| Box::new(Circuit::new()));
-        let verdict = circuit.solve(&order, problem, model, conflicts, deadline);
-        if let Some(spoilt) = self.0.take_if(|_| verdict.is_err()) {
+        let circuit = self.circuit.get_or_insert_with(|| Box::new(Circuit::new()));
+        let before = circuit.gates.work();
+        let verdict = circuit.solve(&order, problem, model, limit, deadline);
+        self.work += circuit.gates.work() - before;
+        if let Some(spoilt) = self.circuit.take_if(|_| verdict.is_err()) {
             discard(spoilt);
         }
         verdict
@@ -103,17 +113,20 @@ impl Circuit {
         order: &[&Term],
         problem: &Narrowed,
         model: &Model,
-        conflicts: Option<u32>,
+        limit: SatLimit,
         deadline: &Deadline,
     ) -> Result<Option<Verdict>, GaveUp> {
         self.gates.watch(deadline);
-        let mut offsets = Vec::new();
+        let (mut offsets, gates_before) = (Vec::new(), self.gates.count());
         for (step, &term) in order.iter().enumerate() {
             deadline.check_at(step)?;
             if let Node::Input { offset, bytes } = term.node() {
                 offsets.extend(offset..offset + bytes);
             }
             if !self.words.contains_key(term) {
+                if self.gates.count() - gates_before > limit.new_gates {
+                    return Ok(None);
+                }
                 self.add(term)?;
             }
         }
@@ -125,7 +138,7 @@ impl Circuit {
         let literal = |condition: &Term| self.words[condition].bits[0];
         // The oldest come first, so that the solver can keep the start of its trail from the last query.
         let assumptions: Vec<Lit> = problem.conditions.iter().rev().map(literal).collect();
-        Ok(match self.gates.solve(&assumptions, conflicts)? {
+        Ok(match self.gates.solve(&assumptions, limit.conflicts)? {
             Outcome::Undecided => None,
             Outcome::Unsatisfiable(mut failed) => {
                 failed.sort_unstable();

@@ -11,6 +11,7 @@ use crate::external::External;
 use crate::fact::Fact;
 use crate::narrow::{Narrowed, narrow};
 use crate::path::BOUNDS_FUEL;
+use crate::patience::{Patience, SatLimit};
 use crate::problem::{Problem, Verdict};
 use crate::recall::Recall;
 use crate::sat::Sat;
@@ -27,6 +28,8 @@ pub struct Solver {
     statistics: Statistics,
     /// The layer that is at work, and since when.
     current: (Layer, Instant),
+    patience: Patience,
+    work: u64,
 }
 
 #[derive(Clone, Debug)]
@@ -59,6 +62,8 @@ pub enum GaveUp {
     Timeout,
     Interrupted,
     Failed(String),
+    /// More patience may decide it.
+    TooHard,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -87,8 +92,14 @@ const SHORT_REPAIR: (usize, usize) = (48, 1 << 17);
 const LONG_REPAIR: (usize, usize) = (2048, 1 << 20);
 const SHORT_SIMPLEX: usize = 1 << 18;
 const LONG_SIMPLEX: usize = 1 << 24;
-const SHORT_CONFLICTS: u32 = 2_000;
-const LONG_CONFLICTS: u32 = 100_000;
+/// A larger problem is not worth a brief try.
+const LONGEST_BRIEF_TAPE: usize = 1 << 12;
+
+// In units of `Solver::work`.
+const WORK_PER_FACT: u64 = 10;
+const WORK_PER_TERM: u64 = 100;
+const WORK_PER_CHILD_QUERY: u64 = 4_000_000;
+const STEPS_PER_WORK: u64 = 8;
 
 impl Solver {
     /// Starts nothing until a query needs it.
@@ -101,17 +112,32 @@ impl Solver {
             referee: External::new(Backend::Z3),
             statistics: Statistics { layers, ..Statistics::default() },
             current: (Layer::Facts, Instant::now()),
+            patience: Patience::Full,
+            work: 0,
             options,
         }
     }
 
     /// Whether the condition can hold together with the path's constraints.
     pub fn check(&mut self, path: &PathCondition, condition: &Term) -> Answer {
+        self.check_with(path, condition, Patience::Full)
+    }
+
+    /// An estimate of the effort so far that does not depend on the clock. A unit is about 5 ns.
+    pub fn work(&self) -> u64 {
+        self.work + self.sat.work()
+    }
+
+    pub fn check_with(&mut self, path: &PathCondition, condition: &Term, patience: Patience) -> Answer {
+        self.patience = patience;
         let start = Instant::now();
         self.current = (Layer::Facts, start);
         let answer = self.decide(path, condition, start).unwrap_or_else(Answer::Unknown);
         let layer = self.current.0;
         self.enter(layer);
+        if matches!(answer, Answer::Unknown(GaveUp::TooHard)) {
+            return answer;
+        }
         self.statistics.queries += 1;
         if matches!(answer, Answer::Unknown(_)) {
             self.statistics.unknown += 1;
@@ -162,6 +188,7 @@ impl Solver {
             return Ok(Answer::Impossible);
         }
         let problem = Problem::new(path, &goals);
+        self.work += WORK_PER_FACT * problem.facts.len() as u64;
         if let Some(model) = self.recall.solve(&problem, condition) {
             return Ok(Answer::Possible(model));
         }
@@ -182,11 +209,17 @@ impl Solver {
         self.enter(Layer::Enumeration);
         let tape = Tape::compile(&problem.facts, problem.goal_count, LONGEST_TAPE);
         let tape = tape.as_ref();
+        let size = tape.map_or(LONGEST_TAPE, |tape| tape.steps.len());
+        self.work += WORK_PER_TERM * size as u64;
         if let Some(tape) = tape
             && let Some(verdict) = self.search_briefly(problem, tape, deadline)?
         {
             return Ok((verdict, tape.steps.len()));
         }
+        if self.patience == Patience::Brief && size > LONGEST_BRIEF_TAPE {
+            return Err(GaveUp::TooHard);
+        }
+        self.work += 4 * WORK_PER_TERM * size as u64;
         self.enter(Layer::Sat);
         let narrowed = narrow(problem, deadline)?;
         let verdict = match (self.search_at_length(problem, tape, &narrowed, deadline)?, tape) {
@@ -228,13 +261,14 @@ impl Solver {
         narrowed: &Narrowed,
         deadline: &Deadline,
     ) -> Result<Verdict, GaveUp> {
-        let mut can_blast = !narrowed.conditions.iter().any(Term::has_floats);
-        let mut blast = |solver: &mut Self, conflicts| {
+        let has_floats = narrowed.conditions.iter().any(Term::has_floats);
+        let mut can_blast = !has_floats;
+        let mut blast = |solver: &mut Self, limit| {
             if !can_blast {
                 return Ok(None);
             }
             solver.enter(Layer::Sat);
-            let verdict = solver.sat.solve(narrowed, problem.model, conflicts, deadline);
+            let verdict = solver.sat.solve(narrowed, problem.model, limit, deadline);
             can_blast = !matches!(verdict, Err(GaveUp::Failed(_)));
             if can_blast { verdict } else { Ok(None) }
         };
@@ -245,24 +279,63 @@ impl Solver {
                 }
             };
         }
+        let patience = self.patience;
         attempt!(self.enumerate(
             problem,
             tape.filter(|_| narrowed.is_nonlinear),
             NONLINEAR_ENUMERATION,
             deadline
         ));
-        attempt!(blast(self, Some(SHORT_CONFLICTS)));
+        attempt!(blast(self, patience.min(Patience::Short).sat_limit()));
+        if patience == Patience::Brief {
+            return Err(GaveUp::TooHard);
+        }
         attempt!(self.repair(problem, tape, LONG_REPAIR, deadline));
         attempt!(deadline.check().map(|()| self.linear(problem, tape, LONG_SIMPLEX)));
-        attempt!(self.enumerate(problem, tape, LONG_ENUMERATION, deadline));
-        attempt!(blast(self, Some(LONG_CONFLICTS)));
+        if patience > Patience::Short {
+            attempt!(self.enumerate(problem, tape, LONG_ENUMERATION, deadline));
+            attempt!(blast(self, patience.sat_limit()));
+        }
+        if patience < Patience::Full {
+            return if has_floats {
+                self.ask_child_briefly(problem, narrowed, deadline)
+            } else {
+                Err(GaveUp::TooHard)
+            };
+        }
+        self.work += WORK_PER_CHILD_QUERY;
         // Neither solver is better on all hard queries, so they share the time that is left.
         let can_resume = self.current.0 == Layer::Sat && self.sat.is_running();
         self.enter(Layer::External);
         let share = if can_resume { deadline.halved() } else { deadline.clone() };
         match self.external.solve(&narrowed.conditions, &share) {
             Ok(solution) => Ok(solution.map_or_else(|| problem.refuted_as_a_whole(), Verdict::Solved)),
-            Err(reason) => blast(self, None)?.ok_or(reason),
+            Err(reason) => {
+                self.work += Patience::Full.work();
+                blast(self, SatLimit::NONE)?.ok_or(reason)
+            }
+        }
+    }
+
+    fn ask_child_briefly(
+        &mut self,
+        problem: &Problem<'_>,
+        narrowed: &Narrowed,
+        deadline: &Deadline,
+    ) -> Result<Verdict, GaveUp> {
+        self.enter(Layer::External);
+        self.work += WORK_PER_CHILD_QUERY;
+        let allowed = self.patience.child_time().min(deadline.remaining());
+        match self
+            .external
+            .solve(&narrowed.conditions, &Deadline { start: Instant::now(), allowed, ..deadline.clone() })
+        {
+            Ok(solution) => Ok(solution.map_or_else(|| problem.refuted_as_a_whole(), Verdict::Solved)),
+            Err(GaveUp::Timeout) => {
+                self.work += 4 * self.patience.work();
+                deadline.check().and(Err(GaveUp::TooHard))
+            }
+            Err(reason) => Err(reason),
         }
     }
 
@@ -275,7 +348,9 @@ impl Solver {
     ) -> Result<Option<Verdict>, GaveUp> {
         let Some(tape) = tape else { return Ok(None) };
         self.enter(Layer::Enumeration);
-        enumerate::solve(tape, problem.model, effort, deadline)
+        let verdict = enumerate::solve(tape, problem.model, effort, deadline)?;
+        self.work += verdict.as_ref().map_or(0, |_| effort / 2 / STEPS_PER_WORK);
+        Ok(verdict)
     }
 
     fn repair(
@@ -287,7 +362,10 @@ impl Solver {
     ) -> Result<Option<Verdict>, GaveUp> {
         let Some(tape) = tape else { return Ok(None) };
         self.enter(Layer::Repair);
-        Ok(repair::solve(tape, problem.model, moves, effort, deadline)?.map(Verdict::Solved))
+        let solution = repair::solve(tape, problem.model, moves, effort, deadline)?;
+        let most_steps = effort.min(moves * tape.steps.len()) as u64;
+        self.work += if solution.is_some() { most_steps / 4 } else { 2 * most_steps };
+        Ok(solution.map(Verdict::Solved))
     }
 
     fn linear(&mut self, problem: &Problem<'_>, tape: Option<&Tape<'_>>, effort: usize) -> Option<Verdict> {

@@ -18,7 +18,8 @@ impl Span {
     /// The values of `offset` from `low` to `high`, if it may have any.
     pub fn of(offset: &Term, low: u64, high: u64) -> Option<Self> {
         let (least, most) = offset.range();
-        let (stride, residue) = offset.progression();
+        // Negative offsets are out of bounds, so the stride that the signed value keeps is the one that counts.
+        let (stride, residue) = offset.signed_progression();
         Self { first: residue, last: u64::MAX, stride }.within(low.max(least), high.min(most))
     }
 

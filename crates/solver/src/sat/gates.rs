@@ -1,7 +1,9 @@
 //! Gates on single bits, folded and shared, as clauses in CaDiCaL.
 
 use rustc_hash::FxHashMap;
-use rustsat::solvers::{ControlSignal, PhaseLit, Solve, SolveIncremental, SolverResult, Terminate};
+use rustsat::solvers::{
+    ControlSignal, GetInternalStats, PhaseLit, Solve, SolveIncremental, SolverResult, Terminate,
+};
 use rustsat::types::{Lit, TernaryVal};
 use rustsat_cadical::{CaDiCaL, Config, Limit};
 
@@ -70,6 +72,11 @@ impl Gates {
 
     pub fn count(&self) -> usize {
         self.count as usize
+    }
+
+    /// In units of `Solver::work`.
+    pub fn work(&self) -> u64 {
+        200 * u64::from(self.count) + 25 * self.solver.propagations() as u64
     }
 
     pub fn watch(&mut self, deadline: &Deadline) {
