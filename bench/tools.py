@@ -38,9 +38,9 @@ def output_of(command: Command, folder: Path | None = None) -> bytes:
     return done.stdout
 
 
-def explore(program: Path, out: Path, *flags: str | Path) -> Summary:
+def explore(program: Path, out: Path, *flags: str | Path, folder: Path | None = None) -> Summary:
     command: Command = [EVERYPATH, "run", program, "--jobs=1", "--out", out, *flags]
-    done = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True)
+    done = subprocess.run(command, cwd=folder, stdin=subprocess.DEVNULL, capture_output=True)
     if done.returncode not in (0, 1, 3):
         message = done.stderr.decode(errors="replace").strip()[-500:]
         raise Failure(f"everypath exits with {done.returncode}: {message}")
