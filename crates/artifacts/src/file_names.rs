@@ -6,6 +6,8 @@ pub const USER_BITCODE: &str = "program.bc";
 pub const RUNTIME_BITCODE: &str = "runtime.bc";
 pub const LOG: &str = "paths.log";
 pub const GIVEN_FILES: &str = "given.files";
+/// A folder, with the tests of a libFuzzer harness as raw files.
+pub const CORPUS: &str = "corpus";
 pub const INSTRUCTION_COUNTS: &str = "run.istats";
 
 /// The files that one test can have.
@@ -40,6 +42,17 @@ impl TestFile {
         let test = name.strip_prefix("test")?.split_once('.')?.0.parse().ok()?;
         (self.name(test) == name).then_some(test)
     }
+}
+
+/// The name of a test's file in the corpus.
+pub fn raw_test(test: u64) -> String {
+    format!("test{test:06}")
+}
+
+pub fn is_raw_test(name: &str) -> bool {
+    name.strip_prefix("test")
+        .and_then(|number| number.parse().ok())
+        .is_some_and(|test| raw_test(test) == name)
 }
 
 /// Whether a run can write a file of this name.

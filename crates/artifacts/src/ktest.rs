@@ -47,6 +47,13 @@ impl KTest {
         Self { arguments: arguments.to_vec(), objects }
     }
 
+    /// For a test of a libFuzzer harness, the bytes that the harness gets.
+    pub fn fuzz_input(&self) -> Option<&[u8]> {
+        let is_pair = |pair: &&[KTestObject]| pair[0].name == b"size" && pair[1].name == b"data";
+        let pair = self.objects.windows(2).find(is_pair)?;
+        pair[1].bytes.get(..u32::from_le_bytes(pair[0].bytes[..].try_into().ok()?) as usize)
+    }
+
     pub fn to_bytes(&self) -> Vec<u8> {
         let mut file = Vec::with_capacity(256);
         file.extend(MAGIC);

@@ -15,6 +15,7 @@ mod ktest;
 mod literals;
 pub mod queries;
 mod record_log;
+mod shell_command;
 mod summary;
 pub mod wording;
 
@@ -28,6 +29,7 @@ pub use json::JsonError;
 pub use ktest::{KTest, KTestError, KTestObject};
 pub use literals::string as string_literal;
 pub use record_log::{LogEncoder, LogEntry, LogError, LogReader};
+pub use shell_command::shell_command;
 pub use summary::{
     BugEntry, Coverage, CutEntry, LayerTotals, LineCost, MostConstrained, PathTotals, SolverTotals, Summary,
     TestTotals,

@@ -4,6 +4,7 @@ mod cc;
 mod cc_flags;
 mod cc_linking;
 mod flags;
+mod klee;
 mod replay;
 mod report;
 mod run;
@@ -11,6 +12,7 @@ mod show;
 mod source_text;
 mod stored_run;
 mod terminal;
+mod test_input;
 
 use clap::Parser;
 
@@ -26,6 +28,8 @@ enum Verb {
     Replay(replay::Arguments),
     /// Compile as clang does, into files that carry their bitcode
     Cc,
+    /// Take KLEE's flags, and write KLEE's folder
+    Klee,
     #[command(name = replay::launcher::VERB, hide = true)]
     Launcher,
 }
@@ -59,7 +63,13 @@ fn main() {
         }
         exit(Status::Fault);
     }));
+    // KLEE's flags have a syntax of their own.
+    let is_named_klee = name.ends_with("klee");
+    if is_named_klee || std::env::args_os().nth(1).is_some_and(|verb| verb == "klee") {
+        exit(klee::klee(&std::env::args_os().skip(if is_named_klee { 1 } else { 2 }).collect::<Vec<_>>()));
+    }
     let outcome = match Verb::parse() {
+        Verb::Klee => Ok(klee::klee(&[])),
         Verb::Run(arguments) => run::run(&arguments),
         Verb::Cc => cc::compile([]),
         Verb::Launcher => replay::launcher::serve().map(|()| Status::Clean).map_err(Into::into),

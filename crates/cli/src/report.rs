@@ -3,20 +3,21 @@
 use std::path::Path;
 
 use annotate_snippets::{AnnotationKind, Element, Level, Origin, Renderer, Snippet};
-use everypath_artifacts::describe_inputs;
 use everypath_artifacts::wording::{counted, file_name, place, printable};
 use everypath_ir::{FileId, Position, Program};
-use everypath_outcome::{Bug, BugKind, PathResult, StackFrame};
+use everypath_outcome::{Bug, BugKind, PathResult, Setup, StackFrame};
 
 use crate::source_text::SourceText;
 use crate::terminal;
+use crate::test_input::TestInput;
 
 const MOST_INPUT_LINES: usize = 24;
 const LONGEST_INPUT_LINE: usize = 400;
+const LONGEST_COMMAND: usize = 2000;
 const MOST_STACK_LINES: usize = 16;
 
 /// Ends with an empty line. With `test`, it gives the command that replays the bug.
-pub fn render(program: &Program, bug: &Bug, path: &PathResult, test: Option<&Path>) -> String {
+pub fn render(program: &Program, setup: &Setup, bug: &Bug, path: &PathResult, test: Option<&Path>) -> String {
     let mut marks = vec![Mark { position: bug.position, label: None }];
     marks.extend(bug.notes.iter().map(|(position, label)| Mark { position: *position, label: Some(label) }));
     let mut files = Vec::<FileId>::new();
@@ -51,7 +52,7 @@ pub fn render(program: &Program, bug: &Bug, path: &PathResult, test: Option<&Pat
     }
 
     notes.push(("stack", stack_lines(program, bug).join("\n")));
-    notes.push(("input", input_lines(program, path).join("\n")));
+    notes.push(("input", input_lines(TestInput::of(program, setup, path)).join("\n")));
     if let Some(test) = test {
         let verb = if shows_without_sanitizer(bug.kind) { "replay" } else { "replay --sanitize" };
         notes.push(("replay", terminal::command(verb, test)));
@@ -125,8 +126,8 @@ fn stack_lines(program: &Program, bug: &Bug) -> Vec<String> {
     lines
 }
 
-fn input_lines(program: &Program, path: &PathResult) -> Vec<String> {
-    let mut lines = describe_inputs(program, &path.inputs, &path.record.model);
+fn input_lines(input: TestInput) -> Vec<String> {
+    let mut lines = input.values;
     let mut shortened = lines.len() > MOST_INPUT_LINES;
     lines.truncate(MOST_INPUT_LINES);
     for line in &mut lines {
@@ -134,6 +135,11 @@ fn input_lines(program: &Program, path: &PathResult) -> Vec<String> {
             line.replace_range(end.., "...");
             shortened = true;
         }
+    }
+    // Part of a command would do something else.
+    match input.command {
+        Some(command) if command.len() > LONGEST_COMMAND => shortened = true,
+        command => drop(lines.splice(..0, command)),
     }
     if shortened {
         lines.push("(`everypath show` on the test prints all of it)".into());

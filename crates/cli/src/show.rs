@@ -8,14 +8,15 @@ use anyhow::{Result, bail};
 use everypath_artifacts::file_names::TestFile;
 use everypath_artifacts::wording::{cut_message, place, printable};
 use everypath_artifacts::{
-    CPrinter, EssentialConditions, KTest, LogEntry, describe_inputs, describe_objects,
+    CPrinter, EssentialConditions, Invocation, KTest, LogEntry, describe_objects, shell_command,
 };
 use everypath_explore::Detail;
 use everypath_ir::Program;
-use everypath_outcome::{Ending, Trace};
+use everypath_outcome::{Ending, Setup, Trace};
 use everypath_solver::{Backend, Options};
 
 use crate::stored_run::{StoredRun, StoredTest};
+use crate::test_input::TestInput;
 use crate::{Status, report, terminal};
 
 /// The solver only tidies conditions here, so it is not worth a wait.
@@ -118,14 +119,14 @@ fn ending(program: &Program, entry: &LogEntry, trace: &Trace) -> String {
 
 fn show_test(file: &Path) -> Result<()> {
     let test = StoredTest::open(file, &with_solver())?;
-    print_arguments(&test.content);
     let (Some(run), Some((entry, trace))) = (&test.run, &test.path) else {
-        describe_objects(&test.content).iter().for_each(|line| terminal::print(line));
+        print_unknown_test(test.content);
         terminal::remark("note: no run in its folder has this test, so its types and its ending are unknown");
         return Ok(());
     };
     let program = &run.program;
-    let inputs = describe_inputs(program, &trace.path.inputs, &trace.path.record.model);
+    let TestInput { command, values } = TestInput::of(program, &run.setup, &trace.path);
+    let inputs: Vec<_> = command.into_iter().chain(values).collect();
     terminal::print(&if inputs.is_empty() { "(no input)".into() } else { inputs.join("\n") });
     let path = path_lines(program, entry, trace, &EssentialConditions::of(&trace.conditions));
     terminal::print(&format!("\npath:   {}", path.join("\n          ")));
@@ -136,15 +137,23 @@ fn show_test(file: &Path) -> Result<()> {
         }
     }
     for bug in &trace.path.bugs {
-        terminal::print(&format!("\n{}", report::render(program, bug, &trace.path, Some(file)).trim_end()));
+        terminal::print(&format!(
+            "\n{}",
+            report::render(program, &run.setup, bug, &trace.path, Some(file)).trim_end()
+        ));
     }
     Ok(())
 }
 
-fn print_arguments(test: &KTest) {
-    if test.arguments.len() > 1 {
-        let arguments: Vec<_> =
-            test.arguments.iter().map(|bytes| everypath_artifacts::string_literal(bytes)).collect();
-        terminal::print(&format!("argv = {{{}}}", arguments.join(", ")));
+fn print_unknown_test(mut test: KTest) {
+    match Invocation::of(&test) {
+        Ok(invocation) if invocation.is_notable() => {
+            terminal::print(&shell_command(&invocation, &Setup::default()));
+            test.objects =
+                invocation.own_objects.iter().map(|&position| test.objects[position].clone()).collect();
+        }
+        Ok(_) => {}
+        Err(error) => terminal::warning(&format!("the test cannot be shown as a command: {error}")),
     }
+    describe_objects(&test).iter().for_each(|line| terminal::print(line));
 }

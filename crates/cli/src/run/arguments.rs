@@ -29,6 +29,9 @@ pub struct Arguments {
     /// The program's own arguments
     #[arg(last = true, value_name = "ARGS")]
     program_arguments: Vec<OsString>,
+    /// `argv[0]`, if it is not to be the stem of the first file.
+    #[arg(skip)]
+    pub program_name: Option<OsString>,
 
     /// Define a macro
     #[arg(short = 'D', value_name = "NAME[=VALUE]", help_heading = "Program")]
@@ -89,6 +92,9 @@ pub struct Arguments {
     /// Seeds the search's random choices
     #[arg(long, value_name = "N", default_value_t = 0, help_heading = "Search")]
     seed: u64,
+    /// Follow these inputs first, and branch out from them: .ktest files, or a raw corpus
+    #[arg(long = "seed-dir", value_name = "DIR", help_heading = "Search")]
+    pub seed_sources: Vec<PathBuf>,
     /// The SMT solver for floats and hard queries
     #[arg(long, value_enum, default_value = "z3", help_heading = "Search")]
     solver: SolverName,
@@ -179,7 +185,7 @@ impl Arguments {
 
     pub fn setup(&self) -> Result<Setup> {
         // Without its folder, so that a run does not depend on where the program lies.
-        let name = self.files[0].file_stem().unwrap_or("program".as_ref());
+        let name = self.program_name.as_deref().or(self.files[0].file_stem()).unwrap_or("program".as_ref());
         Ok(Setup {
             checks: self.checks,
             alloc_may_fail: self.alloc_may_fail,

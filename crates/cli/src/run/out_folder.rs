@@ -52,6 +52,11 @@ impl OutFolder {
         Ok(rustix::fs::openat(&self.handle, name, flags, Mode::from_raw_mode(0o666))?.into())
     }
 
+    pub fn make_folder(&self, name: &str) -> Result<()> {
+        rustix::fs::mkdirat(&self.handle, name, Mode::from_raw_mode(0o777))
+            .with_context(|| self.cannot_write(name))
+    }
+
     /// Writes a whole file, or none.
     pub fn write(&self, name: &str, content: &[u8]) -> Result<()> {
         let written = self.create(name).and_then(|mut file| {
@@ -113,27 +118,44 @@ fn make_numbered() -> io::Result<PathBuf> {
 
 /// Empties the folder if all that it holds is an earlier run.
 fn remove_earlier_run(folder: &Path) -> Result<()> {
-    let entries: Vec<_> = (fs::read_dir(folder).and_then(Iterator::collect))
-        .with_context(|| format!("cannot read {}", folder.display()))?;
+    let list = |folder: &Path| -> Result<Vec<fs::DirEntry>> {
+        (fs::read_dir(folder).and_then(Iterator::collect))
+            .with_context(|| format!("cannot read {}", folder.display()))
+    };
+    let (mut entries, corpus) = (list(folder)?, folder.join(file_names::CORPUS));
     let description = folder.join(file_names::DESCRIPTION);
     let holds_a_run =
         description.is_file() && fs::read(&description).is_ok_and(|text| RunDescription::is_one(&text));
+    let has_corpus = holds_a_run && corpus.is_dir() && !corpus.is_symlink();
+    if has_corpus {
+        entries.retain(|entry| entry.path() != corpus);
+        entries.extend(list(&corpus)?);
+    }
     let is_ours = |entry: &fs::DirEntry| {
+        let is_known = if entry.path().starts_with(&corpus) && has_corpus {
+            file_names::is_raw_test
+        } else {
+            file_names::is_written_by_a_run
+        };
         holds_a_run
             && entry.file_type().is_ok_and(|kind| kind.is_file())
-            && entry.file_name().to_str().is_some_and(file_names::is_written_by_a_run)
+            && entry.file_name().to_str().is_some_and(is_known)
     };
     if let Some(other) = entries.iter().find(|entry| !is_ours(entry)) {
         bail!(
             "{} holds {:?}, which everypath did not write; name a new or empty folder with --out",
             folder.display(),
-            other.file_name()
+            other.path().strip_prefix(folder)?
         );
     }
     // The description goes last, so that a half-emptied folder is still known as ours.
     let mut paths: Vec<_> = entries.iter().map(fs::DirEntry::path).collect();
     paths.sort_by_key(|path| *path == description);
-    paths.iter().try_for_each(|path| {
-        fs::remove_file(path).with_context(|| format!("cannot remove {}", path.display()))
-    })
+    for path in paths {
+        if has_corpus && path == description {
+            fs::remove_dir(&corpus).with_context(|| format!("cannot remove {}", corpus.display()))?;
+        }
+        fs::remove_file(&path).with_context(|| format!("cannot remove {}", path.display()))?;
+    }
+    Ok(())
 }

@@ -11,18 +11,18 @@ use everypath_ir::FileId;
 use everypath_outcome::{Bug, BugKind, PathResult};
 use rustc_hash::FxHashSet;
 
-use super::Run;
 use super::arguments::Tests;
 use super::details::Details;
 use super::log_file::{BUFFER_BYTES, LogFile};
 use super::progress::ProgressDisplay;
-use crate::{report, terminal};
+use super::{Audience, Run};
 
 /// By default, later paths get a test only for new coverage or a new bug.
 pub const TEST_CAP: u64 = 10_000;
 
 pub struct Recorder<'a> {
     run: &'a Run,
+    audience: &'a dyn Audience,
     /// `None` is the default: all, up to the cap.
     tests: Option<Tests>,
     details: Details<'a>,
@@ -59,11 +59,17 @@ pub struct Recorded {
 }
 
 impl<'a> Recorder<'a> {
-    pub fn new(run: &'a Run, tests: Option<Tests>, details: Details<'a>) -> Result<Self> {
+    pub fn new(
+        run: &'a Run,
+        audience: &'a dyn Audience,
+        tests: Option<Tests>,
+        details: Details<'a>,
+    ) -> Result<Self> {
         let log_file =
             run.folder.create(file_names::LOG).with_context(|| run.folder.cannot_write(file_names::LOG))?;
         Ok(Self {
             run,
+            audience,
             tests,
             details,
             display: ProgressDisplay::new(run.started),
@@ -124,12 +130,16 @@ impl<'a> Recorder<'a> {
             Some(Tests::Bugs) => !new_bugs.is_empty(),
             Some(Tests::None) => false,
         };
+        let gets_test = self.audience.path_ended(self.run, path, gets_test);
         ledger.capped |= self.tests.is_none() && !gets_test;
         let test = gets_test.then(|| ledger.next_test());
 
         let leads =
             ledger.most_constrained.as_ref().is_none_or(|leader| path.constraints > leader.constraints);
-        let holds_back = leads && !gets_test && matches!(self.tests, None | Some(Tests::New));
+        let holds_back = leads
+            && !gets_test
+            && self.audience.wants_extras()
+            && matches!(self.tests, None | Some(Tests::New));
         if leads {
             let held_back = holds_back.then(|| path.clone());
             let leader = Leader { constraints: path.constraints, test, held_back };
@@ -161,11 +171,18 @@ impl<'a> Recorder<'a> {
 
     /// Returns whether the test is there.
     fn write_test(&self, path: &PathResult, test: u64) -> bool {
-        let content = KTest::of_path(&self.run.setup.arguments, &path.inputs, &path.record.model).to_bytes();
-        let written = self.succeeded(self.run.folder.write(&TestFile::KTest.name(test), &content));
+        let content = KTest::of_path(&self.run.setup.arguments, &path.inputs, &path.record.model);
+        let written = self.succeeded(self.run.folder.write(&TestFile::KTest.name(test), &content.to_bytes()));
         if written {
             self.tests_written.fetch_add(1, Ordering::Relaxed);
+            self.succeeded(self.audience.test_written(self.run, path, test));
             self.succeeded(self.details.write(path, test));
+            if self.run.has_corpus
+                && let Some(input) = content.fuzz_input()
+            {
+                let name = format!("{}/{}", file_names::CORPUS, file_names::raw_test(test));
+                self.succeeded(self.run.folder.write(&name, input));
+            }
         }
         written
     }
@@ -181,7 +198,7 @@ impl<'a> Recorder<'a> {
     fn report(&self, bug: &Bug, path: &PathResult, test: Option<u64>) {
         let test = test.map(|test| TestFile::KTest.name(test));
         let test_path = test.as_ref().map(|name| self.run.folder.path().join(name));
-        terminal::print(&report::render(&self.run.program, bug, path, test_path.as_deref()));
+        self.audience.bug_found(self.run, bug, path, test_path.as_deref());
         self.ledger().bugs.push(BugEntry {
             kind: bug.kind.name().into(),
             file: wording::file_name(&self.run.program, bug.position).into(),
@@ -207,7 +224,9 @@ impl Observer for Recorder<'_> {
         self.flush_log(&mut ledger);
         let bugs = ledger.bugs.len();
         drop(ledger);
-        self.display.show(progress, bugs as u64);
+        if self.audience.wants_extras() {
+            self.display.show(progress, bugs as u64);
+        }
     }
 }
 
