@@ -47,6 +47,9 @@ def main() -> int:
     parser.add_argument("--keep", type=Path, help="a folder in which to leave each tool's results")
     options = parser.parse_args()
     builds.build()
+    with tempfile.TemporaryDirectory() as scratch:
+        # The first run compiles the runtime, which is no part of any tool's time.
+        tools.explore(builds.executable(builds.PLAIN, "true"), Path(scratch) / "out")
     others = [name for name in builds.all_tools() if name not in KLEE]
     names = options.tools or (others if options.others else list(KLEE))
     seconds = options.seconds or (10 if options.others else 60)

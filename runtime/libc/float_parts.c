@@ -36,6 +36,11 @@ struct float_parts float_split(const void *value, const struct float_layout *lay
     struct float_parts parts = {.negative = words[top] >> shift >> layout->exponent_bits & 1};
     words[top] &= (1u << shift) - 1;
     int lead = layout->precision - 1;
+    /* The x87 format stores the leading bit, and a number that lacks it counts as a NaN. */
+    if (layout->stored_bits > lead && field != 0 && !(words[lead / 32] >> lead % 32 & 1)) {
+        field = all_ones;
+        words[0] |= 1;
+    }
     if (field == all_ones)
         words[lead / 32] &= ~(1u << lead % 32);
     else if (field != 0)

@@ -68,14 +68,6 @@ impl FlowGraph {
         Distances(self.distances_to(starts.collect()))
     }
 
-    /// Where the path stands.
-    pub fn site(&self, state: &State) -> usize {
-        state
-            .calls()
-            .next()
-            .map_or(0, |(function, next)| (self.first_of_function[function.0 as usize] + next) as usize)
-    }
-
     pub fn distance(&self, distances: &Distances, state: &State) -> u32 {
         let (mut best, mut travelled) = (UNREACHABLE, 0u32);
         for (depth, (function, next)) in state.calls().take(MAX_FRAMES).enumerate() {

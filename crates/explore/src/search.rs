@@ -2,10 +2,12 @@
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
+use std::hash::{Hash, Hasher};
 
 use everypath_machine::State;
+use rustc_hash::{FxHashMap, FxHasher};
 
-use crate::distance::{Distances, FlowGraph, UNREACHABLE};
+use crate::distance::{Distances, UNREACHABLE};
 use crate::frontier::{Frontier, LeafId};
 use crate::path::Path;
 use crate::settings::Search;
@@ -14,33 +16,41 @@ use crate::shared::Shared;
 /// A fork counts as this many instructions.
 pub const WORK_PER_FORK: u64 = 2_000;
 
-/// The work that the mixed search does depth first between two jumps. Jumps cost the solver its warm state, and
-/// each leaves more paths waiting, so turns grow while they bring no new coverage.
+/// The work that the mixed search does depth first between two jumps. Each jump leaves more paths waiting, so a
+/// turn also grows with their number, which then grows only as the root of the time.
 const SHORTEST_TURN: u64 = 16 * WORK_PER_FORK;
-const LONGEST_TURN: u64 = 1024 * WORK_PER_FORK;
+const TURN_PER_WAITING_PATH: u64 = 4;
+
+/// How far past the end of its turn a path may run, since most new code lies towards a path's end.
+const OVERTIME: u64 = 2_000 * WORK_PER_FORK;
+
+/// How many of the innermost calls tell one place from another.
+const CALLS_IN_A_PLACE: usize = 4;
 
 pub struct Searcher {
     search: Search,
     random: fastrand::Rng,
     work: u64,
     turns: u64,
-    turn_length: u64,
     turn_ends_at: u64,
-    covered_at_last_turn: u64,
-    nearest: Option<Nearest>,
+
+    /// With the coverage and the work when they were measured.
+    distances: Option<(Distances, u64, u64)>,
+    nearest: Ranking,
+    rarest: Ranking,
     /// Waiting paths that follow a seed, with their tickets. They go before all others.
     seeded: Vec<(LeafId, u64)>,
 }
 
-/// Waiting paths by their cost, which only ever grows. So a stale entry is just put back with its new cost.
-struct Nearest {
-    distances: Distances,
-    measured_at: (u64, u64),
-    queue: BinaryHeap<(Reverse<u64>, u64, LeafId)>,
+/// Waiting paths by a cost that only ever grows. So a stale entry is just put back with its new cost.
+#[derive(Default)]
+struct Ranking {
+    /// Each has a cost, a random number that breaks ties, and a ticket.
+    queue: BinaryHeap<(Reverse<u64>, u32, u64, LeafId)>,
     newest_queued: u64,
-    /// How often a path was picked at each instruction. It keeps a loop that forks near code which it can never
-    /// reach from taking every turn.
-    picks: Vec<u32>,
+    /// How often a path was picked at each place. It is a factor of the cost, so a loop that forks cannot take
+    /// every turn.
+    picks: FxHashMap<u64, u64>,
 }
 
 impl Searcher {
@@ -50,10 +60,11 @@ impl Searcher {
             random: fastrand::Rng::with_seed(seed),
             work: 0,
             turns: 0,
-            turn_length: SHORTEST_TURN,
             turn_ends_at: SHORTEST_TURN,
-            covered_at_last_turn: 0,
-            nearest: None,
+
+            distances: None,
+            nearest: Ranking::default(),
+            rarest: Ranking::default(),
             seeded: Vec::new(),
         }
     }
@@ -62,25 +73,25 @@ impl Searcher {
         self.work
     }
 
-    /// Work on a hard query. What comes of it gets a turn of its own.
-    pub fn spend_aside(&mut self, work: u64) {
-        self.work += work;
-        self.turn_ends_at = self.work + SHORTEST_TURN;
-    }
-
     pub fn spend(&mut self, work: u64) {
         self.work += work;
     }
 
+    /// The running path has found something, so it goes on for a turn at least.
+    pub fn renew_turn(&mut self) {
+        self.turn_ends_at = self.turn_ends_at.max(self.work + SHORTEST_TURN);
+    }
+
     /// Whether the running path goes on after a pause.
     pub fn keeps_running(&self, state: &State) -> bool {
-        state.follows_a_seed() || self.seeded.is_empty() && self.is_depth_first()
+        let may_finish = self.search == Search::Mixed && self.work < self.turn_ends_at + OVERTIME;
+        state.follows_a_seed() || self.seeded.is_empty() && (may_finish || self.is_depth_first())
     }
 
     /// Called for each new path, when it is the newest that waits.
     pub fn notice(&mut self, frontier: &Frontier<Path>) {
-        let seeded =
-            frontier.by_age().next().filter(|(_, _, path)| path.state().is_some_and(State::follows_a_seed));
+        let newest = frontier.by_age().next();
+        let seeded = newest.filter(|(_, _, path)| path.state().is_some_and(State::follows_a_seed));
         self.seeded.extend(seeded.map(|(leaf, ticket, _)| (leaf, ticket)));
     }
 
@@ -97,74 +108,67 @@ impl Searcher {
         if frontier.waiting() <= 1 || self.is_depth_first() {
             return frontier.newest();
         }
-        let aims_at_coverage = match self.search {
-            Search::BreadthFirst => return frontier.oldest(),
-            Search::Mixed => self.start_turn(shared.coverage.covered_instructions()).is_multiple_of(2),
-            search => search == Search::Coverage,
-        };
-        let nearest = aims_at_coverage.then(|| self.nearest(frontier, shared)).flatten();
-        nearest.or_else(|| frontier.random_leaf(|| self.random.bool()))
-    }
-
-    fn start_turn(&mut self, covered: u64) -> u64 {
-        let is_fruitful = std::mem::replace(&mut self.covered_at_last_turn, covered) < covered;
-        self.turn_length =
-            if is_fruitful { SHORTEST_TURN } else { LONGEST_TURN.min(self.turn_length * 17 / 16) };
-        self.turn_ends_at = self.work + self.turn_length;
         self.turns += 1;
-        self.turns
+        self.turn_ends_at = self.work + SHORTEST_TURN + TURN_PER_WAITING_PATH * frontier.waiting() as u64;
+        let ranked = match (self.search, self.turns % 3) {
+            (Search::BreadthFirst, _) => frontier.oldest(),
+            (Search::Coverage, _) | (Search::Mixed, 0) => self.nearest(frontier, shared),
+            (Search::Mixed, 1) => self.rarest.pick(frontier, &mut self.random, |_| Some(1)),
+            _ => None,
+        };
+        ranked.or_else(|| frontier.random_leaf(|| self.random.bool()))
     }
 
     fn nearest(&mut self, frontier: &Frontier<Path>, shared: &Shared) -> Option<LeafId> {
-        let graph = shared.flow_graph();
-        let now = (shared.coverage.covered_instructions(), self.work);
-        let measure = || graph.to_uncovered(shared.program, &shared.coverage);
-        let nearest = self.nearest.get_or_insert_with(|| Nearest {
-            distances: measure(),
-            measured_at: now,
-            queue: BinaryHeap::new(),
-            newest_queued: 0,
-            picks: vec![0; graph.size()],
-        });
+        let (graph, covered, work) = (shared.flow_graph(), shared.coverage.covered_instructions(), self.work);
         // Measuring again is worth no more than a fraction of the work that was done since.
-        if nearest.measured_at.0 != now.0 && now.1 - nearest.measured_at.1 >= 4 * graph.size() as u64 {
-            (nearest.distances, nearest.measured_at) = (measure(), now);
-        }
-        nearest.pick(frontier, graph)
+        self.distances.take_if(|(_, then, when)| *then != covered && work - *when >= 8 * graph.size() as u64);
+        let measure = || (graph.to_uncovered(shared.program, &shared.coverage), covered, work);
+        let (distances, ..) = self.distances.get_or_insert_with(measure);
+        self.nearest.pick(frontier, &mut self.random, |state| {
+            let distance = graph.distance(distances, state);
+            (distance != UNREACHABLE).then(|| u64::from(distance) + 8)
+        })
     }
 }
 
-impl Nearest {
-    fn pick(&mut self, frontier: &Frontier<Path>, graph: &FlowGraph) -> Option<LeafId> {
+impl Ranking {
+    /// A path without a weight is never picked.
+    fn pick(
+        &mut self,
+        frontier: &Frontier<Path>,
+        random: &mut fastrand::Rng,
+        weight: impl Fn(&State) -> Option<u64>,
+    ) -> Option<LeafId> {
         if self.queue.len() > 2 * frontier.waiting() + 64 {
-            self.queue.retain(|&(_, ticket, leaf)| frontier.get(leaf, ticket).is_some());
+            self.queue.retain(|&(_, _, ticket, leaf)| frontier.get(leaf, ticket).is_some());
         }
+        let cost =
+            |state: &State| Some(weight(state)? * (self.picks.get(&place_of(state)).unwrap_or(&0) + 1));
         let queued = self.newest_queued;
         for (leaf, ticket, path) in frontier.by_age().take_while(|(_, ticket, _)| *ticket > queued) {
             self.newest_queued = self.newest_queued.max(ticket);
             self.queue.extend(
-                path.state()
-                    .and_then(|state| self.cost(state, graph))
-                    .map(|cost| (Reverse(cost), ticket, leaf)),
+                path.state().and_then(cost).map(|cost| (Reverse(cost), random.u32(..), ticket, leaf)),
             );
         }
-        while let Some((Reverse(old_cost), ticket, leaf)) = self.queue.pop() {
+        while let Some((Reverse(old_cost), _, ticket, leaf)) = self.queue.pop() {
             let Some(state) = frontier.get(leaf, ticket).and_then(Path::state) else { continue };
-            match self.cost(state, graph) {
-                // Some slack keeps the many paths that wait at one site from all being put back at each pick.
+            match cost(state) {
+                // Some slack keeps the many paths that wait at one place from all being put back at each pick.
                 Some(cost) if cost <= old_cost + old_cost / 2 => {
-                    self.picks[graph.site(state)] += 1;
+                    *self.picks.entry(place_of(state)).or_default() += 1;
                     return Some(leaf);
                 }
-                cost => self.queue.extend(cost.map(|cost| (Reverse(cost), ticket, leaf))),
+                cost => self.queue.extend(cost.map(|cost| (Reverse(cost), random.u32(..), ticket, leaf))),
             }
         }
         None
     }
+}
 
-    fn cost(&self, state: &State, graph: &FlowGraph) -> Option<u64> {
-        let distance = graph.distance(&self.distances, state);
-        let picks = u64::from(self.picks[graph.site(state)]);
-        (distance != UNREACHABLE).then(|| (u64::from(distance) + 8) * (picks + 1))
-    }
+fn place_of(state: &State) -> u64 {
+    let mut hasher = FxHasher::default();
+    state.calls().take(CALLS_IN_A_PLACE).for_each(|call| call.hash(&mut hasher));
+    hasher.finish()
 }

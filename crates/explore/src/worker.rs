@@ -141,7 +141,8 @@ impl Worker<'_> {
         let reply = self.machine.retry(&query.question, query.patience);
         let work = self.machine.solver_work() - before + WORK_PER_FORK;
         self.hard_queries.charge(query.position, work);
-        self.searcher.spend_aside(work);
+        self.searcher.spend(work);
+        self.searcher.renew_turn();
         if let (Some(fork), false) = (&query.fork, matches!(reply, Reply::StillHard)) {
             fork.decide(matches!(reply, Reply::Path(_)));
         }
@@ -166,10 +167,13 @@ impl Worker<'_> {
     }
 
     fn take_events(&mut self, leaf: LeafId, state: &State, notes: &mut Notes) {
-        let (shared, events) = (self.shared, &mut self.machine.events);
+        let (shared, events, known) = (self.shared, &mut self.machine.events, notes.new_blocks.len());
         notes.new_blocks.extend(
             events.first_entered.drain(..).filter(|&block| shared.coverage.cover(shared.program, block)),
         );
+        if notes.new_blocks.len() > known {
+            self.searcher.renew_turn();
+        }
         for sibling in events.siblings.drain(..) {
             let beside = self.frontier.add_leaf(Some(leaf));
             let notes = Notes { new_blocks: Vec::new(), undecided: notes.undecided.clone() };

@@ -120,11 +120,12 @@ impl<'a> Builder<'a> {
         Ok(arguments)
     }
 
-    /// Sanitizers pass over the functions of bitcode that lack their attribute, so this adds it.
+    /// Sanitizers pass over the functions of bitcode that lack their attribute, so this adds it. It also keeps the
+    /// bodies of `inline` functions, whose external definitions an optimised build may never have linked.
     fn stored_code(&self, sanitizer: Sanitizer, folder: &Path) -> Result<PathBuf> {
         let bitcode = std::path::absolute(self.run.folder.join(file_names::USER_BITCODE))?;
         let attribute = match sanitizer {
-            Sanitizer::None => return Ok(bitcode),
+            Sanitizer::None => "",
             Sanitizer::Address => "sanitize_address",
             Sanitizer::Memory => "sanitize_memory",
         };
@@ -132,6 +133,9 @@ impl<'a> Builder<'a> {
         finish(self.clang(Sanitizer::None).args(["-S", "-emit-llvm", "-o"]).arg(&text_file).arg(bitcode))?;
         let mark = |line: &str| match line.starts_with("attributes #") {
             true => line.replacen("= {", &format!("= {{ {attribute}"), 1),
+            false if line.starts_with("define ") => {
+                line.replacen("define available_externally ", "define weak ", 1)
+            }
             false => line.into(),
         };
         let text: String = fs::read_to_string(&text_file)?.split_inclusive('\n').map(mark).collect();
