@@ -86,3 +86,43 @@ shows_paths() {
   sort >expected
   "$EVERYPATH" show out | cut -c13- | sort | diff -u expected -
 }
+
+needs_sandbox() {
+  bwrap --unshare-all --unshare-user --ro-bind / / --proc /proc true && return
+  echo "This test needs bubblewrap, and a kernel that lets it make user namespaces." >&2
+  return 1
+}
+
+# Replays the folder out with these flags. Each test that has a prediction must end as predicted.
+replays() {
+  exits 0 "$EVERYPATH" replay out --json "$@"
+  says '"differ":0' '"unconfirmed":0'
+}
+
+# Prints the arguments of a .ktest on one line, and each object's name and size on the next.
+test_shape() {
+  python3 - "$1" <<'END'
+import sys
+file = open(sys.argv[1], "rb")
+number = lambda: int.from_bytes(file.read(4), "big")
+string = lambda: file.read(number())
+file.read(9)
+print(*(string().decode() for _ in range(number())))
+file.read(8)
+print(*(f"{string().decode()}:{len(string())}" for _ in range(number())))
+END
+}
+
+# Writes a .ktest. Takes its name, and Python for its arguments and for its objects as pairs of name and bytes.
+write_test() {
+  python3 - "$@" <<'END'
+import sys
+number = lambda value: value.to_bytes(4, "big")
+string = lambda value: number(len(value)) + value
+stat = lambda mode: b"\x07" * 24 + mode.to_bytes(4, "little") + b"\x07" * 116
+arguments, objects = eval(sys.argv[2]), eval(sys.argv[3])
+parts = [b"KTEST", number(3), number(len(arguments)), *(string(word.encode()) for word in arguments), bytes(8)]
+parts += [number(len(objects)), *(string(name.encode()) + string(data) for name, data in objects)]
+open(sys.argv[1], "wb").write(b"".join(parts))
+END
+}

@@ -52,7 +52,6 @@ test_killed_run_never_reads_as_complete() {
 
 test_memory_cap() {
   program <<'END'
-#include <string.h>
 int main(void) {
   if (klee_int("x") != 7)
     return 0;
@@ -121,4 +120,35 @@ test_run_that_checks_nothing_is_undecided() {
   program <<<'int main(void) { klee_silent_exit(0); }'
   explores 3
   summary_has "paths['excluded'] == 1" 'not files'
+}
+
+test_max_instructions() {
+  program <<<'int main(void) { for (volatile int spins = 0;; spins = !spins) {} }'
+  explores 3 --max-instructions 100000
+  summary_has "stopped_by == 'instruction-limit'" 'not complete'
+}
+
+test_solver_gets_a_fifth_of_the_time() {
+  hard_branch
+  explores 0 --max-time 8s
+  summary_has "reasons == {'solver-timeout'}"
+}
+
+test_waiting_paths_shrink_under_a_memory_cap() {
+  program <<'END'
+static char state[1 << 20];
+int main(void) {
+  char bytes[10];
+  klee_make_symbolic(bytes, sizeof bytes, "bytes");
+  for (int i = 0; i < 10; i++) {
+    if (bytes[i] > 9)
+      state[0]++;
+    for (int at = 1; at < sizeof state; at += 256)
+      state[at]++;
+  }
+  return state[0];
+}
+END
+  explores 0 --search=bfs --jobs=1 --max-memory=300M --tests=none
+  summary_has complete "paths['completed'] == 1024" 'rebuilt_paths > 0'
 }

@@ -102,3 +102,13 @@ test_program_writes_only_into_a_scratch_folder() {
   [[ -z $(find . -name litter) ]]
   rmdir temporary
 }
+
+test_leak_whose_pointer_lingers_on_the_stack() {
+  program <<'END'
+static void lose(void) { void *volatile copies[200]; copies[0] = malloc(8); for (int i = 1; i < 200; i++) copies[i] = copies[0]; }
+int main(void) { lose(); }
+END
+  explores 1
+  exits 0 "$EVERYPATH" replay out --sanitize
+  says '1 test: 1 confirmed'
+}

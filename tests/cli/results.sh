@@ -170,3 +170,12 @@ test_names_cannot_drive_the_terminal() {
   says '\u{1b}[2Jx = 0'
   never_says $'\033'
 }
+
+test_profile() {
+  many_paths 5
+  explores 0
+  summary_has 'not profile'
+  explores 0 --profile
+  says 'most forks' 'most solver time' program.c:6
+  summary_has "[(cost['line'], cost['forks']) for cost in profile if cost['forks']] == [(6, 31)]"
+}
