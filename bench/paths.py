@@ -1,90 +1,63 @@
 """CPU seconds to explore every path of the programs in tests/paths, against KLEE's.
 
-Both engines start from bitcode, use one job and write every test. KLEE's times are those recorded in
-expected.json, unless $KLEE names a binary to run side by side; $KLEE_CLANG then names the compiler whose
-bitcode it reads. The recorded times come from another machine, so they are good to about a factor of two.
+Both engines start from bitcode, use one job, make KLEE's checks and write every test. KLEE's times are those
+recorded in expected.json, unless $KLEE names a binary. The two then run in turn, on the same bitcode from
+$KLEE_CLANG. The recorded times come from another machine, so they are good to about a factor of two.
 """
 
 import argparse
 import json
-import os
-import resource
-import shutil
-import statistics
 import sys
 import tempfile
 from pathlib import Path
 
-from tools import CLANG, EVERYPATH, HEADERS, ROOT, Command, Failure, Summary, output_of, read_summary
+from race import BASELINE, RACE_CLANG, Race, race
+from scoreboard import Row, add_race_flags, chosen, print_heading, print_row, print_totals
+from tools import HEADERS, ROOT, Failure, output_of
 
 PROGRAMS = ROOT / "tests/paths"
-KLEE_FASTEST = ["--use-forked-solver=false", "--search=dfs", "--output-istats=false", "--output-stats=false"]
 # Below this, KLEE's time is its start-up.
 SHORTEST_COUNTED = 0.1
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(prog="./dev bench paths", description=__doc__)
-    parser.add_argument("--runs", type=int, default=5, help="the median of this many counts")
-    runs = parser.parse_args().runs
-    ratios, speed = [], 0.0
-    print(f"{'program':16} {'paths':>6} {'everypath':>11} {'KLEE':>9} {'ratio':>8}")
-    for name, expected in json.loads((PROGRAMS / "expected.json").read_text()).items():
+    add_race_flags(parser)
+    parser.add_argument("--no-tests", action="store_true", help="neither engine writes tests")
+    arguments = parser.parse_args()
+    write_tests = not arguments.no_tests
+    programs = json.loads((PROGRAMS / "expected.json").read_text())
+    rows, speed = [], None
+    print_heading()
+    for name in chosen(arguments.names, programs):
+        expected = programs[name]
         with tempfile.TemporaryDirectory() as folder:
-            scratch = Path(folder)
-            bitcode, out = compile_program(CLANG, name, scratch), scratch / "out"
-            ours = median_seconds(
-                [EVERYPATH, "run", bitcode, "--jobs=1", "--tests=all", "--out", out], out, runs
-            )
-            summary = read_summary(out)
-            check(name, summary, expected, out)
-            theirs = klee_seconds(name, scratch) or expected["klee_cpu_seconds"]
-        counts = expected["klee_cpu_seconds"] > SHORTEST_COUNTED
-        if counts:
-            ratios.append(theirs / ours)
+            bitcode, out = Path(folder) / f"{name}.bc", Path(folder) / "out"
+            source = PROGRAMS / f"{name}.c"
+            output_of([RACE_CLANG, "-O0", "-g", "-c", "-emit-llvm", "-I", HEADERS, source, "-o", bitcode])
+            raced = race(bitcode, out, arguments.runs, write_tests=write_tests)
+            check(name, raced, expected, out, tests=expected["paths"] if write_tests else 0)
+        seconds, megabytes = expected["klee_cpu_seconds" + ("" if write_tests else "_no_tests")], None
+        if raced.klee:
+            seconds, megabytes = raced.klee.cost.cpu_seconds, raced.klee.cost.peak_megabytes
+        counted = expected["klee_cpu_seconds"] > SHORTEST_COUNTED
+        rows.append(Row(name, raced.ours.paths, raced.ours.cost, seconds, megabytes, counted))
+        print_row(rows[-1])
         if name == "sieve":
-            speed = summary["instructions"] / ours
-        row = f"{name:16} {expected['paths']:6} {ours:9.3f} s {theirs:7.2f} s {theirs / ours:7.1f}x"
-        print(row if counts else f"{row}  (not counted)", flush=True)
-    baseline = "run side by side" if os.environ.get("KLEE") else "recorded"
-    print(f"sieve: {speed / 1e6:.0f} million instructions a second")
-    print(
-        f"paths: {statistics.geometric_mean(ratios):.1f}x KLEE ({baseline}; geometric mean of {len(ratios)})"
-    )
+            speed = raced.summary["instructions"] / raced.ours.cost.cpu_seconds
+    if speed:
+        print(f"sieve: {speed / 1e6:.0f} million instructions a second")
+    tests = "every test" if write_tests else "no tests"
+    print_totals("paths", rows, f"{BASELINE}, {tests} written", arguments.save)
     return 0
 
 
-def compile_program(clang: str, name: str, scratch: Path) -> Path:
-    bitcode = scratch / f"{name}.bc"
-    output_of([clang, "-O0", "-g", "-c", "-emit-llvm", "-I", HEADERS, PROGRAMS / f"{name}.c", "-o", bitcode])
-    return bitcode
-
-
-def median_seconds(command: Command, out: Path, runs: int) -> float:
-    """User and system time of the whole process and its children."""
-    times = []
-    for _ in range(runs):
-        shutil.rmtree(out, ignore_errors=True)
-        before = resource.getrusage(resource.RUSAGE_CHILDREN)
-        output_of(command)
-        after = resource.getrusage(resource.RUSAGE_CHILDREN)
-        times.append(after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime)
-    return statistics.median(times)
-
-
-def klee_seconds(name: str, scratch: Path) -> float | None:
-    if not (klee := os.environ.get("KLEE")):
-        return None
-    bitcode, out = compile_program(os.environ.get("KLEE_CLANG", CLANG), name, scratch), scratch / "klee"
-    return median_seconds([klee, *KLEE_FASTEST, f"--output-dir={out}", bitcode], out, runs=1)
-
-
-def check(name: str, summary: Summary, expected: dict[str, float], out: Path) -> None:
-    constraints = summary["most_constrained"]["constraints"]
+def check(name: str, raced: Race, expected: dict[str, float], out: Path, tests: int) -> None:
+    constraints = raced.summary["most_constrained"]["constraints"]
     for what, got, wanted in [
-        ("complete", summary["complete"], True),
-        ("paths", summary["paths"]["completed"], expected["paths"]),
-        ("tests", len(list(out.glob("*.ktest"))), expected["paths"]),
+        ("paths", raced.ours.paths, expected["paths"]),
+        ("KLEE's paths", (raced.klee or raced.ours).paths, expected["paths"]),
+        ("tests", len(list(out.glob("*.ktest"))), tests),
         ("most constraints", constraints, expected.get("constraints", constraints)),
     ]:
         if got != wanted:
