@@ -52,6 +52,8 @@ test_shown_command_does_what_is_predicted() {
   sed -i 's/int i = 0/int i = 1/' program.c
   explores 0 --sym-arg 2 --sym-files 2 1 --sym-stdin 1 --sym-env MODE 1 --env 'Y=$(a) "b"' --tests=new -- '' '*' '!x\'
   "$CLANG" -I "$TESTS/../runtime/include" program.c -o program
+  exits 0 "$EVERYPATH" show out
+  never_says stdin_stat
   for test in out/*.ktest; do
     "$EVERYPATH" show "$test" >shown
     rm -rf folder && mkdir folder && cp program folder
@@ -64,7 +66,7 @@ test_shown_command_does_what_is_predicted() {
 test_bug_report_gives_the_command() {
   program <<<'int main(int count, char **words) { if (words[1][0] == 32 && klee_int("n") == 5) abort(); }'
   explores 1 --sym-arg 1
-  says "= input: ./program ' '" 'n = 5'
+  says "= input: env -i ./program ' '" 'n = 5'
   never_says arg00
 }
 

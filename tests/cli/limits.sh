@@ -52,6 +52,7 @@ test_killed_run_never_reads_as_complete() {
 
 test_memory_cap() {
   program <<'END'
+#include <string.h>
 int main(void) {
   if (klee_int("x") != 7)
     return 0;
@@ -143,7 +144,7 @@ int main(void) {
   for (int i = 0; i < 10; i++) {
     if (bytes[i] > 9)
       state[0]++;
-    for (int at = 1; at < sizeof state; at += 256)
+    for (int at = 1; at < sizeof state; at += 1024)
       state[at]++;
   }
   return state[0];

@@ -109,7 +109,7 @@ test_klees_own_tests_replay() {
   exits 3 "$EVERYPATH" replay theirs/test000001.ktest --binary /bin/cat
   says abcde
   exits 0 "$EVERYPATH" show theirs/test000001.ktest
-  says "printf 'abc' >A && chmod 400 A && printf 'de' >stdin && ./cat.bc A - <stdin"
+  says "printf 'abc' >A && chmod 400 A && printf 'de' >stdin && env -i ./cat.bc A - <stdin"
   exits 3 "$EVERYPATH" replay theirs --binary /bin/cat
   says '1 test: 1 without a prediction'
   refuses --binary replay theirs

@@ -40,11 +40,10 @@ pub fn shell_command(invocation: &Invocation, setup: &Setup) -> String {
 fn program_words(invocation: &Invocation, setup: &Setup) -> Vec<String> {
     let symbolic = invocation.variables.iter().map(|(name, value)| [name, &b"="[..], value].concat());
     let variables: Vec<_> = symbolic.chain(setup.environment.iter().cloned()).collect();
-    let mut words = Vec::new();
-    if let Some(first) = variables.first() {
-        words.push(if first.starts_with(b"-") { "env -i --" } else { "env -i" }.into());
-        words.extend(variables.iter().map(|variable| word(variable)));
-    }
+    // The reader's own variables, such as LANG, would change what the program does.
+    let reads_as_flag = variables.first().is_some_and(|first| first.starts_with(b"-"));
+    let mut words = vec![if reads_as_flag { "env -i --" } else { "env -i" }.to_owned()];
+    words.extend(variables.iter().map(|variable| word(variable)));
     let mut arguments = invocation.arguments.iter();
     // With a path, the name can never be taken for a command of the system.
     let name = arguments.next().map_or(&b"program"[..], Vec::as_slice);

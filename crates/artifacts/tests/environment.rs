@@ -25,7 +25,7 @@ fn a_test_that_was_cut_during_start_up_has_zeros_for_the_rest() {
     let arguments = "p --sym-args 0 2 3 --sym-files 1 2".split(' ').map(Vec::from).collect();
     let objects = vec![KTestObject { name: "n_args".into(), bytes: vec![2, 0, 0, 0] }];
     let invocation = Invocation::of(&KTest { arguments, objects }).unwrap();
-    assert_eq!(shell_command(&invocation, &Setup::default()), r"printf '\000\000' >A && ./p '' ''");
+    assert_eq!(shell_command(&invocation, &Setup::default()), r"printf '\000\000' >A && env -i ./p '' ''");
 }
 
 #[test]

@@ -12,8 +12,9 @@ use everypath_artifacts::{
 };
 use everypath_explore::Detail;
 use everypath_ir::Program;
-use everypath_outcome::{Ending, Setup, Trace};
+use everypath_outcome::{Condition, ConditionSource, Ending, Setup, Trace};
 use everypath_solver::{Backend, Options};
+use everypath_term::{Node, Term, post_order};
 
 use crate::stored_run::{StoredRun, StoredTest};
 use crate::test_input::TestInput;
@@ -61,7 +62,7 @@ fn show_run(run: &StoredRun) -> Result<()> {
     for entry in run.entries()? {
         let entry = entry?;
         let trace = run.rebuild(&entry, &detail);
-        let conditions = EssentialConditions::of(&trace.conditions);
+        let conditions = essential_conditions(&run.setup, &trace);
         hides_overflows |= conditions.hides_overflows;
         let test = entry.test.map_or("(no test)".into(), |test| TestFile::KTest.name(test));
         let test = test.trim_end_matches(".ktest");
@@ -78,6 +79,25 @@ fn show_run(run: &StoredRun) -> Result<()> {
         terminal::remark("note: the run is incomplete, so some inputs are on none of these paths");
     }
     Ok(())
+}
+
+/// Leaves out the hundreds of assumptions by which the runtime fixes the `stat` of each symbolic file.
+fn essential_conditions(setup: &Setup, trace: &Trace) -> EssentialConditions {
+    let path = &trace.path;
+    let invocation = Invocation::of(&KTest::of_path(&setup.arguments, &path.inputs, &path.record.model));
+    let first_own = invocation.map_or(0, |test| test.own_objects.first().copied().unwrap_or(usize::MAX));
+    let stats: Vec<_> = (path.inputs.iter().take(first_own))
+        .filter(|input| input.name.ends_with("_stat"))
+        .map(|input| input.offset..input.offset + input.size)
+        .collect();
+    let is_in_stat = |term: &Term| matches!(term.node(), Node::Input { offset, .. } if stats.iter().any(|stat| stat.contains(&offset)));
+    let fixes_a_stat = |condition: &Condition| {
+        !stats.is_empty()
+            && condition.source == ConditionSource::Assumption
+            && post_order([&condition.term], |_| false).into_iter().any(is_in_stat)
+    };
+    let kept = trace.conditions.iter().filter(|condition| !fixes_a_stat(condition));
+    EssentialConditions::of(&kept.cloned().collect::<Vec<_>>())
 }
 
 /// `condition  →  result`, and then the definitions of the names that it uses.
@@ -128,7 +148,7 @@ fn show_test(file: &Path) -> Result<()> {
     let TestInput { command, values } = TestInput::of(program, &run.setup, &trace.path);
     let inputs: Vec<_> = command.into_iter().chain(values).collect();
     terminal::print(&if inputs.is_empty() { "(no input)".into() } else { inputs.join("\n") });
-    let path = path_lines(program, entry, trace, &EssentialConditions::of(&trace.conditions));
+    let path = path_lines(program, entry, trace, &essential_conditions(&run.setup, trace));
     terminal::print(&format!("\npath:   {}", path.join("\n          ")));
     terminal::print(&format!("ending: {}", ending(program, entry, trace)));
     for (name, output) in [("stdout", &trace.stdout), ("stderr", &trace.stderr)] {
