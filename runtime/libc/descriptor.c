@@ -171,6 +171,11 @@ ssize_t descriptor_write(int descriptor, const void *bytes, size_t size) {
     return size;
 }
 
+int descriptor_channel(int descriptor) {
+    struct open_file *file = (unsigned)descriptor < table_size ? table[descriptor].file : NULL;
+    return file ? file->channel : 0;
+}
+
 int descriptor_put_if(int descriptor, int condition, unsigned char byte) {
     struct open_file *file = (unsigned)descriptor < table_size ? table[descriptor].file : NULL;
     if (file && file->channel && !failures_left) {

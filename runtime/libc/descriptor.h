@@ -84,5 +84,9 @@ extern int failing_calls[FALLIBLE_CALLS] PRIVATE(failing_calls);
  * one descriptor or on all, this says so in the summary. */
 enum { EVERY_DESCRIPTOR = -1 };
 void note_unflushed_output(int descriptor) PRIVATE(note_unflushed_output);
+void note_closing(int descriptor) PRIVATE(note_closing);
+
+/* The engine's number for the standard stream behind a descriptor, or 0. */
+int descriptor_channel(int descriptor) PRIVATE(descriptor_channel);
 
 #endif

@@ -14,7 +14,7 @@ enum {
 };
 
 int close(int descriptor) {
-    note_unflushed_output(descriptor);
+    note_closing(descriptor);
     return descriptor_close(descriptor);
 }
 
@@ -28,14 +28,14 @@ int dup(int descriptor) {
 }
 
 int dup2(int descriptor, int copy) {
-    note_unflushed_output(copy);
+    note_closing(copy);
     return descriptor_duplicate_to(descriptor, copy, 0);
 }
 
 int dup3(int descriptor, int copy, int flags) {
     if (descriptor == copy || flags & ~O_CLOEXEC)
         return fail(EINVAL);
-    note_unflushed_output(copy);
+    note_closing(copy);
     return descriptor_duplicate_to(descriptor, copy, flags);
 }
 

@@ -50,6 +50,10 @@ _Noreturn void __everypath_end_process(int next);
 /* Output to descriptor 1 or 2. Neither symbolic bytes nor a symbolic size fork. */
 void __everypath_write(int descriptor, const void *bytes, size_t size);
 
+/* Output to descriptor 1 waits as it would in the buffer of a native `stdout`. */
+enum buffering { BUFFER_NOTHING, BUFFER_LINES, BUFFER_ALL };
+void __everypath_buffer_output(enum buffering from_now_on, int flush_first);
+
 /* These act, and are checked, only where `condition` holds. A load gives 0 elsewhere. */
 void __everypath_put_if(int condition, int descriptor, unsigned char byte);
 unsigned char __everypath_load_if(int condition, const void *address);

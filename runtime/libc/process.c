@@ -65,6 +65,7 @@ _Noreturn void exit(int status) {
     }
     if (exit_handlers)
         run_handlers(&exit_handlers, status);
+    __everypath_buffer_output(BUFFER_NOTHING, 1);
     if (leave_other_processes)
         leave_other_processes(EXITED_WITH(status), IN_ORDER);
     __everypath_exit(status);

@@ -27,7 +27,8 @@ static FILE *attach(FILE *stream, int descriptor, int flags) {
     int access = flags & O_ACCMODE, saved_errno = errno;
     stream->descriptor = descriptor;
     stream->read_next = stream->read_end;
-    stream->is_unflushed = stream->orientation = 0;
+    stream_flush_output(stream);
+    stream->orientation = 0;
     stream->flags = STREAM_MAGIC | (access == O_RDONLY ? STREAM_NO_WRITES : 0) |
                     (access == O_WRONLY ? STREAM_NO_READS : 0);
     if (flags & O_APPEND && access == O_WRONLY)
@@ -107,7 +108,7 @@ int fclose(FILE *stream) {
     stream->buffer_base = stream->buffer_end = NULL;
     stream->read_base = stream->read_next = stream->read_end = NULL;
     stream->descriptor = -1;
-    stream->is_unflushed = 0;
+    stream_flush_output(stream);
     if (stream->is_on_heap) {
         FILE **link = &all_streams;
         while (*link != stream)
@@ -123,7 +124,7 @@ static int seek(FILE *stream, int64_t offset, int origin) {
         return fail(EINVAL);
     if (origin == SEEK_CUR)
         offset -= stream->read_end - stream->read_next;
-    stream->is_unflushed = 0;
+    stream_flush_output(stream);
     if (stream_seek_source(stream, offset, origin) < 0)
         return -1;
     stream->read_next = stream->read_end;

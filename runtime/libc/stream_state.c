@@ -24,6 +24,7 @@ STATE_FUNCTIONS(_unlocked)
 static int set_buffering(FILE *stream, int mode) {
     if (!IS_BETWEEN(mode, FULLY_BUFFERED, UNBUFFERED))
         return EOF;
+    stream_flush_output(stream);
     stream->flags &= ~(STREAM_LINE_BUFFERED | STREAM_UNBUFFERED);
     if (mode != FULLY_BUFFERED)
         stream->flags |= mode == LINE_BUFFERED ? STREAM_LINE_BUFFERED : STREAM_UNBUFFERED;
@@ -111,5 +112,5 @@ void __fpurge(FILE *stream) {
 void _flushlbf(void) {
     for (FILE *stream = all_streams; stream; stream = stream->chain)
         if (stream->flags & STREAM_LINE_BUFFERED)
-            stream->is_unflushed = 0;
+            stream_flush_output(stream);
 }

@@ -24,12 +24,40 @@ static int refuse(FILE *stream) {
     return mark_failed(stream);
 }
 
+/* Whether the engine may hold output of `stdout` that a native process would have in its buffer. */
+static int engine_holds_output;
+
+static void note_lack_of_buffer(void) {
+    __everypath_assumes("stdio writes to files at once; natively, output that is not flushed "
+                        "before write, close, fork or _exit comes later, twice or never");
+}
+
 void note_unflushed_output(int descriptor) {
+    if (engine_holds_output && standard_output.is_unflushed) {
+        /* What is written directly overtakes the buffer, until stdio writes again. */
+        __everypath_buffer_output(BUFFER_NOTHING, 0);
+        standard_output.is_unflushed = 0;
+    }
     for (FILE *stream = all_streams; stream; stream = stream->chain)
         if (stream->is_unflushed && !(stream->flags & (STREAM_UNBUFFERED | STREAM_LINE_BUFFERED)) &&
             !stream->cookie && (descriptor == EVERY_DESCRIPTOR || descriptor == stream->descriptor))
-            __everypath_assumes("stdio writes its output at once; natively, output that is not flushed "
-                                "before write, close, fork or _exit comes later, twice or never");
+            note_lack_of_buffer();
+}
+
+void note_closing(int descriptor) {
+    if (engine_holds_output && descriptor == standard_output.descriptor) {
+        note_lack_of_buffer();
+        stream_flush_output(&standard_output);
+    }
+    note_unflushed_output(descriptor);
+}
+
+void stream_flush_output(FILE *stream) {
+    stream->is_unflushed = 0;
+    if (stream == &standard_output) {
+        __everypath_buffer_output(BUFFER_NOTHING, 1);
+        engine_holds_output = 0;
+    }
 }
 
 static void start_writing(FILE *stream) {
@@ -37,6 +65,11 @@ static void start_writing(FILE *stream) {
         drop_read_ahead(stream);
     stream->flags |= STREAM_WRITING;
     stream->is_unflushed = 1;
+    if (stream == &standard_output && !(stream->flags & STREAM_UNBUFFERED) &&
+        descriptor_channel(stream->descriptor) == 1) {
+        __everypath_buffer_output(stream->flags & STREAM_LINE_BUFFERED ? BUFFER_LINES : BUFFER_ALL, 0);
+        engine_holds_output = 1;
+    }
 }
 
 static int write_cookie(FILE *stream, const void *bytes, size_t size) {
@@ -73,12 +106,12 @@ int stream_put_if(FILE *stream, int condition, unsigned char byte) {
 static int flush(FILE *stream) {
     if (!stream) {
         for (stream = all_streams; stream; stream = stream->chain)
-            stream->is_unflushed = 0;
+            stream_flush_output(stream);
         return 0;
     }
     if (stream->read_next != stream->read_end)
         drop_read_ahead(stream);
-    stream->is_unflushed = 0;
+    stream_flush_output(stream);
     return 0;
 }
 

@@ -79,6 +79,7 @@ impl<'a> Image<'a> {
             preferences: Vec::new(),
             jump_points: Vec::new(),
             seeds: Vec::new(),
+            output_buffer: Default::default(),
             processes: Processes::default(),
             fallible_allocations: 0,
             instructions: 0,

@@ -7,7 +7,7 @@ use everypath_outcome::{Cut, Ending, Input, PathResult, Record, Seed, StackFrame
 use everypath_solver::PathCondition;
 use everypath_term::{Model, Term};
 
-use crate::builtins::{JumpPoint, Processes};
+use crate::builtins::{JumpPoint, OutputBuffer, Processes};
 use crate::check::Finding;
 use crate::memory::Memory;
 use crate::stack::Stack;
@@ -30,6 +30,7 @@ pub struct State {
     pub(crate) jump_points: Vec<Arc<JumpPoint>>,
     /// The seeds that meet the path's conditions. While there are any, its model is one of them.
     pub(crate) seeds: Vec<Arc<FollowedSeed>>,
+    pub(crate) output_buffer: OutputBuffer,
     pub(crate) processes: Processes,
     pub(crate) fallible_allocations: u32,
     pub(crate) instructions: u64,

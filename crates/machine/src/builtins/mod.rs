@@ -13,6 +13,7 @@ use everypath_term::Term;
 
 pub use self::jumps::JumpPoint;
 use self::math::MathFunction;
+pub use self::output::OutputBuffer;
 pub use self::processes::Processes;
 use crate::check::Facts;
 use crate::describe::Access;
@@ -58,6 +59,7 @@ pub enum Builtin {
     Math(MathFunction),
     Write,
     PutIf,
+    BufferOutput,
     Warn,
     PrintValue,
     Exit,
@@ -118,6 +120,7 @@ impl Builtin {
             "setjmp" | "_setjmp" | "__sigsetjmp" | "sigsetjmp" => Self::SetJump,
             "longjmp" | "_longjmp" | "siglongjmp" | "__longjmp_chk" => Self::LongJump,
             "__everypath_write" => Self::Write,
+            "__everypath_buffer_output" => Self::BufferOutput,
             "__everypath_put_if" => Self::PutIf,
             "klee_warning" | "klee_warning_once" => Self::Warn,
             "klee_print_expr" | "klee_print_range" => Self::PrintValue,
@@ -228,6 +231,10 @@ impl Runner<'_, '_> {
                 self.condition(site, 1).map(|preference| self.state.preferences.push(preference))
             }
             Builtin::Write => self.write_output(site),
+            Builtin::BufferOutput => {
+                self.buffer_output(site);
+                Ok(())
+            }
             Builtin::PutIf => self.put_if(site),
             Builtin::Warn | Builtin::PrintValue => {
                 self.print_message(builtin, site);

@@ -2,20 +2,73 @@
 
 use everypath_arith::BinaryOp;
 use everypath_ir::CallSite;
-use everypath_outcome::CutReason;
+use everypath_outcome::{CutReason, Ending};
 use everypath_term::Term;
 
 use super::Builtin;
 use crate::access::Target;
 use crate::arithmetic;
 use crate::describe::{Access, signed};
-use crate::machine::{Runner, Step};
+use crate::machine::{Mode, Runner, Step};
 use crate::value::{Value, word};
 
 const STANDARD_ERROR: u64 = 2;
 const MAX_SYMBOLIC_LENGTH: u64 = 1 << 16;
 
+/// The size of glibc's buffer for a pipe.
+const BUFFER_BYTES: usize = 4096;
+
+/// What a native process would have in the buffer of `stdout`. It is kept here and not in the runtime, where output
+/// of symbolic length would make a buffer costly. It stays empty while exploring.
+#[derive(Clone, Default)]
+pub struct OutputBuffer {
+    bytes: Vec<u8>,
+    mode: Buffering,
+}
+
+#[derive(Clone, Copy, Default, PartialEq)]
+enum Buffering {
+    #[default]
+    None,
+    Lines,
+    Full,
+}
+
+impl OutputBuffer {
+    fn write(&mut self, bytes: &[u8], stream: &mut Vec<u8>) {
+        if self.mode == Buffering::None {
+            return stream.extend(bytes);
+        }
+        for &byte in bytes {
+            if self.bytes.len() == BUFFER_BYTES {
+                stream.append(&mut self.bytes);
+            }
+            self.bytes.push(byte);
+            if byte == b'\n' && self.mode == Buffering::Lines {
+                stream.append(&mut self.bytes);
+            }
+        }
+    }
+}
+
 impl Runner<'_, '_> {
+    /// Sets how later output is buffered, after a flush if the second argument asks for one.
+    pub(super) fn buffer_output(&mut self, site: &CallSite) {
+        let [mode, flushes] = [0, 1].map(|index| self.argument(site, index, 32).concrete());
+        let Mode::Following(recording) = &mut self.machine.mode else { return };
+        // A replay that expects a crash turns buffering off, so as to see all output up to it.
+        if matches!(recording.original, Some((_, Ending::Exited(_)))) {
+            let buffer = &mut self.state.output_buffer;
+            if flushes == Some(1) {
+                recording.stdout.append(&mut buffer.bytes);
+            }
+            buffer.mode = match mode {
+                Some(1) => Buffering::Lines,
+                Some(2) => Buffering::Full,
+                _ => Buffering::None,
+            };
+        }
+    }
     pub(super) fn write_output(&mut self, site: &CallSite) -> Step {
         let (pointer, length) =
             (self.argument(site, 1, self.pointer_width()), self.number(site, 2, "the length")?);
@@ -68,10 +121,14 @@ impl Runner<'_, '_> {
         }
         let [descriptor, bits] =
             [descriptor.bits(32), value.bits(8 * bytes)].map(|bits| self.model().value(&bits));
-        if let Some(recording) = self.recording() {
-            let stream =
-                if descriptor == STANDARD_ERROR { &mut recording.stderr } else { &mut recording.stdout };
-            stream.extend(&bits.to_le_bytes()[..bytes as usize]);
+        let (Mode::Following(recording), bytes) =
+            (&mut self.machine.mode, &bits.to_le_bytes()[..bytes as usize])
+        else {
+            return;
+        };
+        match descriptor {
+            STANDARD_ERROR => recording.stderr.extend(bytes),
+            _ => self.state.output_buffer.write(bytes, &mut recording.stdout),
         }
     }
 

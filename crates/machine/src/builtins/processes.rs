@@ -7,7 +7,7 @@ use std::sync::Arc;
 use everypath_ir::CallSite;
 
 use super::heap::MALLOC_ALIGNMENT;
-use super::{Builtin, JumpPoint};
+use super::{Builtin, JumpPoint, OutputBuffer};
 use crate::machine::{Runner, Step};
 use crate::memory::{Contents, Kind, Memory};
 use crate::stack::Stack;
@@ -29,6 +29,7 @@ struct Process {
     slots: Vec<Value>,
     memory: Memory,
     stack: Stack,
+    output_buffer: OutputBuffer,
     jump_points: Vec<Arc<JumpPoint>>,
 }
 
@@ -41,6 +42,7 @@ impl Runner<'_, '_> {
             slots: state.slots.clone(),
             memory: state.memory.fork(),
             stack: state.stack.clone(),
+            output_buffer: state.output_buffer.clone(),
             jump_points: state.jump_points.clone(),
         };
         state.processes.started += 1;
@@ -59,6 +61,7 @@ impl Runner<'_, '_> {
             frames: replace(&mut state.frames, next.frames),
             slots: replace(&mut state.slots, next.slots),
             memory: replace(&mut state.memory, next.memory),
+            output_buffer: replace(&mut state.output_buffer, next.output_buffer),
             stack: replace(&mut state.stack, next.stack),
             jump_points: replace(&mut state.jump_points, next.jump_points),
         };
