@@ -88,7 +88,7 @@ test_unsupported_instruction_cuts_its_path_alone() {
   program <<'END'
 int main(void) {
   if (klee_int("x") == 7)
-    __asm__ volatile("nop; nop; nop");
+    __asm__ volatile("hlt");
   return 0;
 }
 END
