@@ -17,9 +17,10 @@ from pathlib import Path
 
 from scoreboard import chosen
 from tools import CLANG, Command, Failure, explore, output_of
-from workload_list import FOLDER, WORKLOADS, Workload, llvm_tool
+from workload_list import FOLDER, INFLATE, WORKLOADS, Workload, llvm_tool
 
-PARSERS = ("csv", "http", "inflate", "json", "lz4", "unvis", "url", "xml", "yaml")
+PARSERS = {name: WORKLOADS[name] for name in ("csv", "http", "json", "lz4", "unvis", "url", "xml", "yaml")}
+PARSERS["inflate"] = INFLATE
 
 
 def main() -> int:
@@ -28,11 +29,13 @@ def main() -> int:
     parser.add_argument("--seconds", type=int, default=5, help="for each tool on each workload")
     parser.add_argument("--max-len", type=int, default=32, help="the longest input, in bytes")
     arguments = parser.parse_args()
+    if arguments.seconds < 2:
+        parser.error("libFuzzer cannot stop in less than 2 seconds")
     our_shares, their_shares = [], []
     print(f"{'workload':10} {'lines':>6} {'everypath':>15} {'libFuzzer':>15}")
     for name in chosen(arguments.names, PARSERS):
         with tempfile.TemporaryDirectory() as folder:
-            workload, scratch = WORKLOADS[name], Path(folder)
+            workload, scratch = PARSERS[name], Path(folder)
             replayer = scratch / "replayer"
             build(workload, replayer, "-O0", "-fprofile-instr-generate", "-fcoverage-mapping")
             (ours, lines), (theirs, _) = (
@@ -64,9 +67,8 @@ def fuzzer_inputs(workload: Workload, scratch: Path, seconds: int, longest: int)
     fuzzer, corpus = scratch / "fuzzer", scratch / "fuzzer-inputs"
     corpus.mkdir()
     build(workload, fuzzer, "-O2")
-    # It stops at the first whole second past its limit. A limit of 0 would mean none.
-    limit = max(1, seconds - 1)
-    output_of([fuzzer, corpus, "-seed=1", f"-max_total_time={limit}", f"-max_len={longest}"], scratch)
+    # It stops at the first whole second past its limit.
+    output_of([fuzzer, corpus, "-seed=1", f"-max_total_time={seconds - 1}", f"-max_len={longest}"], scratch)
     return corpus
 
 

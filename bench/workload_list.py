@@ -58,24 +58,26 @@ LIBYAML = debian(
     '-Iinclude -DYAML_VERSION_STRING="0.2.5" '
     "-DYAML_VERSION_MAJOR=0 -DYAML_VERSION_MINOR=2 -DYAML_VERSION_PATCH=5",
 )
-ZLIB_INFLATE = zlib("inflate.c inffast.c inftrees.c adler32.c zutil.c", "-DNO_GZIP")
+# Its builtin copy would be a loop that forks under KLEE, and one step under everypath.
+LZ4 = debian("lz4", "1.9.4", "lib/lz4.c", "-Ilib -DLZ4_memcpy=memcpy -DLZ4_memmove=memmove")
 
 WORKLOADS = {
     "adler32": Workload("checksum", zlib("adler32.c", "-DCHECKSUM=adler32"), "???" * 7),
-    "crc32": Workload("checksum", zlib("crc32.c", "-DCHECKSUM=crc32"), "ab?" * 6 + "???"),
-    "csv": Workload("csv", debian("libcsv", "3.0.3+dfsg", "libcsv.c"), "?????"),
-    "heapsort": Workload("heapsort", libbsd("src/heapsort.c"), "??????"),
-    "http": Workload("http", HTTP_PARSER, r"GET /? HTTP/1.1\r\nHost??a\r\n\r\n"),
-    "inflate": Workload("inflate", ZLIB_INFLATE, "??"),
-    "json": Workload("json", debian("cjson", "1.7.15", "cJSON.c"), "?????"),
-    "lz4": Workload("lz4", debian("lz4", "1.9.4", "lib/lz4.c", "-Ilib"), "?a??" + "?abcdefgh"),
-    "red_black_tree": Workload("red_black_tree", libbsd(""), "?????"),
-    "unicode": Workload("unicode", debian("utf8proc", "2.8.0", "utf8proc.c"), "????????"),
-    "unvis": Workload("unvis", libbsd("src/unvis.c"), "?????"),
+    "crc32": Workload("checksum", zlib("crc32.c", "-DCHECKSUM=crc32"), "ab?" * 7 + "a??" * 2),
+    "csv": Workload("csv", debian("libcsv", "3.0.3+dfsg", "libcsv.c"), "?" * 5),
+    "heapsort": Workload("heapsort", libbsd("src/heapsort.c"), "?" * 6),
+    "http": Workload("http", HTTP_PARSER, r"GET /? HTTP/1.?\r\nCo???\r\n?\n"),
+    "json": Workload("json", debian("cjson", "1.7.15", "cJSON.c"), "?" * 6),
+    "lz4": Workload("lz4", LZ4, "?" * 12),
+    "red_black_tree": Workload("red_black_tree", libbsd(""), "?" * 5),
+    "unicode": Workload("unicode", debian("utf8proc", "2.8.0", "utf8proc.c"), "?" * 12),
+    "unvis": Workload("unvis", libbsd("src/unvis.c"), "?" * 7),
     "url": Workload("url", HTTP_PARSER, "http://???"),
-    "xml": Workload("xml", debian("expat", "2.5.0", "expat/lib/xmltok.c", "-Iexpat/lib"), "<???"),
+    "xml": Workload("xml", debian("expat", "2.5.0", "expat/lib/xmltok.c", "-Iexpat/lib"), "<????"),
     "yaml": Workload("yaml", LIBYAML, "a: ??"),
 }
+# Only for the race against libFuzzer: on three unknown bytes, KLEE ends less than a path a second.
+INFLATE = Workload("inflate", zlib("inflate.c inffast.c inftrees.c adler32.c zutil.c", "-DNO_GZIP"), "???")
 
 
 def link_bitcode(workload: Workload, clang: str, bitcode: Path) -> None:
