@@ -37,13 +37,13 @@ impl Runner<'_, '_> {
     /// The result is arbitrary where `guard` is false.
     pub fn load(&mut self, pointer: &Value, bytes: u32, guard: &Term) -> Step<Value> {
         if let Some((id, offset)) = self.surely_within(pointer, bytes.into(), Access::Read) {
-            return self
-                .state
-                .memory
-                .object(id)
-                .contents
-                .read(offset, bytes)
-                .map_err(|error| self.too_complex(error));
+            let contents = &self.state.memory.object(id).contents;
+            let value = contents.read(offset, bytes).map_err(|error| self.too_complex(error))?;
+            if contents.layer().is_some() {
+                // The next read of these bytes need not look through the layers.
+                self.state.memory.object_mut(id).contents.write(offset, bytes, &value);
+            }
+            return Ok(value);
         }
         let targets = self.resolve(pointer, &word(bytes.into()), Access::Read, guard)?;
         self.read_targets(&targets, 0, bytes)

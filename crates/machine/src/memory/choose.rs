@@ -9,6 +9,9 @@ use crate::value::{Origin, Parts, Value, word};
 /// A table with at most this many entries repeats them to fit an odd stride, which spares a division.
 const MAX_PADDED_TABLE: u64 = 1 << 14;
 
+/// Beside symbolic values, more known ones than this go into a table.
+const MAX_KNOWN_CHOICES: usize = 16;
+
 /// `values` has one entry for each offset of `span`. For any other offset the result is arbitrary.
 pub fn choose(offset: &Term, span: Span, values: &[Value], width: u32) -> Value {
     let default = &values[values.len() - 1];
@@ -16,8 +19,12 @@ pub fn choose(offset: &Term, span: Span, values: &[Value], width: u32) -> Value 
         return default.clone();
     }
     let is_known = |value: &Value| matches!(value, Value::Int(_) | Value::Pointer { .. } | Value::Unset);
-    if width <= 64 && values.len() > 2 && values.iter().all(is_known) {
-        return look_up(offset, span, values, width);
+    let known = values.iter().filter(|value| is_known(value)).count();
+    if width <= 64 && known > 2 && (known == values.len() || known > MAX_KNOWN_CHOICES) {
+        let others = span.offsets().zip(values).filter(|(_, value)| !is_known(value));
+        return others.fold(look_up(offset, span, values, width), |rest, (at, value)| {
+            Value::select(width, &offset.equals(&word(at)), value, &rest)
+        });
     }
     let mut result = default.clone();
     let mut end = span.last + span.stride;

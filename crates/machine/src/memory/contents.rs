@@ -99,6 +99,21 @@ impl Contents {
     }
 
     pub(super) fn find(&self, offset: u64, bytes: u32) -> Found {
+        let loaded = match bytes {
+            1 => self.load::<1>(offset),
+            2 => self.load::<2>(offset),
+            4 => self.load::<4>(offset),
+            8 => self.load::<8>(offset),
+            _ => None,
+        };
+        match loaded {
+            Some(Loaded::Int(bits)) => Found::Value(Value::Int(bits)),
+            Some(Loaded::Cell(value)) => Found::Value(value.clone()),
+            None => self.gather(offset, bytes),
+        }
+    }
+
+    fn gather(&self, offset: u64, bytes: u32) -> Found {
         let (mut whole, mut done, mut below) = (None, 0, 0);
         while done < bytes {
             let (piece, length) = self.piece(offset + u64::from(done), bytes - done);

@@ -12,7 +12,8 @@ use super::page::Filling;
 use super::span::{Span, is_multiple};
 use crate::value::{Value, word};
 
-/// The most words that a write updates one by one.
+/// The most words that a write, and a fill or a copy, update one by one.
+const MAX_EAGER_WRITE: u64 = 64;
 const MAX_EAGER_WORDS: u64 = 512;
 /// A read with at most this many offsets lists them all, with or without a page.
 const MAX_LISTED_OFFSETS: u64 = 512;
@@ -77,7 +78,7 @@ impl Contents {
         value: &Value,
         guard: &Term,
     ) -> Result<(), TooComplex> {
-        if span.count() > MAX_EAGER_WORDS {
+        if span.count() > MAX_EAGER_WRITE {
             self.bury(offset.clone(), Change::Write { bytes, value: value.clone(), guard: guard.clone() });
             return Ok(());
         }
