@@ -17,7 +17,7 @@ from pathlib import Path
 
 from scoreboard import chosen
 from tools import CLANG, Command, Failure, explore, output_of
-from workload_list import FOLDER, INFLATE, WORKLOADS, Workload, llvm_tool
+from workload_list import INFLATE, WORKLOADS, Workload, compile_together, llvm_tool
 
 PARSERS = {name: WORKLOADS[name] for name in ("csv", "http", "json", "lz4", "unvis", "url", "xml", "yaml")}
 PARSERS["inflate"] = INFLATE
@@ -54,12 +54,9 @@ def main() -> int:
     return 0
 
 
-def program_of(workload: Workload) -> Command:
-    return [FOLDER / f"{workload.harness}.c", *workload.library.sources(), *workload.library.compiler_flags()]
-
-
 def build(workload: Workload, binary: Path, *flags: str) -> None:
-    output_of([CLANG, "-fsanitize=fuzzer", *flags, *program_of(workload), "-o", binary])
+    program: Command = [*workload.sources(), *workload.library.compiler_flags()]
+    output_of([CLANG, "-fsanitize=fuzzer", *flags, *program, "-o", binary])
 
 
 def fuzzer_inputs(workload: Workload, scratch: Path, seconds: int, longest: int) -> Path:
@@ -74,14 +71,10 @@ def fuzzer_inputs(workload: Workload, scratch: Path, seconds: int, longest: int)
 
 def everypath_inputs(workload: Workload, scratch: Path, seconds: int, longest: int) -> Path:
     """Compiles first, so that neither tool's time includes clang's."""
-    out, corpus = scratch / "out", scratch / "everypath-inputs"
+    bitcode, out, corpus = scratch / "program.bc", scratch / "out", scratch / "everypath-inputs"
     corpus.mkdir()
-    flags = ["-O0", "-g", "-c", "-emit-llvm"]
-    output_of([CLANG, *flags, *program_of(workload)], scratch)
-    first, *rest = sorted(scratch.glob("*.bc"))
-    explore(
-        first, out, *rest, f"--max-time={seconds}", f"--max-len={longest}", "--checks=klee", "--tests=new"
-    )
+    compile_together(CLANG, workload.sources(), workload.library.compiler_flags(), bitcode)
+    explore(bitcode, out, f"--max-time={seconds}", f"--max-len={longest}", "--checks=klee", "--tests=new")
     for test in out.glob("*.ktest"):
         objects = dict(objects_of(test))
         size = int.from_bytes(objects[b"size"], "little")

@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path
 
 from sources import crate_source, debian_source
-from tools import HEADERS, ROOT, Command, Failure, output_of
+from tools import HEADERS, ROOT, Failure, output_of
 
 FOLDER = ROOT / "bench/workloads"
 # These keep calls of the C library as calls, which then reach libc.c under either engine.
@@ -21,9 +21,6 @@ class Library:
     files: str
     flags: str = ""
 
-    def sources(self) -> list[Path]:
-        return [self.folder() / file for file in self.files.split()]
-
     def compiler_flags(self) -> list[str]:
         flags = ["-I.", *self.flags.split()]
         placed = [f"-I{self.folder() / flag[2:]}" if flag.startswith("-I") else flag for flag in flags]
@@ -36,6 +33,10 @@ class Workload:
     library: Library
     # The text of a C string, in which each question mark stands for any byte.
     input: str
+
+    def sources(self) -> list[Path]:
+        files = [self.library.folder() / file for file in self.library.files.split()]
+        return [FOLDER / f"{self.harness}.c", *files]
 
 
 def debian(package: str, version: str, files: str, flags: str = "") -> Library:
@@ -84,14 +85,15 @@ def link_bitcode(workload: Workload, clang: str, bitcode: Path) -> None:
     """Makes one unoptimised module, which needs nothing of an engine but its allocator."""
     # C would read some runs of question marks as trigraphs.
     text = workload.input.replace("?", r"\?")
-    flags = [*PLAIN_CALLS, *workload.library.compiler_flags()]
-    flags += [f'-DINPUT="{text}"', f"-DUNKNOWN_BYTES={workload.input.count('?')}"]
-    ours = [FOLDER / f"{name}.c" for name in ("main", "libc", workload.harness)]
-    parts = []
-    for number, source in enumerate([*ours, *workload.library.sources()]):
-        parts.append(bitcode.with_suffix(f".{number}.bc"))
-        command: Command = [clang, "-O0", "-g", "-c", "-emit-llvm", *flags, source, "-o", parts[-1]]
-        output_of(command)
+    flags = [*PLAIN_CALLS, f'-DINPUT="{text}"', f"-DUNKNOWN_BYTES={workload.input.count('?')}"]
+    sources = [FOLDER / "main.c", FOLDER / "libc.c", *workload.sources()]
+    compile_together(clang, sources, [*flags, *workload.library.compiler_flags()], bitcode)
+
+
+def compile_together(clang: str, sources: list[Path], flags: list[str], bitcode: Path) -> None:
+    parts = [bitcode.with_suffix(f".{number}.bc") for number in range(len(sources))]
+    for source, part in zip(sources, parts, strict=True):
+        output_of([clang, "-O0", "-g", "-c", "-emit-llvm", *flags, source, "-o", part])
     output_of([llvm_tool(clang, "llvm-link"), *parts, "-o", bitcode])
     for part in parts:
         part.unlink()
