@@ -9,6 +9,9 @@ use crate::shared::Shared;
 /// A depth-first search comes back to its newest paths soon, and each that has shrunk costs a whole rerun.
 const FEWEST_WHOLE: usize = 16;
 
+/// Beyond this many, few paths will ever get their turn, so keeping them whole only costs memory.
+const MOST_WHOLE: usize = 500_000;
+
 pub struct Shrinking {
     /// How many of the waiting paths have shrunk.
     pub shrunk: usize,
@@ -22,7 +25,7 @@ pub struct Shrinking {
 
 impl Shrinking {
     pub fn new() -> Self {
-        Self { shrunk: 0, pressure: 0, most_whole: usize::MAX, swept: 0, whole_after_sweep: 0 }
+        Self { shrunk: 0, pressure: 0, most_whole: MOST_WHOLE, swept: 0, whole_after_sweep: 0 }
     }
 
     pub fn relieve(&mut self, frontier: &mut Frontier<Path>, shared: &Shared) {
