@@ -13,6 +13,7 @@ use support::{Generator, ask_z3};
 use crate::deadline::Deadline;
 use crate::fact::Fact;
 use crate::narrow::{Narrowed, narrow};
+use crate::patience::SatLimit;
 use crate::problem::{Problem, Verdict};
 use crate::sat::Sat;
 use crate::tape::Tape;
@@ -71,8 +72,10 @@ impl Claims {
                 repaired.map(|solution| Verdict::Solved(repair::polish(&tape, model, &solution))),
             ));
         }
-        verdicts
-            .push(("sat", sat.solve(&narrow(&problem, &deadline).unwrap(), model, None, &deadline).unwrap()));
+        verdicts.push((
+            "sat",
+            sat.solve(&narrow(&problem, &deadline).unwrap(), model, SatLimit::NONE, &deadline).unwrap(),
+        ));
         for (layer, verdict) in verdicts {
             match verdict {
                 Some(Verdict::Solved(changes)) => self.note(layer, &whole, Some(model.with_bytes(&changes))),
@@ -246,7 +249,7 @@ fn circuits_compute_what_the_evaluator_does() {
             for (condition, expected) in [(agree.inverted(), false), (agree, true)] {
                 let conditions = vec![condition, pinned.clone()];
                 let problem = Narrowed { conditions, premises: Vec::new(), is_nonlinear: false, size: 0 };
-                let verdict = sat.solve(&problem, &model, None, &no_deadline()).unwrap();
+                let verdict = sat.solve(&problem, &model, SatLimit::NONE, &no_deadline()).unwrap();
                 assert_eq!(
                     matches!(verdict, Some(Verdict::Solved(_))),
                     expected,
