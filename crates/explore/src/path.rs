@@ -65,6 +65,7 @@ impl Path {
             let end = machine.run(&mut state, slice_end);
             assert!(end.is_none(), "a path ended while it was rebuilt: {end:?}");
             if is_in_last_block && state.is_before_a_block(image.program()) {
+                assert_eq!(state.instructions(), until, "a rebuilt path has left its course");
                 return Ok((Box::new(state), self.notes));
             }
             if is_stopping() {

@@ -9,7 +9,7 @@ use smallvec::SmallVec;
 use crate::arithmetic;
 use crate::check::Facts;
 use crate::describe::Access;
-use crate::image::NULL_ZONE;
+use crate::image::{FIRST_GLOBAL, NULL_ZONE};
 use crate::machine::{End, Runner, Step};
 use crate::memory::{Kind, Span, TooComplex, is_between};
 use crate::value::{Grip, ObjectId, Origin, Parts, Value, word};
@@ -124,6 +124,7 @@ impl Runner<'_, '_> {
 
     /// Checks an access of `length` bytes that happens when `guard` holds, and says where it may land.
     pub fn resolve(&mut self, pointer: &Value, length: &Term, access: Access, guard: &Term) -> Step<Targets> {
+        self.state.update_bounds();
         self.check_defined(pointer, self.pointer_width(), "the address", guard)?;
         let Parts { bits: address, origin, .. } = pointer.parts(self.pointer_width());
         let origins: SmallVec<[_; 1]> = match origin {
@@ -165,7 +166,7 @@ impl Runner<'_, '_> {
         guard: &Term,
     ) -> Step<Option<ObjectId>> {
         if let Some((id, Grip::Firm)) = origin {
-            return Ok(Some(id));
+            return Ok(Some(self.rebased(id, address)));
         }
         let width = address.width();
         let is_null =
@@ -187,6 +188,22 @@ impl Runner<'_, '_> {
         self.object_at(address, access).map(Some)
     }
 
+    /// After `realloc`, programs move their pointers with `cursor += new - old`. Heap addresses are never reused, so a
+    /// pointer from a freed block that lies in a live one was moved there.
+    pub fn rebased(&mut self, id: ObjectId, address: &Term) -> ObjectId {
+        let (memory, layout) = (&mut self.state.memory, self.image.layout);
+        let (low, high) = self.state.known.range_of(address);
+        if memory.get(id).is_some() || (layout.stack_bottom..=layout.stack_top).contains(&low) {
+            return id;
+        }
+        let found = memory.find(low);
+        found
+            .filter(|&new| {
+                matches!(memory.object(new).kind, Kind::Heap { .. }) && memory.object(new).spans(high)
+            })
+            .unwrap_or(id)
+    }
+
     /// Finds the object by its address, and forks if there may be several.
     fn object_at(&mut self, address: &Term, access: Access) -> Step<ObjectId> {
         loop {
@@ -200,7 +217,16 @@ impl Runner<'_, '_> {
             {
                 return Ok(id);
             }
-            self.check(&self.is_wild(address), BugKind::OutOfBounds, |_| {
+            let (layout, is_wild) = (self.image.layout, self.is_wild(address));
+            let was_local = is_wild.and(&is_between(address, layout.stack_bottom, layout.stack_top));
+            if self.model().holds(&was_local)
+                && self.state.stack.is_far_from_locals(example, &self.state.memory)
+            {
+                let facts = |_: &Self| Facts::text(format!("{access} of a local after its lifetime ended"));
+                self.check(&was_local, BugKind::UseAfterReturn, facts)?;
+                continue;
+            }
+            self.check(&is_wild, BugKind::OutOfBounds, |_| {
                 let address = address.clone();
                 Facts::new(move |model| {
                     format!("{access} at {:#x}, where there is no object", model.value(&address))
@@ -253,11 +279,11 @@ impl Runner<'_, '_> {
         self.check(&is_outside.and(&guard), BugKind::OutOfBounds, |runner| {
             runner.bounds_facts(id, &offset, length, access)
         })?;
-        let path = &self.state.path;
-        let Some(last) = path.range_of(&size).1.min(capacity).checked_sub(length.range().0) else {
+        let known = &self.state.known;
+        let Some(last) = known.range_of(&size).1.min(capacity).checked_sub(length.range().0) else {
             return Ok(None);
         };
-        let (low, high) = path.range_of(&offset);
+        let (low, high) = known.range_of(&offset);
         Ok(Span::of(&offset, low, high.min(last)).map(|span| Target { object: id, guard, offset, span }))
     }
 
@@ -277,6 +303,16 @@ impl Runner<'_, '_> {
         match self.state.memory.get(id).or_else(|| self.state.memory.remains(id)) {
             Some(object) if object.spans(address) => Value::pointer(id, address),
             _ => pointer,
+        }
+    }
+
+    /// A pointer that has lost its object, as by being copied byte by byte, finds it again before it is moved.
+    pub fn bound(&mut self, pointer: Value) -> Value {
+        match pointer {
+            Value::Int(address) if address >= FIRST_GLOBAL => {
+                self.state.memory.find(address).map_or(pointer, |id| Value::pointer(id, address))
+            }
+            _ => self.tightened(pointer),
         }
     }
 

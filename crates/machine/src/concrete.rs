@@ -3,6 +3,7 @@
 use everypath_arith::{BinaryOp, mask, sign_extend};
 use everypath_ir::{BlockId, Op, Operand, Slot};
 
+use crate::image::FIRST_GLOBAL;
 use crate::machine::{Mode, Runner};
 use crate::memory::{Loaded, Memory};
 use crate::value::{Grip, ObjectId, Value};
@@ -146,7 +147,7 @@ impl Runner<'_, '_> {
                         Value::Pointer { object, grip: Grip::Firm, address } => {
                             registers.slot(to).assign_pointer(object, Grip::Firm, moved(address));
                         }
-                        Value::Int(address) => registers.set_int(to, moved(address)),
+                        Value::Int(address @ ..FIRST_GLOBAL) => registers.set_int(to, moved(address)),
                         _ => break true,
                     }
                 }

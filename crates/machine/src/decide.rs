@@ -78,16 +78,14 @@ impl Runner<'_, '_> {
     /// Keeps the inputs that meet the condition. The others are of no interest.
     pub fn assume(&mut self, condition: Term) -> Step {
         if self.model().holds(&condition) {
-            self.constrain(condition, ConditionSource::Assumption);
-            return Ok(());
+            self.constrain(condition.clone(), ConditionSource::Assumption);
+        } else if let Other::Possible(model) = self.insist(&condition)? {
+            self.state.narrow(condition.clone(), Some(model));
+        } else {
+            return Err(End::Excluded);
         }
-        match self.insist(&condition)? {
-            Other::Possible(model) => {
-                self.state.narrow(condition, Some(model));
-                Ok(())
-            }
-            Other::Impossible | Other::Open => Err(End::Excluded),
-        }
+        self.state.learn(&condition);
+        Ok(())
     }
 
     /// A decision within an instruction. A sibling runs the instruction again for the other outcome.
@@ -103,7 +101,10 @@ impl Runner<'_, '_> {
     pub fn branch(&mut self, condition: &Term, then: CodeIndex, otherwise: CodeIndex) -> Step {
         self.state.is_branch_counted = false;
         let (taken, sibling) = self.fork(condition, ConditionSource::Branch)?;
+        let met = |taken| if taken { condition.clone() } else { condition.inverted() };
+        self.state.learn(&met(taken));
         if let Some(mut sibling) = sibling {
+            sibling.learn(&met(!taken));
             sibling.frame_mut().next = if taken { otherwise } else { then };
             sibling.constraints += 1;
             self.state.constraints += 1;
@@ -163,7 +164,8 @@ impl Runner<'_, '_> {
                     let (outcome, condition) = case_of(&model);
                     rest = rest.and(&condition.inverted());
                     let mut sibling = self.state.clone();
-                    sibling.narrow(condition, Some(model));
+                    sibling.narrow(condition.clone(), Some(model));
+                    sibling.learn(&condition);
                     sibling.constraints += 1;
                     take(&mut sibling, outcome, self.faults_before);
                     siblings.push(sibling);
@@ -172,6 +174,7 @@ impl Runner<'_, '_> {
         };
         self.state.constraints += u32::from(was_counted || !siblings.is_empty());
         self.machine.events.siblings.append(&mut siblings);
+        self.state.learn(&own);
         if !is_settled {
             self.constrain(own, ConditionSource::Branch);
         }

@@ -18,7 +18,7 @@ use crate::value::{ObjectId, Value};
 pub const NULL_ZONE: u64 = 1 << 20;
 pub const FIRST_FUNCTION: u64 = 0x40_0000;
 pub const FUNCTION_SPACING: u64 = 16;
-const FIRST_GLOBAL: u64 = 0x800_0000;
+pub const FIRST_GLOBAL: u64 = 0x800_0000;
 
 /// Unused bytes between objects, so that an address just outside one belongs to no other.
 pub const GAP: u64 = 32;
@@ -74,6 +74,7 @@ impl<'a> Image<'a> {
             stack: Stack::new(layout.stack_top),
             heap_end: if layout.pointer_width == 64 { layout.stack_top + NULL_ZONE } else { loader.end },
             path: PathCondition::default(),
+            known: Default::default(),
             inputs: Arc::default(),
             findings: Vec::new(),
             preferences: Vec::new(),

@@ -4,7 +4,6 @@
 //! within a block keeps it, as for LeakSanitizer.
 
 use std::collections::BTreeMap;
-use std::convert::Infallible;
 
 use everypath_outcome::{BugKind, CutReason};
 use everypath_term::Term;
@@ -12,7 +11,7 @@ use everypath_term::Term;
 use crate::check::Facts;
 use crate::describe::bytes;
 use crate::machine::{Runner, Step};
-use crate::memory::{Change, Contents, Kind};
+use crate::memory::{Change, Contents, Kind, Object};
 use crate::value::{Grip, ObjectId, Origin, Value, word};
 
 /// With more blocks than this kept only by symbolic pointers, their fate is not worked out.
@@ -20,6 +19,9 @@ const MAX_UNSURE_BLOCKS: usize = 128;
 
 /// A word with more possible values than this is taken for a number.
 const MAX_CHOICES: usize = 8;
+
+/// Programs keep tags in the bits of a pointer above these.
+const UNTAGGED: u64 = (1 << 48) - 1;
 
 /// A heap block, by its place in `Graph::blocks`.
 type Block = usize;
@@ -113,11 +115,11 @@ impl Runner<'_, '_> {
         };
         self.state.slots.iter().for_each(|value| graph.follow(value));
         for (_, root) in roots.into_iter().filter(|(_, root)| root.writable) {
-            graph.scan(&root.contents, root.capacity, Graph::follow);
+            graph.scan(root, Graph::follow);
         }
         while let Some(block) = graph.waiting.pop() {
             let object = memory.object(graph.blocks[block]);
-            graph.scan(&object.contents, object.capacity, Graph::follow);
+            graph.scan(object, Graph::follow);
         }
         graph
     }
@@ -126,9 +128,7 @@ impl Runner<'_, '_> {
     fn conditions_to_keep(&self, graph: &mut Graph, doubtful: &[Block]) -> Vec<Term> {
         for (holder, &block) in doubtful.iter().enumerate() {
             let object = self.state.memory.object(graph.blocks[block]);
-            graph.scan(&object.contents, object.capacity, |graph, value| {
-                graph.unsure.push((Some(holder), value.clone()))
-            });
+            graph.scan(object, |graph, value| graph.unsure.push((Some(holder), value.clone())));
         }
         graph.unsure.retain(|(_, value)| self.may_point(&graph.extents, value));
         let mut edges = Vec::new();
@@ -170,6 +170,10 @@ impl Runner<'_, '_> {
                 let is = |grip| parts.origin.term().equals(&word(Origin::code(id, grip)));
                 is(Grip::Firm).or(&is(Grip::Loose))
             }
+            Value::Rich(parts) if parts.origin == Origin::One(id, Grip::Loose) => {
+                let untagged = parts.bits.and(&Term::constant(parts.bits.width(), UNTAGGED));
+                object.spans_term(&parts.bits).or(&object.spans_term(&untagged))
+            }
             Value::Term(bits) => object.spans_term(bits),
             _ => Term::boolean(graph.sure_block(value) == Some(to)),
         }
@@ -196,36 +200,50 @@ impl Graph {
         };
         match value {
             Value::Int(address) => block_at(&self.extents, *address),
-            Value::Pointer { object, address, .. } => {
-                block_at(&self.extents, *address).or_else(|| named(*object))
+            Value::Pointer { object, grip, address } => {
+                let untagged =
+                    block_at(&self.extents, *address).or_else(|| block_at(&self.extents, address & UNTAGGED));
+                untagged.or_else(|| named(*object).filter(|_| *grip == Grip::Firm))
             }
             Value::Rich(parts) => match parts.origin {
-                Origin::One(object, _) => named(object),
+                Origin::One(object, Grip::Firm) => named(object),
                 _ => None,
             },
             _ => None,
         }
     }
 
-    fn scan(&mut self, contents: &Contents, size: u64, mut visit: impl FnMut(&mut Self, &Value)) {
-        let step = self.pointer_bytes;
-        let Ok(()) = contents.visit_pages::<Infallible>(0, size, &mut |start, end| {
-            // A pointer in a packed structure is not aligned, but it is stored whole.
+    fn scan(&mut self, object: &Object, mut visit: impl FnMut(&mut Self, &Value)) {
+        let (contents, size, step) = (&object.contents, object.capacity, self.pointer_bytes);
+        // A block of symbolic size holds its later words only for some inputs.
+        let mut visit = |at: u64, value: &Value| match at + u64::from(step) {
+            end if end <= object.size => visit(self, value),
+            end => visit(
+                self,
+                &Value::select(8 * step, &word(end).at_most(&object.size_term()), value, &Value::Int(0)),
+            ),
+        };
+        for (start, end) in contents.distinct_pages() {
+            // A pointer in a packed structure is not aligned, but it is stored whole, unless it crosses a page.
             let mut at = start;
             while at < end.min(size) {
                 let (value, length) = contents.piece(at, step);
-                if let Some(pointer @ (Value::Pointer { .. } | Value::Rich(_))) = &value {
-                    visit(self, pointer);
+                if let Some(pointer @ (Value::Pointer { .. } | Value::Rich(_))) =
+                    value.filter(|_| length == step)
+                {
+                    visit(at, &pointer);
                 }
                 at += u64::from(length);
             }
-            for at in (start..end.min(size)).step_by(step as usize) {
+            let crossing = end + 1 - u64::from(step)..end;
+            for at in
+                (start..end).step_by(step as usize).chain(crossing).filter(|at| at + u64::from(step) <= size)
+            {
                 if let Ok(number @ (Value::Int(1..) | Value::Term(_))) = contents.read(at, step) {
-                    visit(self, &number);
+                    visit(at, &number);
                 }
             }
-            Ok(())
-        });
+        }
         self.met_buried_pointer |= contents.layer().is_some() && self.has_buried_pointer(contents, size);
     }
 
@@ -247,13 +265,17 @@ impl Graph {
                 _ => {}
             }
             for &(contents, size) in &beneath {
-                let mut look = |start: u64, end| {
+                let holds_pointer = |start: u64, end| {
                     let mut words = (start..end).step_by(self.pointer_bytes as usize);
                     let holds_one =
                         |at| contents.piece(at, self.pointer_bytes).0.is_some_and(|value| is_pointer(&value));
-                    if words.any(holds_one) { Err(()) } else { Ok(()) }
+                    words.any(holds_one)
                 };
-                if contents.visit_pages(0, size, &mut look).is_err() {
+                if contents
+                    .distinct_pages()
+                    .into_iter()
+                    .any(|(start, end)| start < size && holds_pointer(start, end))
+                {
                     return true;
                 }
             }

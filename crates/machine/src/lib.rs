@@ -12,6 +12,7 @@ mod concrete;
 mod decide;
 mod describe;
 mod image;
+mod known;
 mod leaks;
 mod machine;
 mod memory;

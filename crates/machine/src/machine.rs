@@ -151,6 +151,7 @@ impl<'a> Machine<'a> {
             }
             let events = &runner.machine.events;
             if !events.siblings.is_empty()
+                || runner.machine.solver().is_some_and(Solver::is_interrupted)
                 || !events.put_aside.is_empty()
                 || runner.machine.solver_work() > most_work
             {

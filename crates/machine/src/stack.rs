@@ -15,6 +15,8 @@ use crate::value::{Grip, ObjectId, Value, word};
 pub struct Stack {
     entries: Vec<Entry>,
     top: u64,
+    /// Where there is room not to, a stale pointer is caught even after it has lost its object.
+    reuses_addresses: bool,
     /// Bytes of known size. Objects here have gaps between them that a native stack does not.
     pub used: u64,
     /// For each object of symbolic size, its entry and the sum of such sizes up to it.
@@ -30,7 +32,13 @@ struct Entry {
 
 impl Stack {
     pub fn new(top: u64) -> Self {
-        Self { entries: Vec::new(), top, used: 0, symbolic: Vec::new() }
+        Self {
+            entries: Vec::new(),
+            top,
+            reuses_addresses: top <= u32::MAX.into(),
+            used: 0,
+            symbolic: Vec::new(),
+        }
     }
 
     pub fn objects(&self) -> u32 {
@@ -48,7 +56,10 @@ impl Stack {
             && let Some(entry) = self.entries.pop()
         {
             memory.release(entry.object);
-            (self.top, self.used) = (entry.top_before, entry.used_before);
+            self.used = entry.used_before;
+            if self.reuses_addresses {
+                self.top = entry.top_before;
+            }
             self.symbolic.pop_if(|(index, _)| *index as usize == self.entries.len());
         }
     }
@@ -57,6 +68,12 @@ impl Stack {
     #[inline(always)]
     pub fn has_room(&self, more: u64, limit: u64) -> bool {
         self.symbolic.is_empty() && self.used.saturating_add(more) <= limit
+    }
+
+    /// Whether the address is outside every live local and the gaps around it.
+    pub fn is_far_from_locals(&self, address: u64, memory: &Memory) -> bool {
+        let mut locals = self.entries.iter().map(|entry| memory.object(entry.object));
+        locals.all(|local| !(local.base - GAP..local.base + local.capacity + GAP).contains(&address))
     }
 
     fn symbolic_bytes(&self) -> Term {
@@ -135,7 +152,8 @@ impl Runner<'_, '_> {
         let sum = self.state.stack.symbolic_bytes().plus(&size);
         let (id, base) = self.reserve(capacity, align_log2, kind)?;
         self.state.stack.symbolic.push((self.state.stack.objects() - 1, sum));
-        let least = self.state.path.range_of(&size).0;
+        self.state.update_bounds();
+        let least = self.state.known.range_of(&size).0;
         let object = self.state.memory.object_mut(id);
         (object.size, object.symbolic_size) = (least, Some(size));
         Ok(Value::pointer(id, base))

@@ -9,6 +9,7 @@ use everypath_term::{Model, Term};
 
 use crate::builtins::{JumpPoint, OutputBuffer, Processes};
 use crate::check::Finding;
+use crate::known::Known;
 use crate::memory::Memory;
 use crate::stack::Stack;
 use crate::value::Value;
@@ -23,6 +24,7 @@ pub struct State {
     pub(crate) stack: Stack,
     pub(crate) heap_end: u64,
     pub(crate) path: PathCondition,
+    pub(crate) known: Known,
     pub(crate) inputs: Arc<Vec<Input>>,
     pub(crate) findings: Vec<Arc<Finding>>,
     /// What the harness would like its tests to satisfy.
@@ -71,6 +73,15 @@ impl State {
 
     pub fn follows_a_seed(&self) -> bool {
         !self.seeds.is_empty()
+    }
+
+    /// Notes the outcome of a branch or an assumption, which the model meets.
+    pub(crate) fn learn(&mut self, condition: &Term) {
+        self.known.learn(condition, self.path.model());
+    }
+
+    pub(crate) fn update_bounds(&mut self) {
+        self.known.digest(self.path.model());
     }
 
     /// Adds a condition, with a model that meets it unless the path's own does.

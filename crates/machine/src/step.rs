@@ -102,7 +102,7 @@ impl Runner<'_, '_> {
                 value => (to, value),
             },
             Op::Offset { index_width, to, base, index, scale } => {
-                let base = self.tightened(self.get(base));
+                let base = self.bound(self.get(base));
                 (
                     to,
                     arithmetic::offset(

@@ -121,9 +121,9 @@ impl Runner<'_, '_> {
 
     /// No byte of the access lies at or past this offset.
     pub fn end_of(&self, target: &Target, length: &Term) -> u64 {
-        let (object, path) = (self.state.memory.object(target.object), &self.state.path);
-        let end = target.span.last.saturating_add(path.range_of(length).1);
-        end.min(object.capacity).min(path.range_of(&object.size_term()).1)
+        let (object, known) = (self.state.memory.object(target.object), &self.state.known);
+        let end = target.span.last.saturating_add(known.range_of(length).1);
+        end.min(object.capacity).min(known.range_of(&object.size_term()).1)
     }
 
     /// Forks until the access has one target. It has none when it touches no byte.

@@ -159,6 +159,11 @@ impl Solver {
         Statistics { time: self.time_spent(), ..self.statistics.clone() }
     }
 
+    #[inline]
+    pub fn is_interrupted(&self) -> bool {
+        self.options.interrupt.load(std::sync::atomic::Ordering::Relaxed)
+    }
+
     pub fn time_spent(&self) -> Duration {
         self.statistics.layers.iter().map(|layer| layer.time).sum()
     }

@@ -5,6 +5,7 @@ use std::collections::VecDeque;
 use everypath_ir::{Constant, Function, FunctionId, Global, GlobalId, Operand, Origin, Program, Symbol};
 use rustc_hash::FxHashMap;
 
+use super::builder::declaration;
 use super::debug::DebugInfo;
 use super::layout::Layout;
 use super::processor;
@@ -155,6 +156,15 @@ impl Linker {
                 library_name(symbol, &name).and_then(|name| self.exported(name, Origin::Runtime))
         {
             return Some(definition);
+        }
+        // These are the machine's, and a bug in one belongs at the user's call, not in a header.
+        if let Some(name @ ("memcpy" | "memmove" | "memset")) =
+            library_name(symbol, &name).filter(|_| origin == Origin::User)
+        {
+            let pointer = self.program.target.pointer_width;
+            let parameters = vec![pointer, if name == "memset" { 32 } else { pointer }, pointer];
+            let callee = self.library_function(declaration(name, parameters, vec![pointer]));
+            return Some(self.program.constants[callee.index()].clone());
         }
         self.asks_about_processor |= processor::FEATURE_VARIABLES.contains(&name.as_str());
         if !symbol.is_declaration() {

@@ -60,7 +60,16 @@ impl Lowering<'_> {
         }
         let mut size = self.unsigned_size(count)?;
         if element_size != 1 {
-            size = self.code.binary_with(BinaryOp::Multiply, width, size, element_size as i64);
+            let count = size;
+            size = self.code.binary_with(BinaryOp::Multiply, width, count, element_size as i64);
+            if self.code.known_integer(count).is_none() {
+                // A size that wraps around would fit on the stack.
+                let (each, most) =
+                    (self.code.integer(width, element_size as i64), self.code.integer(width, -1));
+                let wraps =
+                    self.code.overflows(everypath_arith::OverflowOp::UnsignedMultiply, width, count, each);
+                size = self.code.select(width, wraps, most, size);
+            }
         }
         let align_log2 = allocation.alignment().max(1).trailing_zeros() as u8;
         Ok(smallvec![self.code.compute(|to| Op::Allocate { align_log2, to, size, variable })])

@@ -101,7 +101,8 @@ impl Runner<'_, '_> {
         self.state.heap_end = base + capacity + GAP;
         let id = self.state.memory.allocate(base, capacity, kind);
         if !size.is_constant() {
-            let least = self.state.path.range_of(size).0;
+            self.state.update_bounds();
+            let least = self.state.known.range_of(size).0;
             let object = self.state.memory.object_mut(id);
             (object.size, object.symbolic_size) = (least, Some(size.clone()));
         }
@@ -117,7 +118,7 @@ impl Runner<'_, '_> {
         let Some(new) = self.allocate(size)? else { return Ok(None) };
         let object = self.state.memory.object(old);
         let (mut contents, old_size) = (object.contents.clone(), object.size_term());
-        let end = self.state.path.range_of(size).1.min(self.state.memory.object(new).capacity);
+        let end = self.state.known.range_of(size).1.min(self.state.memory.object(new).capacity);
         match old_size.as_u64() {
             Some(kept) => contents.fill(kept, end.saturating_sub(kept), Filling::Unset),
             None => {
@@ -195,7 +196,7 @@ impl Runner<'_, '_> {
             Origin::Many(origin) => self.choose_origin(&origin)?,
         };
         if let Some((id, Grip::Firm)) = origin {
-            return Ok(Some(id));
+            return Ok(Some(self.rebased(id, &parts.bits)));
         }
         let example = self.model().value(&parts.bits);
         let Some(id) = self.state.memory.find(example) else {

@@ -85,7 +85,7 @@ impl Runner<'_, '_> {
         }
         let room = |target: &Target| self.end_of(target, &length) - target.span.first;
         let mut longest =
-            targets.iter().map(room).max().unwrap_or(0).min(self.state.path.range_of(&length).1);
+            targets.iter().map(room).max().unwrap_or(0).min(self.state.known.range_of(&length).1);
         if longest > MAX_SYMBOLIC_LENGTH {
             longest = MAX_SYMBOLIC_LENGTH;
             let reason = CutReason::Unsupported("output whose symbolic length is over 64 KiB".to_owned());

@@ -254,6 +254,26 @@ impl Contents {
         self.root.visit(0, self.height, (first / PAGE, last / PAGE), visit)
     }
 
+    /// The start and end of each page. One that a fill has put in many places is given only once.
+    pub fn distinct_pages(&self) -> Vec<(u64, u64)> {
+        let (mut pages, mut seen) = (Vec::new(), rustc_hash::FxHashSet::default());
+        let mut waiting = vec![(&self.root, 0, self.height)];
+        while let Some((node, start, level)) = waiting.pop() {
+            match node {
+                Node::Page(page) if page.is_unique() || seen.insert(page.heap_ptr()) => {
+                    pages.push((start * PAGE, (start + 1) * PAGE))
+                }
+                Node::Branch(children) if seen.insert(children.heap_ptr()) => {
+                    let starts = (start..).step_by(1 << ((level - 1) * FANOUT_LOG2));
+                    waiting
+                        .extend(children.iter().zip(starts).map(|(child, start)| (child, start, level - 1)));
+                }
+                _ => {}
+            }
+        }
+        pages
+    }
+
     #[inline(always)]
     fn page(&self, number: u64) -> Option<&Page> {
         let mut shift = self.height * FANOUT_LOG2;
