@@ -105,14 +105,14 @@ impl Worker<'_> {
                 });
             }
             self.machine.patience = self.patience();
-            let (before, solver_work) = (state.instructions(), self.machine.solver_work());
+            let (before, extra_work) = (state.instructions(), self.machine.extra_work());
             let end = self.machine.run(&mut state, before + SLICE);
             let executed = state.instructions() - before;
             let in_all = shared.counters.instructions.fetch_add(executed, Relaxed) + executed;
             if shared.settings.max_instructions.is_some_and(|most| in_all >= most) {
                 shared.stop(CutReason::InstructionLimit);
             }
-            self.searcher.spend(executed + WORK_PER_FORK + self.machine.solver_work() - solver_work);
+            self.searcher.spend(executed + WORK_PER_FORK + self.machine.extra_work() - extra_work);
             self.take_events(leaf, &state, &mut notes);
             self.share();
             self.shrinking.relieve(&mut self.frontier, shared);
@@ -137,9 +137,9 @@ impl Worker<'_> {
     }
 
     fn retry(&mut self, mut query: Box<HardQuery>) {
-        let before = self.machine.solver_work();
+        let before = self.machine.extra_work();
         let reply = self.machine.retry(&query.question, query.patience);
-        let work = self.machine.solver_work() - before + WORK_PER_FORK;
+        let work = self.machine.extra_work() - before + WORK_PER_FORK;
         self.hard_queries.charge(query.position, work);
         self.searcher.spend(work);
         self.searcher.renew_turn();

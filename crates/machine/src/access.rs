@@ -89,6 +89,7 @@ impl Runner<'_, '_> {
     }
 
     fn read_target(&mut self, target: &Target, bytes: u32) -> Result<Value, TooComplex> {
+        self.machine.bulk_work += target.span.count().min(1 << 12);
         let object = self.state.memory.object(target.object);
         if target.span.count() == 1 {
             return object.contents.read(target.span.first, bytes);

@@ -20,6 +20,8 @@ pub struct Machine<'a> {
     pub(crate) image: &'a Image<'a>,
     pub(crate) mode: Mode,
     pub(crate) table_reads: TableReads,
+    /// Work on long runs of bytes, which count as one instruction each.
+    pub(crate) bulk_work: u64,
     pub events: Events,
     /// A query that needs more is put aside, as an event.
     pub patience: Patience,
@@ -130,6 +132,7 @@ impl<'a> Machine<'a> {
             events: Events::default(),
             block_counts,
             costs: None,
+            bulk_work: 0,
             patience: Patience::Full,
         }
     }
@@ -138,8 +141,8 @@ impl<'a> Machine<'a> {
     /// slow instructions, so that it always returns soon.
     pub fn run(&mut self, state: &mut State, until: u64) -> Option<End> {
         const MAX_GENERAL_STEPS: u32 = 4096;
-        const MAX_SOLVER_WORK: u64 = 100_000;
-        let most_work = self.solver_work() + MAX_SOLVER_WORK;
+        const MAX_EXTRA_WORK: u64 = 100_000;
+        let most_work = self.extra_work() + MAX_EXTRA_WORK;
         let mut runner = Runner { image: self.image, machine: self, state, faults_before: 0, tainted: false };
         for _ in 0..MAX_GENERAL_STEPS {
             if !runner.run_concrete(until) {
@@ -153,7 +156,7 @@ impl<'a> Machine<'a> {
             if !events.siblings.is_empty()
                 || runner.machine.solver().is_some_and(Solver::is_interrupted)
                 || !events.put_aside.is_empty()
-                || runner.machine.solver_work() > most_work
+                || runner.machine.extra_work() > most_work
             {
                 break;
             }
@@ -168,9 +171,10 @@ impl<'a> Machine<'a> {
         }
     }
 
+    /// The effort so far that a count of instructions does not show, in units of about one instruction.
     #[inline]
-    pub fn solver_work(&self) -> u64 {
-        self.solver().map_or(0, Solver::work)
+    pub fn extra_work(&self) -> u64 {
+        self.bulk_work + self.solver().map_or(0, Solver::work)
     }
 
     pub fn into_recording(self) -> Recording {

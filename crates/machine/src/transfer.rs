@@ -33,6 +33,7 @@ impl Runner<'_, '_> {
             && let Some((to, offset)) = self.surely_within(destination, bytes, Access::Write)
             && (from != to || overlap == Overlap::Allowed || start.abs_diff(offset) >= bytes)
         {
+            self.machine.bulk_work += bytes / 16;
             let source = self.state.memory.object(from).contents.clone();
             let copied = self.state.memory.object_mut(to).contents.copy(offset, &source, start, bytes);
             return copied.map_err(|error| self.too_complex(error));

@@ -75,6 +75,7 @@ impl Runner<'_, '_> {
         let targets = self.resolve(&pointer, &length, Access::Read, &length.is_nonzero())?;
         let descriptor = self.argument(site, 0, 32);
         if let Some(length) = length.as_u64() {
+            self.machine.bulk_work += length;
             for skip in (0..length).step_by(8) {
                 let bytes = (length - skip).min(8) as u32;
                 let value = self.read_targets(&targets, skip, bytes)?;
