@@ -149,6 +149,8 @@ __attribute__((constructor(101))) static void open_test(void) {
 }
 
 __attribute__((destructor(101))) static void close_test(void) {
+    /* A report of leaks ends the process before the C library has flushed. */
+    fflush(NULL);
     if (test.objects_taken < test.object_count && getpid() == test.first_process)
         mismatch("the program took %u of the %u objects in %s; was the test made for another build?",
                  test.objects_taken, test.object_count, test.path);

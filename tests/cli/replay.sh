@@ -112,3 +112,11 @@ END
   exits 0 "$EVERYPATH" replay out --sanitize
   says '1 test: 1 confirmed'
 }
+
+test_buffered_output_is_predicted_beside_a_leak() {
+  program <<<'#include <unistd.h>
+int main(void) { malloc(1); printf("second\n"); return write(1, "first\n", 6) != 6; }'
+  explores 1
+  exits 0 "$EVERYPATH" replay --sanitize out/test000001.ktest
+  says confirmed
+}

@@ -53,7 +53,7 @@ pub fn job(arguments: &Arguments, setup: &Setup, executable: &Path, case: &Case)
 /// Output is buffered as in any native run, unless the run may end before it is flushed.
 fn buffering(arguments: &Arguments, case: &Case) -> &'static str {
     let reaches_exit = case.prediction.as_ref().is_some_and(|prediction| {
-        let is_harmless = |kind: BugKind| kind == BugKind::Leak && !arguments.sanitize;
+        let is_harmless = |kind: BugKind| kind == BugKind::Leak || !arguments.sanitize;
         matches!(prediction.path.record.ending, Ending::Exited(_))
             && prediction.path.bugs.iter().all(|bug| is_harmless(bug.kind))
     });
