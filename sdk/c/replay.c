@@ -126,6 +126,10 @@ static void hide_own_variables(void) {
         unsetenv(names[index]);
 }
 
+static void flush_streams(void) {
+    fflush(NULL);
+}
+
 __attribute__((constructor(101))) static void open_test(void) {
     int saved_errno = errno;
     const char *mode = getenv("EVERYPATH_REPLAY");
@@ -137,6 +141,9 @@ __attribute__((constructor(101))) static void open_test(void) {
      * stays as it is in any native run. */
     if (!mode || *mode != 'b')
         setvbuf(stdout, NULL, _IONBF, 0);
+    /* A report of leaks ends the process before the C library has flushed. */
+    if (getenv("ASAN_OPTIONS"))
+        atexit(flush_streams);
     test.path = getenv("KTEST_FILE");
     if (mode)
         hide_own_variables();
@@ -149,8 +156,6 @@ __attribute__((constructor(101))) static void open_test(void) {
 }
 
 __attribute__((destructor(101))) static void close_test(void) {
-    /* A report of leaks ends the process before the C library has flushed. */
-    fflush(NULL);
     if (test.objects_taken < test.object_count && getpid() == test.first_process)
         mismatch("the program took %u of the %u objects in %s; was the test made for another build?",
                  test.objects_taken, test.object_count, test.path);
