@@ -101,3 +101,11 @@ test_queries_put_aside_change_no_count() {
   done
   cmp dfs mixed
 }
+
+test_time_limit_holds_in_nested_symbolic_copies() {
+  main_is 'size_t length = klee_range(1, 12, "length");
+    memset(buffer, 1, length);
+    for (size_t copies = 1; copies < 40; copies++) memcpy(buffer + copies * length, buffer, length);
+    for (;;) { memmove(buffer + length, buffer, length * 600); fwrite(buffer, length, 600, stdout); }' <<<'char buffer[8192];'
+  exits 3 timeout -s KILL 30 "$EVERYPATH" run program.c --out out --max-time=2s --tests=none
+}

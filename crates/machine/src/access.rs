@@ -76,6 +76,10 @@ impl Runner<'_, '_> {
 
     /// Reads `skip` bytes into a checked access.
     pub fn read_targets(&mut self, targets: &[Target], skip: u64, bytes: u32) -> Step<Value> {
+        // One instruction can make thousands of these reads, and each can be long.
+        if self.machine.solver().is_some_and(everypath_solver::Solver::is_interrupted) {
+            return Err(self.cut(CutReason::Interrupted));
+        }
         let mut merged = None;
         for target in targets {
             let value =

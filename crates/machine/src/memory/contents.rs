@@ -13,6 +13,8 @@ const FANOUT: usize = 1 << FANOUT_LOG2;
 
 /// A longer copy is recorded, not carried out, so that it costs no memory.
 const MAX_EAGER_COPY: u64 = 1 << 24;
+/// Likewise from a source with layers, where each byte can be a long read.
+const MAX_EAGER_LAYERED_COPY: u64 = 64;
 
 #[derive(Clone)]
 pub struct Contents {
@@ -205,7 +207,7 @@ impl Contents {
     }
 
     pub fn copy(&mut self, offset: u64, source: &Self, from: u64, length: u64) -> Result<(), TooComplex> {
-        if length > MAX_EAGER_COPY {
+        if length > if source.below.is_some() { MAX_EAGER_LAYERED_COPY } else { MAX_EAGER_COPY } {
             let (source, from, limit) = (source.clone(), word(from), from + length);
             self.bury(word(offset), Change::Copy { length: word(length), source, from, limit });
             return Ok(());

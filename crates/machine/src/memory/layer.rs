@@ -19,6 +19,8 @@ const MAX_EAGER_WORDS: u64 = 512;
 const MAX_LISTED_OFFSETS: u64 = 512;
 /// The most words and layers that one read looks at. It keeps each instruction short.
 const MAX_READ_WORK: u64 = 1 << 21;
+/// Looking into a copy builds several terms, where a stored word needs none.
+const WORK_PER_COPY: u64 = 32;
 const MAX_COPY_NESTING: u32 = 200;
 
 /// An access would have to look at more memory than one instruction may.
@@ -110,8 +112,9 @@ impl Contents {
         }
         let mut changed = self.clone();
         changed.bury(offset.clone(), change);
+        let mut reader = Reader { work_left: MAX_READ_WORK, nesting: 0 };
         for at in words.map(|index| index * u64::from(unit)) {
-            self.write(at, unit, &changed.read(at, unit)?);
+            self.write(at, unit, &reader.read(&changed, &word(at), Span::single(at), unit)?);
         }
         Ok(())
     }
@@ -260,6 +263,7 @@ impl Reader {
                 if self.nesting == MAX_COPY_NESTING {
                     return Err(Retry::Never);
                 }
+                self.work_left = self.work_left.checked_sub(WORK_PER_COPY).ok_or(Retry::Never)?;
                 self.nesting += 1;
                 let value = self.read(source, &from, span, bytes);
                 self.nesting -= 1;
