@@ -65,7 +65,8 @@ def main() -> int:
             replays += result.replays
             print(row(name, result, theirs[-1]), flush=True)
     compared = replays["agree"] + replays["differ"]
-    print(f"{replays['agree']} of {compared} tests replay as predicted ({replays['agree'] / compared:.2%})")
+    share = replays["agree"] / max(compared, 1)
+    print(f"{replays['agree']} of {compared} tests replay as predicted ({share:.2%})")
     means = f"{statistics.mean(ours):.1f}% of lines in {seconds:g} s ({peer}: {statistics.mean(theirs):.1f}%)"
     print(f"coreutils: {means}, mean of {len(names)} tools")
     return 0
