@@ -32,6 +32,14 @@ impl Path {
         Self { form: Form::Whole(state), notes }
     }
 
+    /// Readies a path that has come from another worker.
+    pub fn detached(mut self) -> Self {
+        if let Form::Whole(state) = &mut self.form {
+            state.detach();
+        }
+        self
+    }
+
     /// A shrunk path has none.
     pub fn state(&self) -> Option<&State> {
         match &self.form {

@@ -8,9 +8,9 @@ use everypath_outcome::{Cut, CutReason, PathResult};
 use everypath_solver::Statistics;
 
 pub trait Observer: Sync {
-    /// Called from any worker, once for each path that has an input. When a run stops early, that includes
+    /// Called from any worker, with one path or more. Each path that has an input comes once. When a run stops early, that includes
     /// each waiting path, for as long as time allows.
-    fn path_ended(&self, path: &PathResult);
+    fn paths_ended(&self, paths: &[PathResult]);
 
     fn progress(&self, progress: &Progress);
 }

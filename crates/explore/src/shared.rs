@@ -33,7 +33,9 @@ pub struct Shared<'a> {
     wanted: AtomicUsize,
 }
 
+/// They change often, so they keep off the cache lines that workers only read.
 #[derive(Default)]
+#[repr(align(128))]
 pub struct Counters {
     pub completed: AtomicU64,
     pub failed: AtomicU64,

@@ -10,7 +10,7 @@ use crate::shared::Shared;
 const FEWEST_WHOLE: usize = 16;
 
 /// Beyond this many, few paths will ever get their turn, so keeping them whole only costs memory.
-const MOST_WHOLE: usize = 500_000;
+const MOST_WHOLE: usize = 1 << 17;
 
 pub struct Shrinking {
     /// How many of the waiting paths have shrunk.

@@ -12,6 +12,10 @@ use crate::shared::Shared;
 
 pub const MAX_MESSAGES: usize = 1000;
 
+/// Workers that took turns at the shared counters and the observer for each path would mostly wait for each other.
+const MOST_UNPUBLISHED_PATHS: usize = 128;
+const MOST_UNPUBLISHED_WORK: u64 = 500_000;
+
 #[derive(Default)]
 pub struct Tally {
     pub cuts: BTreeMap<Cut, u64>,
@@ -21,21 +25,55 @@ pub struct Tally {
     pub solver: Statistics,
     pub costs: BTreeMap<Position, Cost>,
     pub rebuilt_paths: u64,
+    pub unpublished: Unpublished,
+}
+
+#[derive(Default)]
+pub struct Unpublished {
+    paths: Vec<PathResult>,
+    instructions: u64,
+    work: u64,
 }
 
 impl Tally {
-    pub fn report(&mut self, shared: &Shared, path: &PathResult) {
-        let counters = &shared.counters;
-        let counter = match path.cut {
-            _ if !path.bugs.is_empty() => &counters.failed,
-            Some(_) => &counters.cut,
-            None => &counters.completed,
-        };
-        counter.fetch_add(1, Relaxed);
+    pub fn report(&mut self, shared: &Shared, path: PathResult) {
         if let Some(cut) = &path.cut {
             *self.cuts.entry(cut.clone()).or_default() += 1;
         }
-        shared.observer.path_ended(path);
+        let is_news = !path.bugs.is_empty() || !path.new_blocks.is_empty();
+        self.unpublished.paths.push(path);
+        // One worker has nobody to wait for, and the observer may want to stop the run at any path.
+        if is_news || shared.settings.jobs == 1 || self.unpublished.paths.len() == MOST_UNPUBLISHED_PATHS {
+            self.publish(shared);
+        }
+    }
+
+    /// Counts instructions, and the work that they were with their queries.
+    pub fn spend(&mut self, shared: &Shared, instructions: u64, work: u64) {
+        self.unpublished.instructions += instructions;
+        self.unpublished.work += work;
+        if self.unpublished.work >= MOST_UNPUBLISHED_WORK || shared.settings.max_instructions.is_some() {
+            self.publish(shared);
+        }
+    }
+
+    pub fn publish(&mut self, shared: &Shared) {
+        let (counters, Unpublished { paths, instructions, work }) = (&shared.counters, &mut self.unpublished);
+        let in_all = counters.instructions.fetch_add(*instructions, Relaxed) + *instructions;
+        if shared.settings.max_instructions.is_some_and(|most| in_all >= most) {
+            shared.stop(CutReason::InstructionLimit);
+        }
+        (*instructions, *work) = (0, 0);
+        if paths.is_empty() {
+            return;
+        }
+        let failed = paths.iter().filter(|path| !path.bugs.is_empty()).count();
+        let cut = paths.iter().filter(|path| path.bugs.is_empty() && path.cut.is_some()).count();
+        counters.failed.fetch_add(failed as u64, Relaxed);
+        counters.cut.fetch_add(cut as u64, Relaxed);
+        counters.completed.fetch_add((paths.len() - failed - cut) as u64, Relaxed);
+        shared.observer.paths_ended(paths);
+        paths.clear();
     }
 
     /// Counts cuts that have no input to report.

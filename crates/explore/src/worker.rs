@@ -55,15 +55,17 @@ pub fn work<'a>(shared: &'a Shared<'a>, number: u64) -> Tally {
     worker.machine.costs = settings.profile.then(BTreeMap::new);
     while let Some(job) = shared.take() {
         match job {
-            Job::Path(path) => worker.adopt(path),
+            Job::Path(path) => worker.adopt(path.detached()),
             Job::Query(query) => worker.hard_queries.add(query),
         }
         while !shared.is_stopping() && worker.take_turn() {}
+        worker.tally.publish(shared);
         if shared.is_stopping() {
             break;
         }
     }
     worker.wind_down();
+    worker.tally.publish(shared);
     let solver = worker.machine.solver().map(Solver::statistics).unwrap_or_default();
     let costs = worker.machine.costs.unwrap_or_default();
     Tally { block_counts: worker.machine.block_counts, solver, costs, ..worker.tally }
@@ -108,11 +110,9 @@ impl Worker<'_> {
             let (before, extra_work) = (state.instructions(), self.machine.extra_work());
             let end = self.machine.run(&mut state, before + SLICE);
             let executed = state.instructions() - before;
-            let in_all = shared.counters.instructions.fetch_add(executed, Relaxed) + executed;
-            if shared.settings.max_instructions.is_some_and(|most| in_all >= most) {
-                shared.stop(CutReason::InstructionLimit);
-            }
-            self.searcher.spend(executed + WORK_PER_FORK + self.machine.extra_work() - extra_work);
+            let work = executed + WORK_PER_FORK + self.machine.extra_work() - extra_work;
+            self.tally.spend(shared, executed, work);
+            self.searcher.spend(work);
             self.take_events(leaf, &state, &mut notes);
             self.share();
             self.shrinking.relieve(&mut self.frontier, shared);
@@ -141,6 +141,7 @@ impl Worker<'_> {
         let reply = self.machine.retry(&query.question, query.patience);
         let work = self.machine.extra_work() - before + WORK_PER_FORK;
         self.hard_queries.charge(query.position, work);
+        self.tally.spend(self.shared, 0, work);
         self.searcher.spend(work);
         self.searcher.renew_turn();
         if let (Some(fork), false) = (&query.fork, matches!(reply, Reply::StillHard)) {
@@ -216,10 +217,11 @@ impl Worker<'_> {
             }
         }
         let waiting = (self.frontier.waiting() + self.hard_queries.count()) as i64;
-        self.shared
-            .counters
-            .waiting
-            .fetch_add(waiting - mem::replace(&mut self.announced_waiting, waiting), Relaxed);
+        // The count is for people and for starting workers, so small changes to a large one can wait.
+        if (waiting - self.announced_waiting).abs() > waiting.min(self.announced_waiting).min(64) {
+            let change = waiting - mem::replace(&mut self.announced_waiting, waiting);
+            self.shared.counters.waiting.fetch_add(change, Relaxed);
+        }
     }
 
     fn finish(&mut self, state: &State, mut notes: Notes, end: End) {
@@ -262,13 +264,13 @@ impl Worker<'_> {
     fn report(&mut self, path: PathResult, notes: &Notes) {
         self.held
             .offer(path, notes.undecided.clone())
-            .iter()
+            .into_iter()
             .for_each(|path| self.tally.report(self.shared, path));
     }
 
     fn wind_down(&mut self) {
         let shared = self.shared;
-        self.held.release().iter().for_each(|path| self.tally.report(shared, path));
+        self.held.release().into_iter().for_each(|path| self.tally.report(shared, path));
         shared.counters.waiting.fetch_sub(mem::take(&mut self.announced_waiting), Relaxed);
         if !shared.is_stopping() {
             return;
@@ -291,7 +293,7 @@ impl Worker<'_> {
             frontier.by_age().map(|(_, _, path)| path).partition(is_notable);
         let mut paths = notable.into_iter().chain(others);
         for path in paths.by_ref() {
-            self.tally.report(shared, &path.cut(shared.program, reason.clone()));
+            self.tally.report(shared, path.cut(shared.program, reason.clone()));
             if since.elapsed() > WIND_DOWN {
                 break;
             }

@@ -71,6 +71,12 @@ impl State {
         self.instructions
     }
 
+    /// Takes its own copy of what every fork counts a reference to, so that workers do not contend for the counts.
+    pub fn detach(&mut self) {
+        Arc::make_mut(&mut self.inputs);
+        self.memory.detach();
+    }
+
     pub fn follows_a_seed(&self) -> bool {
         !self.seeds.is_empty()
     }

@@ -118,8 +118,7 @@ impl<'a> Recorder<'a> {
     }
 
     /// Logs a path, and returns the number of its test and its new bugs.
-    fn enter<'p>(&self, path: &'p PathResult) -> (Option<u64>, Vec<&'p Bug>) {
-        let mut ledger = self.ledger();
+    fn enter<'p>(&self, ledger: &mut Ledger, path: &'p PathResult) -> (Option<u64>, Vec<&'p Bug>) {
         let is_new = |bug: &&Bug| ledger.known_bugs.insert((bug.kind, bug.position.file, bug.position.line));
         let new_bugs: Vec<_> = path.bugs.iter().filter(is_new).collect();
         let shows_more = !new_bugs.is_empty() || !path.new_blocks.is_empty();
@@ -152,7 +151,7 @@ impl<'a> Recorder<'a> {
         }
         // A report names a command that reads the log, and the user may not wait for the run to end.
         if ledger.log.pending_bytes() >= BUFFER_BYTES || !new_bugs.is_empty() {
-            self.flush_log(&mut ledger);
+            self.flush_log(ledger);
         }
         (test, new_bugs)
     }
@@ -211,11 +210,16 @@ impl<'a> Recorder<'a> {
 }
 
 impl Observer for Recorder<'_> {
-    fn path_ended(&self, path: &PathResult) {
-        let (test, new_bugs) = self.enter(path);
-        let test = test.filter(|&test| self.write_test(path, test));
-        for bug in new_bugs {
-            self.report(bug, path, test);
+    fn paths_ended(&self, paths: &[PathResult]) {
+        let mut ledger = self.ledger();
+        let entered = paths.iter().map(|path| (path, self.enter(&mut ledger, path)));
+        let notable: Vec<_> = entered.filter(|(_, (test, bugs))| test.is_some() || !bugs.is_empty()).collect();
+        drop(ledger);
+        for (path, (test, new_bugs)) in notable {
+            let test = test.filter(|&test| self.write_test(path, test));
+            for bug in new_bugs {
+                self.report(bug, path, test);
+            }
         }
     }
 

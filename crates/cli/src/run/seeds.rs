@@ -149,8 +149,8 @@ fn sample_objects(loaded: &Loaded, setup: &Setup, settings: &Settings) -> Vec<KT
     struct FirstPath(OnceLock<KTest>);
 
     impl Observer for FirstPath {
-        fn path_ended(&self, path: &PathResult) {
-            self.0.get_or_init(|| KTest::of_path(&[], &path.inputs, &path.record.model));
+        fn paths_ended(&self, paths: &[PathResult]) {
+            self.0.get_or_init(|| KTest::of_path(&[], &paths[0].inputs, &paths[0].record.model));
         }
 
         fn progress(&self, _: &Progress) {}

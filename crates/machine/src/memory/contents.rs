@@ -61,6 +61,15 @@ impl Contents {
         }
     }
 
+    /// Stops sharing the root of the tree.
+    pub fn detach(&mut self) {
+        match &mut self.root {
+            Node::Blank => {}
+            Node::Page(page) => _ = Arc::make_mut(page),
+            Node::Branch(children) => _ = Arc::make_mut(children),
+        }
+    }
+
     /// The common reads. `None` calls for `read`.
     #[inline(always)]
     pub fn load<const BYTES: usize>(&self, offset: u64) -> Option<Loaded<'_>> {

@@ -169,6 +169,12 @@ impl Memory {
         }
     }
 
+    pub fn detach(&mut self) {
+        for object in self.chunks.iter_mut().flat_map(|chunk| Arc::make_mut(chunk)) {
+            object.contents.detach();
+        }
+    }
+
     /// The memory of a new process.
     pub fn fork(&mut self) -> Self {
         self.has_relatives = true;
