@@ -179,3 +179,17 @@ test_profile() {
   says 'most forks' 'most solver time' program.c:6
   summary_has "[(cost['line'], cost['forks']) for cost in profile if cost['forks']] == [(6, 31)]"
 }
+
+test_one_job_and_one_seed_write_the_same_tests() {
+  local name search out
+  for name in calculator hash_table; do
+    for search in mixed random-path; do
+      for out in first second; do
+        exits 0 "$EVERYPATH" run "$TESTS/paths/$name.c" --jobs 1 --seed 7 --search $search --out $out
+      done
+      [[ -e first/test000300.ktest ]]
+      diff -r --exclude summary.json first second
+      rm -r first second
+    done
+  done
+}

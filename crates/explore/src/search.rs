@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 use std::hash::{Hash, Hasher};
 
+use everypath_ir::Program;
 use everypath_machine::State;
 use rustc_hash::{FxHashMap, FxHasher};
 
@@ -26,6 +27,10 @@ const OVERTIME: u64 = 2_000 * WORK_PER_FORK;
 
 /// How many of the innermost calls tell one place from another.
 const CALLS_IN_A_PLACE: usize = 4;
+/// Larger values of a variable do not tell one situation from another.
+const LARGEST_COUNTER: u64 = 16;
+const MOST_EQUALITIES: u32 = 64;
+const MOST_SITUATIONS: usize = 1 << 18;
 
 pub struct Searcher {
     search: Search,
@@ -37,6 +42,7 @@ pub struct Searcher {
     /// With the coverage and the work when they were measured.
     distances: Option<(Distances, u64, u64)>,
     nearest: Ranking,
+    nearest_and_freest: Ranking,
     rarest: Ranking,
     /// Waiting paths that follow a seed, with their tickets. They go before all others.
     seeded: Vec<(LeafId, u64)>,
@@ -46,11 +52,22 @@ pub struct Searcher {
 #[derive(Default)]
 struct Ranking {
     /// Each has a cost, a random number that breaks ties, and a ticket.
-    queue: BinaryHeap<(Reverse<u64>, u32, u64, LeafId)>,
+    queue: BinaryHeap<(Reverse<u64>, u32, u64, LeafId, Whereabouts)>,
     newest_queued: u64,
-    /// How often a path was picked at each place. It is a factor of the cost, so a loop that forks cannot take
-    /// every turn.
+    /// Whether the cost also grows with a path's equalities, and with the picks in its situation.
+    prefers_freedom: bool,
+    /// How often a path was picked at each place and situation. It is a factor of the cost, so a loop that forks
+    /// cannot take every turn.
     picks: FxHashMap<u64, u64>,
+}
+
+/// Hashes of where a path stands.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Whereabouts {
+    place: u64,
+    /// The place, with the small values of the variables there. It tells the rounds of a loop apart, and so the
+    /// rare long input from the many short ones.
+    situation: u64,
 }
 
 impl Searcher {
@@ -64,6 +81,7 @@ impl Searcher {
 
             distances: None,
             nearest: Ranking::default(),
+            nearest_and_freest: Ranking { prefers_freedom: true, ..Ranking::default() },
             rarest: Ranking::default(),
             seeded: Vec::new(),
         }
@@ -110,10 +128,10 @@ impl Searcher {
         }
         self.turns += 1;
         self.turn_ends_at = self.work + SHORTEST_TURN + TURN_PER_WAITING_PATH * frontier.waiting() as u64;
-        let ranked = match (self.search, self.turns % 3) {
+        let ranked = match (self.search, self.turns % 4) {
             (Search::BreadthFirst, _) => frontier.oldest(),
-            (Search::Coverage, _) | (Search::Mixed, 0) => self.nearest(frontier, shared),
-            (Search::Mixed, 1) => self.rarest.pick(frontier, &mut self.random, |_| Some(1)),
+            (Search::Coverage, _) | (Search::Mixed, 0 | 2) => self.nearest(frontier, shared),
+            (Search::Mixed, 1) => self.rarest.pick(frontier, shared, &mut self.random, |_| Some(1)),
             _ => None,
         };
         ranked.or_else(|| frontier.random_leaf(|| self.random.bool()))
@@ -125,7 +143,8 @@ impl Searcher {
         self.distances.take_if(|(_, then, when)| *then != covered && work - *when >= 8 * graph.size() as u64);
         let measure = || (graph.to_uncovered(shared.program, &shared.coverage), covered, work);
         let (distances, ..) = self.distances.get_or_insert_with(measure);
-        self.nearest.pick(frontier, &mut self.random, |state| {
+        let ranking = if self.turns % 4 == 2 { &mut self.nearest_and_freest } else { &mut self.nearest };
+        ranking.pick(frontier, shared, &mut self.random, |state| {
             let distance = graph.distance(distances, state);
             (distance != UNREACHABLE).then(|| u64::from(distance) + 8)
         })
@@ -137,38 +156,54 @@ impl Ranking {
     fn pick(
         &mut self,
         frontier: &Frontier<Path>,
+        shared: &Shared,
         random: &mut fastrand::Rng,
         weight: impl Fn(&State) -> Option<u64>,
     ) -> Option<LeafId> {
         if self.queue.len() > 2 * frontier.waiting() + 64 {
-            self.queue.retain(|&(_, _, ticket, leaf)| frontier.get(leaf, ticket).is_some());
+            self.queue.retain(|&(_, _, ticket, leaf, _)| frontier.get(leaf, ticket).is_some());
         }
-        let cost =
-            |state: &State| Some(weight(state)? * (self.picks.get(&place_of(state)).unwrap_or(&0) + 1));
+        let picks = |key| self.picks.get(&key).unwrap_or(&0) + 1;
+        let cost = |state: &State, at: Whereabouts| {
+            if !self.prefers_freedom {
+                return Some(weight(state)? * picks(at.place));
+            }
+            // A path that has pinned few of its inputs can still go many ways.
+            let pinned = u64::from(state.equalities().min(MOST_EQUALITIES) + 1).pow(2);
+            Some((weight(state)? * pinned).saturating_mul(picks(at.place) * picks(at.situation)))
+        };
         let queued = self.newest_queued;
         for (leaf, ticket, path) in frontier.by_age().take_while(|(_, ticket, _)| *ticket > queued) {
             self.newest_queued = self.newest_queued.max(ticket);
-            self.queue.extend(
-                path.state().and_then(cost).map(|cost| (Reverse(cost), random.u32(..), ticket, leaf)),
-            );
+            let Some(state) = path.state() else { continue };
+            let at = Whereabouts::of(state, shared.program);
+            self.queue.extend(cost(state, at).map(|cost| (Reverse(cost), random.u32(..), ticket, leaf, at)));
         }
-        while let Some((Reverse(old_cost), _, ticket, leaf)) = self.queue.pop() {
+        while let Some((Reverse(old_cost), _, ticket, leaf, at)) = self.queue.pop() {
             let Some(state) = frontier.get(leaf, ticket).and_then(Path::state) else { continue };
-            match cost(state) {
+            match cost(state, at) {
                 // Some slack keeps the many paths that wait at one place from all being put back at each pick.
-                Some(cost) if cost <= old_cost + old_cost / 2 => {
-                    *self.picks.entry(place_of(state)).or_default() += 1;
+                Some(cost) if cost <= old_cost.saturating_add(old_cost / 2) => {
+                    *self.picks.entry(at.place).or_default() += 1;
+                    if self.prefers_freedom && self.picks.len() < MOST_SITUATIONS {
+                        *self.picks.entry(at.situation).or_default() += 1;
+                    }
                     return Some(leaf);
                 }
-                cost => self.queue.extend(cost.map(|cost| (Reverse(cost), random.u32(..), ticket, leaf))),
+                cost => self.queue.extend(cost.map(|cost| (Reverse(cost), random.u32(..), ticket, leaf, at))),
             }
         }
         None
     }
 }
 
-fn place_of(state: &State) -> u64 {
-    let mut hasher = FxHasher::default();
-    state.calls().take(CALLS_IN_A_PLACE).for_each(|call| call.hash(&mut hasher));
-    hasher.finish()
+impl Whereabouts {
+    fn of(state: &State, program: &Program) -> Self {
+        let mut hasher = FxHasher::default();
+        state.calls().take(CALLS_IN_A_PLACE).for_each(|call| call.hash(&mut hasher));
+        let place = hasher.finish();
+        let counters = state.counters(program, CALLS_IN_A_PLACE).map(|counter| counter.min(LARGEST_COUNTER));
+        counters.chain([u64::MAX]).for_each(|counter| counter.hash(&mut hasher));
+        Self { place, situation: hasher.finish() }
+    }
 }

@@ -86,6 +86,7 @@ impl<'a> Image<'a> {
             instructions: 0,
             faults: 0,
             constraints: 0,
+            equalities: 0,
             is_branch_counted: false,
             last_fault: None,
         };

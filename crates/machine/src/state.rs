@@ -2,10 +2,11 @@
 
 use std::sync::Arc;
 
+use everypath_arith::CompareOp;
 use everypath_ir::{CodeIndex, FunctionId, Op, Origin, Position, Program};
 use everypath_outcome::{Cut, Ending, Input, PathResult, Record, Seed, StackFrame};
 use everypath_solver::PathCondition;
-use everypath_term::{Model, Term};
+use everypath_term::{Model, Node, Term};
 
 use crate::builtins::{JumpPoint, OutputBuffer, Processes};
 use crate::check::Finding;
@@ -38,6 +39,7 @@ pub struct State {
     pub(crate) instructions: u64,
     pub(crate) faults: u64,
     pub(crate) constraints: u32,
+    pub(crate) equalities: u32,
     /// The branch at which the path stands is already among its `constraints`.
     pub(crate) is_branch_counted: bool,
     /// The path stops at this fault, counting from 1, even if it could survive it.
@@ -67,6 +69,11 @@ impl State {
         self.constraints
     }
 
+    /// How many of the path's conditions say that two values are equal. Each leaves far fewer inputs.
+    pub fn equalities(&self) -> u32 {
+        self.equalities
+    }
+
     pub fn instructions(&self) -> u64 {
         self.instructions
     }
@@ -93,6 +100,7 @@ impl State {
     /// Adds a condition, with a model that meets it unless the path's own does.
     pub(crate) fn narrow(&mut self, condition: Term, model: Option<Model>) {
         self.seeds.retain(|seed| seed.model.holds(&condition));
+        self.equalities += u32::from(matches!(condition.node(), Node::Compare(CompareOp::Equal, ..)));
         match model {
             Some(model) => self.path.assume_with(condition, model),
             None => self.path.assume(condition),
@@ -128,6 +136,22 @@ impl State {
     /// Where each call in progress stands, innermost first.
     pub fn calls(&self) -> impl Iterator<Item = (FunctionId, CodeIndex)> {
         self.frames.iter().rev().map(|frame| (frame.function, frame.next))
+    }
+
+    /// The known numbers and pointer offsets in the variables of that many innermost calls, such as loop counters.
+    pub fn counters<'s>(&'s self, program: &'s Program, calls: usize) -> impl Iterator<Item = u64> + 's {
+        let variables = self.frames.iter().rev().take(calls).flat_map(|frame| {
+            let body = program.function(frame.function).body.as_ref();
+            let names = body.map_or(&[][..], |body| &body.slot_variables);
+            names.iter().zip(&self.slots[frame.first_slot as usize..]).filter(|(name, _)| name.is_some())
+        });
+        variables.filter_map(|(_, value)| match *value {
+            Value::Int(number) => Some(number),
+            Value::Pointer { object, address, .. } => {
+                Some(address.wrapping_sub(self.memory.get(object)?.base))
+            }
+            _ => None,
+        })
     }
 
     /// The position in the innermost frame of the user's code.

@@ -213,7 +213,8 @@ impl Observer for Recorder<'_> {
     fn paths_ended(&self, paths: &[PathResult]) {
         let mut ledger = self.ledger();
         let entered = paths.iter().map(|path| (path, self.enter(&mut ledger, path)));
-        let notable: Vec<_> = entered.filter(|(_, (test, bugs))| test.is_some() || !bugs.is_empty()).collect();
+        let notable: Vec<_> =
+            entered.filter(|(_, (test, bugs))| test.is_some() || !bugs.is_empty()).collect();
         drop(ledger);
         for (path, (test, new_bugs)) in notable {
             let test = test.filter(|&test| self.write_test(path, test));
