@@ -29,6 +29,7 @@ mod value_set;
 pub use external::Backend;
 pub use path::PathCondition;
 pub use patience::Patience;
+pub use sat::{AigerError, aiger};
 pub use solver::{Answer, GaveUp, Options, Solver};
 pub use statistics::{LayerStatistics, Statistics};
 

@@ -1,5 +1,6 @@
 //! Bit-blasting onto one incremental CaDiCaL.
 
+mod aiger;
 mod gates;
 mod words;
 
@@ -7,6 +8,7 @@ use everypath_term::{Model, Node, Term};
 use rustc_hash::FxHashMap;
 use rustsat::types::Lit;
 
+pub use self::aiger::{AigerError, aiger};
 use self::gates::{FALSE, Gates, Outcome, constant};
 use crate::GaveUp;
 use crate::deadline::Deadline;
@@ -67,7 +69,7 @@ impl Sat {
         if let Some(stale) = self.circuit.take_if(|circuit| circuit.has_grown_stale(&order)) {
             discard(stale);
         }
-        let circuit = self.circuit.get_or_insert_with(|| Box::new(Circuit::new()));
+        let circuit = self.circuit.get_or_insert_with(|| Box::new(Circuit::new(Gates::new())));
         let before = circuit.gates.work();
         let verdict = circuit.solve(&order, problem, model, limit, deadline);
         self.work += circuit.gates.work() - before;
@@ -87,14 +89,8 @@ fn discard(circuit: Box<Circuit>) {
 }
 
 impl Circuit {
-    fn new() -> Self {
-        Self {
-            gates: Gates::new(),
-            words: FxHashMap::default(),
-            bytes: FxHashMap::default(),
-            bits_kept: 0,
-            waste: 0,
-        }
+    fn new(gates: Gates) -> Self {
+        Self { gates, words: FxHashMap::default(), bytes: FxHashMap::default(), bits_kept: 0, waste: 0 }
     }
 
     /// To find a model the solver must give every gate a value, even one left from an earlier query.

@@ -14,10 +14,12 @@ pub(super) const TRUE: Lit = Lit::positive(0);
 pub(super) const FALSE: Lit = Lit::negative(0);
 
 /// CaDiCaL needs about 600 bytes for a gate.
-const MOST_GATES: usize = 1 << 20;
+pub(super) const MOST_GATES: usize = 1 << 20;
 
 pub(super) struct Gates {
     solver: CaDiCaL<'static, 'static>,
+    /// False for a circuit that is only written out.
+    has_clauses: bool,
     count: u32,
     known: FxHashMap<(Kind, [Lit; 3]), Lit>,
     deadline: Option<Deadline>,
@@ -27,7 +29,7 @@ pub(super) struct Gates {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Kind {
+pub(super) enum Kind {
     And,
     Xor,
     Mux,
@@ -60,6 +62,7 @@ impl Gates {
         let failure = configured.err().map(|error| error.to_string());
         let mut gates = Self {
             solver,
+            has_clauses: true,
             count: 1,
             known: FxHashMap::default(),
             deadline: None,
@@ -68,6 +71,17 @@ impl Gates {
         };
         gates.clause(&[TRUE]);
         gates
+    }
+
+    pub fn without_clauses() -> Self {
+        Self { has_clauses: false, ..Self::new() }
+    }
+
+    /// Each gate's output, kind and inputs, after those of the gates that it reads.
+    pub fn definitions(&self) -> Vec<(Lit, Kind, [Lit; 3])> {
+        let mut all: Vec<_> = self.known.iter().map(|(&(kind, inputs), &out)| (out, kind, inputs)).collect();
+        all.sort_unstable_by_key(|definition| definition.0);
+        all
     }
 
     pub fn count(&self) -> usize {
@@ -145,6 +159,9 @@ impl Gates {
             return out;
         }
         self.count += 1;
+        if !self.has_clauses {
+            return out;
+        }
         let [a, b, c] = inputs;
         let clauses: &[&[Lit]] = match kind {
             Kind::And => &[&[!out, a], &[!out, b], &[out, !a, !b]],
