@@ -16,6 +16,10 @@ impl<V> Cache<V> {
         Self { recent: FxHashMap::default(), older: FxHashMap::default(), recent_weight: 0, capacity }
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.recent.is_empty() && self.older.is_empty()
+    }
+
     #[inline]
     pub fn get(&mut self, key: &Term) -> Option<&mut V> {
         if !self.recent.contains_key(key) {

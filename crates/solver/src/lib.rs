@@ -23,6 +23,7 @@ mod repair;
 mod sat;
 mod solver;
 mod statistics;
+mod sweep;
 mod tape;
 mod value_set;
 

@@ -1,6 +1,7 @@
 //! Bit-blasting onto one incremental CaDiCaL.
 
 mod aiger;
+mod diagram;
 mod gates;
 mod words;
 
@@ -9,6 +10,7 @@ use rustc_hash::FxHashMap;
 use rustsat::types::Lit;
 
 pub use self::aiger::{AigerError, aiger};
+pub(crate) use self::diagram::{Order, solve_by_diagram};
 use self::gates::{FALSE, Gates, Outcome, constant};
 use crate::GaveUp;
 use crate::deadline::Deadline;

@@ -15,6 +15,7 @@ use crate::patience::{Patience, SatLimit};
 use crate::problem::{Problem, Verdict};
 use crate::recall::Recall;
 use crate::sat::Sat;
+use crate::sweep::{Effort, Sweeper};
 use crate::tape::Tape;
 use crate::{Backend, LayerStatistics, PathCondition, Statistics, direct, enumerate, linear, order, repair};
 
@@ -23,6 +24,7 @@ pub struct Solver {
     options: Options,
     recall: Recall,
     sat: Sat,
+    sweeper: Sweeper,
     external: External,
     referee: External,
     statistics: Statistics,
@@ -75,11 +77,12 @@ enum Layer {
     Repair,
     Linear,
     Sat,
+    Equivalence,
     External,
 }
 
-const LAYER_NAMES: [&str; 8] =
-    ["facts", "cache", "ordering", "enumeration", "repair", "linear", "sat", "external"];
+const LAYER_NAMES: [&str; 9] =
+    ["facts", "cache", "ordering", "enumeration", "repair", "linear", "sat", "equivalence", "external"];
 
 const LONGEST_TAPE: usize = 1 << 15;
 
@@ -108,6 +111,7 @@ impl Solver {
         Self {
             recall: Recall::new(),
             sat: Sat::default(),
+            sweeper: Sweeper::new(),
             external: External::new(options.backend),
             referee: External::new(Backend::Z3),
             statistics: Statistics { layers, ..Statistics::default() },
@@ -125,7 +129,7 @@ impl Solver {
 
     /// An estimate of the effort so far that does not depend on the clock. A unit is about 5 ns.
     pub fn work(&self) -> u64 {
-        self.work + self.sat.work()
+        self.work + self.sat.work() + self.sweeper.work()
     }
 
     pub fn check_with(&mut self, path: &PathCondition, condition: &Term, patience: Patience) -> Answer {
@@ -226,8 +230,8 @@ impl Solver {
         }
         self.work += 4 * WORK_PER_TERM * size as u64;
         self.enter(Layer::Sat);
-        let narrowed = narrow(problem, deadline)?;
-        let verdict = match (self.search_at_length(problem, tape, &narrowed, deadline)?, tape) {
+        let mut narrowed = narrow(problem, deadline)?;
+        let verdict = match (self.search_at_length(problem, tape, &mut narrowed, deadline)?, tape) {
             (Verdict::Solved(solution), Some(tape)) => {
                 Verdict::Solved(repair::polish(tape, problem.model, &solution))
             }
@@ -263,13 +267,13 @@ impl Solver {
         &mut self,
         problem: &Problem<'_>,
         tape: Option<&Tape<'_>>,
-        narrowed: &Narrowed,
+        narrowed: &mut Narrowed,
         deadline: &Deadline,
     ) -> Result<Verdict, GaveUp> {
-        let has_floats = narrowed.conditions.iter().any(Term::has_floats);
-        let mut can_blast = !has_floats;
-        let mut blast = |solver: &mut Self, limit| {
-            if !can_blast {
+        let has_floats = |narrowed: &Narrowed| narrowed.conditions.iter().any(Term::has_floats);
+        let mut can_blast = true;
+        let mut blast = |solver: &mut Self, narrowed: &Narrowed, limit| {
+            if !can_blast || has_floats(narrowed) {
                 return Ok(None);
             }
             solver.enter(Layer::Sat);
@@ -291,23 +295,35 @@ impl Solver {
             NONLINEAR_ENUMERATION,
             deadline
         ));
-        attempt!(blast(self, patience.min(Patience::Short).sat_limit()));
+        let is_sequel = patience > Patience::Short && self.sweeper.is_sequel(narrowed, deadline)?;
+        if is_sequel {
+            attempt!(blast(self, narrowed, Patience::Brief.sat_limit()));
+            attempt!(self.sweep(problem, narrowed, Effort::LIGHT, deadline));
+        }
+        attempt!(blast(self, narrowed, patience.min(Patience::Short).sat_limit()));
         if patience == Patience::Brief {
             return Err(GaveUp::TooHard);
         }
         attempt!(self.repair(problem, tape, LONG_REPAIR, deadline));
         attempt!(deadline.check().map(|()| self.linear(problem, tape, LONG_SIMPLEX)));
         if patience > Patience::Short {
+            if !is_sequel {
+                attempt!(self.sweep(problem, narrowed, Effort::LIGHT, deadline));
+            }
             attempt!(self.enumerate(problem, tape, LONG_ENUMERATION, deadline));
-            attempt!(blast(self, patience.sat_limit()));
+            attempt!(blast(self, narrowed, Patience::Long.sat_limit()));
         }
         if patience < Patience::Full {
-            return if has_floats {
+            return if has_floats(narrowed) {
                 self.ask_child_briefly(problem, narrowed, deadline)
             } else {
                 Err(GaveUp::TooHard)
             };
         }
+        if !has_floats(narrowed) {
+            attempt!(self.sweep(problem, narrowed, Effort::HEAVY, deadline));
+        }
+        attempt!(blast(self, narrowed, patience.sat_limit()));
         self.work += WORK_PER_CHILD_QUERY;
         // Neither solver is better on all hard queries, so they share the time that is left.
         let can_resume = self.current.0 == Layer::Sat && self.sat.is_running();
@@ -317,9 +333,20 @@ impl Solver {
             Ok(solution) => Ok(solution.map_or_else(|| problem.refuted_as_a_whole(), Verdict::Solved)),
             Err(reason) => {
                 self.work += Patience::Full.work();
-                blast(self, SatLimit::NONE)?.ok_or(reason)
+                blast(self, narrowed, SatLimit::NONE)?.ok_or(reason)
             }
         }
+    }
+
+    fn sweep(
+        &mut self,
+        problem: &Problem<'_>,
+        narrowed: &mut Narrowed,
+        effort: Effort,
+        deadline: &Deadline,
+    ) -> Result<Option<Verdict>, GaveUp> {
+        self.enter(Layer::Equivalence);
+        self.sweeper.solve(narrowed, problem.goal_count, problem.model, effort, deadline)
     }
 
     fn ask_child_briefly(

@@ -1,7 +1,7 @@
 //! Each layer on its own, and all of them together, held against z3 on random paths.
 
 #[path = "../../term/tests/support/mod.rs"]
-mod support;
+pub(crate) mod support;
 
 use std::collections::BTreeMap;
 use std::time::{Duration, Instant};
@@ -15,11 +15,12 @@ use crate::fact::Fact;
 use crate::narrow::{Narrowed, narrow};
 use crate::patience::SatLimit;
 use crate::problem::{Problem, Verdict};
-use crate::sat::Sat;
+use crate::sat::{Order, Sat, solve_by_diagram};
+use crate::sweep::{Effort, Sweeper};
 use crate::tape::Tape;
 use crate::{Answer, Options, PathCondition, Solver, direct, enumerate, linear, order, repair};
 
-fn no_deadline() -> Deadline {
+pub(crate) fn no_deadline() -> Deadline {
     Deadline { start: Instant::now(), allowed: Duration::MAX, interrupt: Default::default() }
 }
 
@@ -76,6 +77,17 @@ impl Claims {
             "sat",
             sat.solve(&narrow(&problem, &deadline).unwrap(), model, SatLimit::NONE, &deadline).unwrap(),
         ));
+        let mut narrowed = narrow(&problem, &deadline).unwrap();
+        let all = narrowed.conditions.iter().fold(Term::boolean(true), |all, it| all.and(it));
+        let order = [Order::Interleaved, Order::Sequential][narrowed.size % 2];
+        let drawn = solve_by_diagram(&all, order, 5_000, &deadline).unwrap().0.map(|verdict| match verdict {
+            Verdict::Refuted(_) => problem.refuted_as_a_whole(),
+            solved => solved,
+        });
+        verdicts.push(("diagram", drawn));
+        let swept = Sweeper::new().solve(&mut narrowed, problem.goal_count, model, Effort::LIGHT, &deadline);
+        verdicts.push(("equivalence", swept.unwrap()));
+        verdicts.push(("swept sat", sat.solve(&narrowed, model, SatLimit::NONE, &deadline).unwrap()));
         for (layer, verdict) in verdicts {
             match verdict {
                 Some(Verdict::Solved(changes)) => self.note(layer, &whole, Some(model.with_bytes(&changes))),
@@ -143,7 +155,7 @@ fn layers_agree_with_z3_on_any_operators() {
         let depth = generator.random.u32(1..4);
         generator.term(1, depth)
     });
-    let layers = ["facts", "enumeration", "sat", "solver"];
+    let layers = ["facts", "enumeration", "sat", "diagram", "equivalence", "solver"];
     let expected = layers.into_iter().flat_map(|layer| [(layer, false), (layer, true)]);
     claims.verify(&expected.chain([("repair", true), ("ranges", false)]).collect::<Vec<_>>());
 }

@@ -115,7 +115,7 @@ impl<'a> Node<'a> {
     }
 
     /// As [`Self::apply`], for any widths.
-    pub(crate) fn apply_wide(self, width: u32, input: &[u8], value: impl Fn(&'a Term) -> BigUint) -> BigUint {
+    pub fn apply_wide(self, width: u32, input: &[u8], value: impl Fn(&'a Term) -> BigUint) -> BigUint {
         match self {
             Self::Constant(value) => value.into(),
             Self::WideConstant(value) => value.clone(),
