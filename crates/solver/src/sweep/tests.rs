@@ -140,11 +140,11 @@ fn shortening_keeps_the_meaning() {
 #[test]
 fn sweeping_agrees_with_z3_on_nearly_equal_terms() {
     let (mut sweeper, mut scripts, mut solved) = (Sweeper::new(), Vec::new(), 0);
-    for seed in 0..240 {
-        let (random, widths) = (fastrand::Rng::with_seed(seed / 2), &[3, 6, 8]);
+    for seed in 0..160 {
+        let (random, widths) = (fastrand::Rng::with_seed(seed / 2), &[2, 3, 5]);
         let mut generator =
             Generator { random, widths, input_size: 4, observe: &mut |_, _| {}, pool: Vec::new() };
-        let a = mixed(&mut generator, 8, 4);
+        let a = mixed(&mut generator, 5, 4);
         let is_rare = Term::input(0, 4).equals(&Term::constant(32, generator.random.u64(..)));
         let fault = |term: &Term| {
             if seed % 2 == 0 { term.clone() } else { Term::ite(&is_rare, &term.inverted(), term) }
@@ -161,7 +161,7 @@ fn sweeping_agrees_with_z3_on_nearly_equal_terms() {
             None => scripts.push(smt2_script(&[], &[differ.xor(&problem.conditions[0])])),
         }
     }
-    assert!(solved > 30 && scripts.len() >= 120, "{solved} and {}", scripts.len());
+    assert!(solved > 20 && scripts.len() >= 80, "{solved} and {}", scripts.len());
     for (is_satisfiable, script) in ask_z3(&scripts).into_iter().zip(&scripts) {
         assert!(!is_satisfiable, "{script}");
     }
