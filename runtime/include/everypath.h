@@ -1,4 +1,4 @@
-/* Everything that a harness can call: KLEE's calls, and those of the SV-COMP convention. */
+/* Everything that a harness can call: KLEE's calls, those of the SV-COMP convention, and those for proofs. */
 #ifndef EVERYPATH_H
 #define EVERYPATH_H
 
@@ -42,6 +42,34 @@ void __VERIFIER_assume(int condition);
 
 /* Reaching this call is a bug. */
 void reach_error(void);
+
+/* In the proof that calls this, `spec` stands in for `function`. The spec is proved first. It is a function without
+ * parameters whose name ends in _spec, and which calls `function` once. */
+#define everypath_use_spec(function, spec) __everypath_use_spec((void (*)(void))(function), (void (*)(void))(spec))
+
+/* Likewise, but the spec is taken on trust, and the verdict says so. */
+#define everypath_assume_spec(function, spec) \
+    __everypath_assume_spec((void (*)(void))(function), (void (*)(void))(spec))
+
+/* Proves a loop by induction: `while (everypath_invariant(i <= n) && i < n)`. Its value is 1. Only `verify` evaluates
+ * the condition, which must have no effects. */
+#define everypath_invariant(condition) __everypath_induction(condition, 0, 0)
+
+/* Also proves that the loop ends: the measure, as an unsigned number, is less after each round. */
+#define everypath_invariant_decreasing(condition, measure) __everypath_induction(condition, 1, measure)
+
+/* The rest serves those macros, and is not to be called. */
+#define __everypath_induction(condition, has_measure, measure)                             \
+    (__everypath_is_proving()                                                              \
+         ? (__everypath_check_invariant(!!(condition), has_measure, (uint64_t)(measure)),  \
+            __everypath_assume_invariant(!!(condition), has_measure, (uint64_t)(measure))) \
+         : (void)0,                                                                        \
+     1)
+void __everypath_use_spec(void (*function)(void), void (*spec)(void));
+void __everypath_assume_spec(void (*function)(void), void (*spec)(void));
+int __everypath_is_proving(void);
+void __everypath_check_invariant(int holds, int has_measure, uint64_t measure);
+void __everypath_assume_invariant(int holds, int has_measure, uint64_t measure);
 
 #ifdef __cplusplus
 }

@@ -349,6 +349,11 @@ REPLACEABLE void klee_mark_global(void *object) {}
 REPLACEABLE void klee_set_forking(unsigned enabled) {}
 REPLACEABLE void klee_open_merge(void) {}
 REPLACEABLE void klee_close_merge(void) {}
+REPLACEABLE void __everypath_use_spec(void (*function)(void), void (*spec)(void)) {}
+REPLACEABLE void __everypath_assume_spec(void (*function)(void), void (*spec)(void)) {}
+REPLACEABLE int __everypath_is_proving(void) { return 0; }
+REPLACEABLE void __everypath_check_invariant(int holds, int has_measure, uint64_t measure) {}
+REPLACEABLE void __everypath_assume_invariant(int holds, int has_measure, uint64_t measure) {}
 REPLACEABLE void klee_print_expr(const char *label, ...) {}
 REPLACEABLE void klee_print_range(const char *label, int value) {}
 REPLACEABLE void klee_stack_trace(void) {}

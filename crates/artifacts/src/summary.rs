@@ -39,6 +39,35 @@ pub struct Summary {
     pub profile: Vec<LineCost>,
     /// What the program printed through `klee_warning` and the like, with a count of each line.
     pub messages: BTreeMap<String, u64>,
+    /// Only `verify` and `equiv` have any.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub proofs: Vec<ProofEntry>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct ProofEntry {
+    pub name: String,
+    pub verdict: ProofVerdict,
+    /// The specs that stand in for functions.
+    pub uses: Vec<String>,
+    pub assumes: Vec<String>,
+    pub warnings: Vec<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum ProofVerdict {
+    Proved,
+    Refuted,
+    Bounded,
+    Undecided,
+    Assumed,
+}
+
+impl ProofVerdict {
+    pub fn name(self) -> String {
+        format!("{self:?}").to_lowercase()
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]

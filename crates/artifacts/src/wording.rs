@@ -1,7 +1,7 @@
 //! How cuts, places and counts are put into words.
 
 use everypath_ir::{Position, Program};
-use everypath_outcome::CutReason;
+use everypath_outcome::{CutReason, Gap};
 
 /// The fixed name by which scripts know a reason.
 pub fn cut_name(reason: &CutReason) -> &'static str {
@@ -19,6 +19,15 @@ pub fn cut_name(reason: &CutReason) -> &'static str {
         CutReason::UnknownVariable(_) => "unknown-variable",
         CutReason::FixedValue(_) => "fixed-value",
         CutReason::UncheckedBug(_) => "unchecked-bug",
+        CutReason::Unproved(gap, _) => match gap {
+            Gap::OpenLoop => "open-loop",
+            Gap::Unwound => "unwind-limit",
+            Gap::Invariant => "invariant",
+            Gap::Precondition => "precondition",
+            Gap::StandIn => "stand-in",
+            Gap::Unconfirmed => "unconfirmed",
+            Gap::Vacuous => "vacuous",
+        },
     }
 }
 
@@ -42,6 +51,7 @@ pub fn cut_message(reason: &CutReason) -> String {
             format!("unknown variable `{name}` (pass the file that defines it)")
         }
         CutReason::FixedValue(value) => format!("{value} was fixed to one of its possible values"),
+        CutReason::Unproved(_, sentence) => sentence.clone(),
         CutReason::UncheckedBug(kind) => {
             format!("the path cannot go on after `{}`, whose check is off (--checks)", kind.name())
         }

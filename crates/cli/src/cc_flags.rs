@@ -3,7 +3,7 @@
 use clap::value_parser;
 use everypath_llvm::Rewrites;
 
-#[derive(clap::Args)]
+#[derive(clap::Args, Clone)]
 pub struct RewriteFlags {
     /// Call G in place of F, which may be static or a library's
     #[arg(long = "stub", value_name = "F=G", value_parser = pair, help_heading = "Program")]

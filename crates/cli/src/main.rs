@@ -3,6 +3,7 @@
 mod cc;
 mod cc_flags;
 mod cc_linking;
+mod equiv;
 mod flags;
 mod klee;
 mod replay;
@@ -13,6 +14,7 @@ mod source_text;
 mod stored_run;
 mod terminal;
 mod test_input;
+mod verify;
 
 use clap::Parser;
 
@@ -24,6 +26,8 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 #[command(name = "everypath", version, after_help = EXIT_STATUS_HELP)]
 enum Verb {
     Run(Box<run::Arguments>),
+    Verify(Box<verify::Arguments>),
+    Equiv(Box<equiv::Arguments>),
     Show(show::Arguments),
     Replay(replay::Arguments),
     /// Compile as clang does, into files that carry their bitcode
@@ -71,6 +75,8 @@ fn main() {
     let outcome = match Verb::parse() {
         Verb::Klee => Ok(klee::klee(&[])),
         Verb::Run(arguments) => run::run(&arguments),
+        Verb::Verify(arguments) => verify::verify(&arguments),
+        Verb::Equiv(arguments) => equiv::equiv(&arguments),
         Verb::Cc => cc::compile([]),
         Verb::Launcher => replay::launcher::serve().map(|()| Status::Clean).map_err(Into::into),
         Verb::Show(arguments) => show::show(&arguments),

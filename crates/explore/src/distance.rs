@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use everypath_ir::{BlockId, Body, Constant, Op, Program, Symbol};
+use everypath_ir::{BlockId, Op, Program};
 use everypath_machine::State;
 
 use crate::coverage::Coverage;
@@ -38,12 +38,13 @@ impl FlowGraph {
             bodies().zip(&first_of_function).filter_map(|(body, first)| Some((body?, first)))
         {
             for (index, op) in (0..).zip(&body.code) {
-                edges.extend(successors(body, index).into_iter().map(|next| (first + next, first + index)));
+                edges.extend(body.successors(index).into_iter().map(|next| (first + next, first + index)));
                 match *op {
                     Op::Return { .. } => returns.push(first + index),
                     Op::Call { site } => {
-                        let callee = direct_callee(program, body, site);
-                        calls.extend(callee.map(|callee| (first_of_function[callee], first + index)));
+                        let callee = program.function_in(body.calls[site as usize].callee);
+                        let callee = callee.filter(|&id| program.function(id).body.is_some());
+                        calls.extend(callee.map(|id| (first_of_function[id.0 as usize], first + index)));
                     }
                     _ => {}
                 }
@@ -105,28 +106,5 @@ impl FlowGraph {
             }
         }
         distances
-    }
-}
-
-fn successors(body: &Body, index: u32) -> Vec<u32> {
-    match body.code[index as usize] {
-        Op::Jump { target } => vec![target],
-        Op::Branch { then, otherwise, .. } | Op::BranchIf { then, otherwise, .. } => vec![then, otherwise],
-        Op::Switch { table, .. } => {
-            let switch = &body.switches[table as usize];
-            switch.cases.iter().map(|case| case.1).chain([switch.default]).collect()
-        }
-        Op::Return { .. } | Op::Unreachable | Op::Unsupported { .. } => Vec::new(),
-        _ => vec![index + 1],
-    }
-}
-
-fn direct_callee(program: &Program, body: &Body, site: u32) -> Option<usize> {
-    let callee = body.calls[site as usize].callee;
-    match callee.is_constant().then(|| &program.constants[callee.index()])? {
-        Constant::Address(Symbol::Function(id), 0) if program.function(*id).body.is_some() => {
-            Some(id.0 as usize)
-        }
-        _ => None,
     }
 }

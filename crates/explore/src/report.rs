@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use everypath_ir::Position;
-use everypath_machine::Cost;
+use everypath_machine::{Cost, Milestone};
 use everypath_outcome::{Cut, CutReason, PathResult};
 use everypath_solver::Statistics;
 
@@ -15,7 +15,7 @@ pub trait Observer: Sync {
     fn progress(&self, progress: &Progress);
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub struct Progress {
     pub paths: PathCounts,
     pub waiting: u64,
@@ -35,7 +35,7 @@ pub struct PathCounts {
     pub excluded: u64,
 }
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct Totals {
     pub progress: Progress,
     /// The run is complete exactly when this is empty.
@@ -53,6 +53,11 @@ pub struct Totals {
     pub messages: BTreeMap<String, u64>,
     /// What the runtime took for granted on some path, such as the length of an input that it made up.
     pub assumptions: BTreeSet<String>,
+    pub milestones: Vec<Milestone>,
+    /// Where an assumption last excluded a whole path.
+    pub last_exclusion: Option<Position>,
+    /// Paths that ended because the rest of a proof covers them.
+    pub subsumed: u64,
 }
 
 /// What rebuilding a path collects.

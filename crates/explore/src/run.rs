@@ -5,7 +5,7 @@ use std::thread::{self, Scope, ScopedJoinHandle};
 use std::time::{Duration, Instant};
 
 use everypath_ir::Program;
-use everypath_machine::Image;
+use everypath_machine::{Image, State};
 use everypath_outcome::{CutReason, Setup};
 
 use crate::path::{Notes, Path};
@@ -26,13 +26,16 @@ const WORKER_STACK_BYTES: usize = 64 << 20;
 
 pub fn explore(program: &Program, setup: &Setup, settings: &Settings, observer: &dyn Observer) -> Totals {
     let image = Image::new(program, setup);
-    let shared = Shared::new(
-        program,
-        &image,
-        settings,
-        observer,
-        Path::new(Box::new(image.start_from(&settings.seeds)), Notes::default()),
-    );
+    let mut first = image.start_from(&settings.seeds);
+    if settings.merges {
+        first.merge_from_here();
+    }
+    explore_from(&image, first, settings, observer)
+}
+
+pub fn explore_from(image: &Image, first: State, settings: &Settings, observer: &dyn Observer) -> Totals {
+    let first = Path::new(Box::new(first), Notes::default());
+    let shared = Shared::new(image.program(), image, settings, observer, first);
     let tallies: Vec<Tally> = thread::scope(|scope| {
         let mut workers = vec![start_worker(scope, &shared, 0)];
         let mut last_progress = Instant::now();
@@ -92,7 +95,7 @@ fn spent_budget(shared: &Shared) -> Option<CutReason> {
             .fetch_max(percent.saturating_sub(CALM_PERCENT).div_ceil(PRESSURE_STEP_PERCENT), Relaxed);
         used > most
     };
-    if shared.is_stopping() {
+    if shared.is_stopping() || settings.cancelled_by.iter().any(|flag| flag.load(Relaxed)) {
         Some(CutReason::Interrupted)
     } else if settings.deadline.is_some_and(|deadline| Instant::now() >= deadline) {
         Some(CutReason::TimeLimit)
@@ -112,6 +115,9 @@ fn add_up(shared: &Shared, tallies: Vec<Tally>) -> Totals {
         sum.block_counts.iter_mut().zip(tally.block_counts).for_each(|(total, count)| *total += count);
         sum.assumptions.extend(tally.assumptions);
         tally.costs.into_iter().for_each(|(position, cost)| *sum.costs.entry(position).or_default() += cost);
+        sum.milestones.extend(tally.milestones);
+        sum.last_exclusion = tally.last_exclusion.or(sum.last_exclusion);
+        sum.subsumed += tally.subsumed;
         sum.rebuilt_paths += tally.rebuilt_paths;
         sum.solver.merge(&tally.solver);
     }
@@ -124,6 +130,9 @@ fn add_up(shared: &Shared, tallies: Vec<Tally>) -> Totals {
         solver: sum.solver,
         costs: sum.costs,
         rebuilt_paths: sum.rebuilt_paths,
+        milestones: sum.milestones,
+        last_exclusion: sum.last_exclusion,
+        subsumed: sum.subsumed,
         assumptions: sum.assumptions,
         messages: sum.messages.into_iter().take(MAX_MESSAGES).collect(),
     }

@@ -1,8 +1,10 @@
 //! How to explore.
 
 use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 use std::time::{Duration, Instant};
 
+use everypath_machine::Proving;
 use everypath_outcome::Seed;
 
 #[derive(Clone)]
@@ -20,6 +22,11 @@ pub struct Settings {
     pub max_paths: Option<u64>,
     /// The most instructions to run on all paths together. A run may pass it by a little.
     pub max_instructions: Option<u64>,
+    /// Whether all paths merge where they meet, and not only those in the program's own regions.
+    pub merges: bool,
+    pub proving: Option<Arc<Proving>>,
+    /// Setting any of these stops the run, which itself leaves them alone.
+    pub cancelled_by: Vec<Arc<AtomicBool>>,
     pub profile: bool,
     pub seeds: Vec<Arc<Seed>>,
     /// Setting its `interrupt` stops the run. The run sets it too, when a budget is spent.

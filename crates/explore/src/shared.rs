@@ -1,13 +1,13 @@
 //! What the workers of one run have in common.
 
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::atomic::{AtomicI64, AtomicU32, AtomicU64, AtomicUsize};
+use std::sync::atomic::{AtomicBool, AtomicI64, AtomicU32, AtomicU64, AtomicUsize};
 use std::sync::{Condvar, Mutex, MutexGuard, OnceLock, PoisonError};
 use std::time::{Duration, Instant};
 
 use everypath_ir::Program;
 use everypath_machine::Image;
-use everypath_outcome::CutReason;
+use everypath_outcome::{CutReason, Gap};
 
 use crate::coverage::Coverage;
 use crate::distance::FlowGraph;
@@ -25,6 +25,8 @@ pub struct Shared<'a> {
     pub counters: Counters,
     /// Goes up as memory nears its cap.
     pub memory_pressure: AtomicU32,
+    /// From then on, a path's counts are not to be trusted.
+    pub has_merged: AtomicBool,
     flow_graph: OnceLock<FlowGraph>,
     stopped: OnceLock<(CutReason, Instant)>,
     pool: Mutex<Pool>,
@@ -75,6 +77,7 @@ impl<'a> Shared<'a> {
             coverage: Coverage::new(program),
             counters: Counters::default(),
             memory_pressure: AtomicU32::new(0),
+            has_merged: AtomicBool::new(false),
             flow_graph: OnceLock::new(),
             stopped: OnceLock::new(),
             pool: Mutex::new(Pool { jobs: vec![Job::Path(first)], workers: 0, idle: 0 }),
@@ -92,6 +95,15 @@ impl<'a> Shared<'a> {
         self.settings.solver.interrupt.store(true, Relaxed);
         let _pool = self.lock();
         self.pool_changed.notify_all();
+    }
+
+    /// A proof ends at its first gap, unless the user asked for that one.
+    pub fn notice_cut(&self, reason: &CutReason) {
+        if self.settings.proving.is_some()
+            && matches!(reason, CutReason::Unproved(gap, _) if *gap != Gap::Unwound)
+        {
+            self.stop(reason.clone());
+        }
     }
 
     #[inline]

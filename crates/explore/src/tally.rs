@@ -4,10 +4,11 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::atomic::Ordering::Relaxed;
 
 use everypath_ir::Position;
-use everypath_machine::Cost;
+use everypath_machine::{Cost, Milestone};
 use everypath_outcome::{Cut, CutReason, PathResult};
 use everypath_solver::Statistics;
 
+use crate::merging::retrace;
 use crate::shared::Shared;
 
 pub const MAX_MESSAGES: usize = 1000;
@@ -25,6 +26,9 @@ pub struct Tally {
     pub solver: Statistics,
     pub costs: BTreeMap<Position, Cost>,
     pub rebuilt_paths: u64,
+    pub milestones: Vec<Milestone>,
+    pub last_exclusion: Option<Position>,
+    pub subsumed: u64,
     pub unpublished: Unpublished,
 }
 
@@ -36,9 +40,17 @@ pub struct Unpublished {
 }
 
 impl Tally {
-    pub fn report(&mut self, shared: &Shared, path: PathResult) {
+    pub fn report(&mut self, shared: &Shared, mut path: PathResult) {
+        // A proof makes no tests of its other paths.
+        if shared.has_merged.load(Relaxed) && (shared.settings.proving.is_none() || !path.bugs.is_empty()) {
+            path = match retrace(shared, path) {
+                Ok(path) => path,
+                Err(cut) => return self.cut(shared, cut.reason, cut.position, 1),
+            };
+        }
         if let Some(cut) = &path.cut {
             *self.cuts.entry(cut.clone()).or_default() += 1;
+            shared.notice_cut(&cut.reason);
         }
         let is_news = !path.bugs.is_empty() || !path.new_blocks.is_empty();
         self.unpublished.paths.push(path);
@@ -80,6 +92,7 @@ impl Tally {
     pub fn cut(&mut self, shared: &Shared, reason: CutReason, position: Position, count: u64) {
         if count > 0 {
             shared.counters.cut.fetch_add(count, Relaxed);
+            shared.notice_cut(&reason);
             *self.cuts.entry(Cut { reason, position }).or_default() += count;
         }
     }

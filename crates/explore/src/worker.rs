@@ -26,15 +26,15 @@ const WIND_DOWN: Duration = Duration::from_millis(400);
 /// Each holds a whole path, which cannot shrink.
 const MAX_HARD_QUERIES: usize = 50_000;
 
-struct Worker<'a> {
-    shared: &'a Shared<'a>,
-    machine: Machine<'a>,
+pub struct Worker<'a> {
+    pub shared: &'a Shared<'a>,
+    pub machine: Machine<'a>,
     frontier: Frontier<Path>,
     searcher: Searcher,
     hard_queries: HardQueries,
     held: HeldPaths,
     shrinking: Shrinking,
-    tally: Tally,
+    pub tally: Tally,
     /// What this worker has added to the shared count of waiting paths.
     announced_waiting: i64,
 }
@@ -53,6 +53,7 @@ pub fn work<'a>(shared: &'a Shared<'a>, number: u64) -> Tally {
         announced_waiting: 0,
     };
     worker.machine.costs = settings.profile.then(BTreeMap::new);
+    settings.proving.iter().for_each(|proving| worker.machine.start_proving(proving.clone()));
     while let Some(job) = shared.take() {
         match job {
             Job::Path(path) => worker.adopt(path.detached()),
@@ -100,6 +101,15 @@ impl Worker<'_> {
             Err(path) => return self.frontier.put(leaf, path),
         };
         let end = loop {
+            if state.is_in_region() {
+                for merged in self.explore_region(leaf, *state, &mut notes) {
+                    let new_blocks = mem::take(&mut notes.new_blocks);
+                    let notes = Notes { new_blocks, undecided: notes.undecided.clone() };
+                    let beside = self.frontier.add_leaf(Some(leaf));
+                    self.frontier.put(beside, Path::new(Box::new(merged), notes));
+                }
+                return self.frontier.remove_leaf(leaf);
+            }
             if shared.settings.max_depth.is_some_and(|most| state.constraints() > most) {
                 break End::Cut(Cut {
                     reason: CutReason::DepthLimit,
@@ -167,7 +177,7 @@ impl Worker<'_> {
         path
     }
 
-    fn take_events(&mut self, leaf: LeafId, state: &State, notes: &mut Notes) {
+    pub fn take_events(&mut self, leaf: LeafId, state: &State, notes: &mut Notes) {
         let (shared, events, known) = (self.shared, &mut self.machine.events, notes.new_blocks.len());
         notes.new_blocks.extend(
             events.first_entered.drain(..).filter(|&block| shared.coverage.cover(shared.program, block)),
@@ -195,6 +205,7 @@ impl Worker<'_> {
         }
         events.messages.drain(..).for_each(|message| self.tally.note(message));
         self.tally.assumptions.extend(events.assumptions.drain(..));
+        self.tally.milestones.append(&mut events.milestones);
         events.cuts.drain(..).for_each(|cut| self.tally.cut(shared, cut.reason, cut.position, 1));
         for failed in mem::take(&mut events.failed) {
             if self.is_within_path_limit() {
@@ -224,7 +235,7 @@ impl Worker<'_> {
         }
     }
 
-    fn finish(&mut self, state: &State, mut notes: Notes, end: End) {
+    pub fn finish(&mut self, state: &State, mut notes: Notes, end: End) {
         let position = || state.position(self.shared.program);
         let (ending, cut) = match end {
             End::Cut(cut) => (Ending::Cut, Some(Cut { reason: self.true_reason(cut.reason), ..cut })),
@@ -233,8 +244,11 @@ impl Worker<'_> {
             End::Excluded if state.has_bugs() => (Ending::Stopped, None),
             End::Excluded => {
                 self.shared.counters.excluded.fetch_add(1, Relaxed);
+                self.tally.last_exclusion = Some(position());
                 return;
             }
+            End::Impossible => return,
+            End::Subsumed => return self.tally.subsumed += 1,
             _ if !self.is_within_path_limit() => {
                 (Ending::Cut, Some(Cut { reason: CutReason::PathLimit, position: position() }))
             }
@@ -248,7 +262,7 @@ impl Worker<'_> {
     }
 
     /// The solver knows only that it was interrupted, and not by which budget.
-    fn true_reason(&self, reason: CutReason) -> CutReason {
+    pub fn true_reason(&self, reason: CutReason) -> CutReason {
         if reason == CutReason::Interrupted { self.shared.stop_reason().0.clone() } else { reason }
     }
 
@@ -261,7 +275,7 @@ impl Worker<'_> {
         ended <= most
     }
 
-    fn report(&mut self, path: PathResult, notes: &Notes) {
+    pub fn report(&mut self, path: PathResult, notes: &Notes) {
         self.held
             .offer(path, notes.undecided.clone())
             .into_iter()

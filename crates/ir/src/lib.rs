@@ -3,12 +3,18 @@
 //! Every value is an integer of some width. Pointers and floats are integers too, and a front end splits
 //! aggregates and vectors into their scalars.
 
+mod flow;
+mod liveness;
 mod op;
+mod order;
 mod program;
 mod source;
 mod visit;
 
+pub use flow::Reach;
+pub use liveness::{LiveSlots, Liveness};
 pub use op::{Argument, CallSite, CodeIndex, Op, Operand, Slot, Switch, Undefined, Width};
+pub use order::{Loop, Order};
 pub use program::{
     Block, BlockId, Body, Constant, Function, FunctionId, Global, GlobalId, Origin, Program, Symbol, Target,
     VariadicAbi,

@@ -87,7 +87,7 @@ pub struct Block {
     pub instructions: Vec<Position>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct GlobalId(pub u32);
 
 #[derive(Debug)]

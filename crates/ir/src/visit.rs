@@ -53,37 +53,8 @@ impl Body {
     #[inline]
     pub fn visit_results(&mut self, index: usize, mut visit: impl FnMut(&mut Slot)) {
         match &mut self.code[index] {
-            Op::Copy { to, .. }
-            | Op::Binary { to, .. }
-            | Op::Exact { to, .. }
-            | Op::Overflows { to, .. }
-            | Op::Compare { to, .. }
-            | Op::Unary { to, .. }
-            | Op::Resize { to, .. }
-            | Op::SignExtend { to, .. }
-            | Op::Float { to, .. }
-            | Op::Select { to, .. }
-            | Op::Freeze { to, .. }
-            | Op::IsSymbolic { to, .. }
-            | Op::Offset { to, .. }
-            | Op::Load { to, .. }
-            | Op::Allocate { to, .. }
-            | Op::SaveStack { to } => visit(to),
             Op::Call { site } => self.calls[*site as usize].results.iter_mut().for_each(|(to, _)| visit(to)),
-            Op::Enter { .. }
-            | Op::Store { .. }
-            | Op::RestoreStack { .. }
-            | Op::CopyBytes { .. }
-            | Op::MoveBytes { .. }
-            | Op::FillBytes { .. }
-            | Op::StartVariadic { .. }
-            | Op::Jump { .. }
-            | Op::Branch { .. }
-            | Op::BranchIf { .. }
-            | Op::Switch { .. }
-            | Op::Return { .. }
-            | Op::Unreachable
-            | Op::Unsupported { .. } => {}
+            op => op.result_mut().into_iter().for_each(visit),
         }
     }
 
@@ -102,6 +73,46 @@ impl Body {
             }
             Op::Call { site } => self.calls[*site as usize].unwind.iter_mut().for_each(visit),
             _ => {}
+        }
+    }
+}
+
+impl Op {
+    /// The slot that it writes. Those of a call are in its site.
+    #[inline]
+    pub(crate) fn result_mut(&mut self) -> Option<&mut Slot> {
+        match self {
+            Op::Copy { to, .. }
+            | Op::Binary { to, .. }
+            | Op::Exact { to, .. }
+            | Op::Overflows { to, .. }
+            | Op::Compare { to, .. }
+            | Op::Unary { to, .. }
+            | Op::Resize { to, .. }
+            | Op::SignExtend { to, .. }
+            | Op::Float { to, .. }
+            | Op::Select { to, .. }
+            | Op::Freeze { to, .. }
+            | Op::IsSymbolic { to, .. }
+            | Op::Offset { to, .. }
+            | Op::Load { to, .. }
+            | Op::Allocate { to, .. }
+            | Op::SaveStack { to } => Some(to),
+            Op::Call { .. }
+            | Op::Enter { .. }
+            | Op::Store { .. }
+            | Op::RestoreStack { .. }
+            | Op::CopyBytes { .. }
+            | Op::MoveBytes { .. }
+            | Op::FillBytes { .. }
+            | Op::StartVariadic { .. }
+            | Op::Jump { .. }
+            | Op::Branch { .. }
+            | Op::BranchIf { .. }
+            | Op::Switch { .. }
+            | Op::Return { .. }
+            | Op::Unreachable
+            | Op::Unsupported { .. } => None,
         }
     }
 }

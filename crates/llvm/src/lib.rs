@@ -19,7 +19,7 @@ use std::path::PathBuf;
 
 use everypath_ir::Program;
 
-use binding::{Context, Fit};
+use binding::{Context, Fit, Module};
 pub use clang::{CompileOptions, find_clang};
 pub use error::Error;
 pub use fuzz::fuzz_driver;
@@ -71,6 +71,10 @@ pub struct Loaded {
     /// The libraries without bitcode that a native build of `bitcode` must be linked with.
     pub native_libraries: Vec<PathBuf>,
     pub program: Program,
+    /// The function that `program` starts at.
+    pub entry: String,
+    /// The functions without parameters whose names end in `_spec`.
+    pub specs: Vec<String>,
     pub bitcode: Bitcode,
     /// What the compiler and the linker warned about, ready to print.
     pub warnings: String,
@@ -100,6 +104,21 @@ impl Notes {
 
 /// Compiles and links the user's files, and lowers what the entry point can reach.
 pub fn load(request: &Request) -> Result<Loaded, Error> {
+    load_from(request, |_, entry, _| entry.to_owned())
+}
+
+/// Likewise, but a program that lacks the entry point starts at its first spec.
+pub fn load_specs(request: &Request) -> Result<Loaded, Error> {
+    load_from(request, |module, entry, specs| match module.symbol(entry) {
+        Some(symbol) if !symbol.is_declaration() => entry.to_owned(),
+        _ => specs.first().map_or(entry, String::as_str).to_owned(),
+    })
+}
+
+fn load_from(
+    request: &Request,
+    choose_entry: fn(Module, &str, &[String]) -> String,
+) -> Result<Loaded, Error> {
     let mut notes = Notes::default();
     let mut parts = gather::gather(request, &mut notes.warnings)?;
     input::open_library_for(parts.inputs(), prepare::library_fit(&parts, request))?;
@@ -109,7 +128,9 @@ pub fn load(request: &Request) -> Result<Loaded, Error> {
         let context = Context::new();
         let native_libraries = std::mem::take(&mut parts.native_libraries);
         let (module, bytes) = prepare::prepare(&context, parts, &request, &mut notes)?;
-        let user = lower::UserModule::new(module, &bytes, &request.entry)?;
+        let specs: Vec<_> = lower::specs_of(module).map(|spec| spec.name()).collect();
+        let entry = choose_entry(module, &request.entry, &specs);
+        let user = lower::UserModule::new(module, &bytes, &entry)?;
         let Notes { mut warnings, mut assumes, fuzz_max_len } = notes;
         warnings += &context.take_warnings();
         let runtime =
@@ -117,7 +138,7 @@ pub fn load(request: &Request) -> Result<Loaded, Error> {
         let program = lower::lower(&user, runtime::parse(&context, runtime.as_deref())?, &mut assumes);
         context.release(bytes.len());
         let bitcode = Bitcode { user: bytes, runtime };
-        Ok(Loaded { assumes, fuzz_max_len, native_libraries, program, bitcode, warnings })
+        Ok(Loaded { assumes, fuzz_max_len, native_libraries, program, entry, specs, bitcode, warnings })
     })
 }
 

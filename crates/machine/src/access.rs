@@ -274,6 +274,11 @@ impl Runner<'_, '_> {
             self.restrict(guard.inverted(), CutReason::UnknownVariable(global.name.clone()))?;
             return Ok(None);
         }
+        let is_freed = self.state.memory.lifetime(id).is_freed.and(&guard);
+        self.check(&is_freed, BugKind::UseAfterFree, |runner| {
+            runner.stale_facts(id, BugKind::UseAfterFree, &access.to_string())
+        })?;
+        let object = self.state.memory.object(id);
         if access == Access::Write && !object.writable {
             self.check(&guard, BugKind::ReadOnlyWrite, |runner| runner.read_only_facts(id))?;
             return Ok(None);

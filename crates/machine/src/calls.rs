@@ -79,6 +79,9 @@ impl Runner<'_, '_> {
             Some(id) => id,
             None => self.choose_callee(&callee)?,
         };
+        if self.machine.watches_calls && self.intercept_call(id, site)? {
+            return Ok(());
+        }
         let function = self.image.program.function(id);
         let Some(body) = &function.body else {
             return match self.image.builtins[id.0 as usize] {
@@ -135,7 +138,11 @@ impl Runner<'_, '_> {
         }
         let values: SmallVec<[Value; 2]> = returned.iter().map(|&operand| self.get(operand)).collect();
         let widths = &self.image.program.function(self.state.frame().function).results;
+        let function = self.state.frame().function;
         self.pop_frame();
+        if self.machine.watches_calls {
+            self.notice_return(function, &values);
+        }
         self.finish_call(values.into_iter().zip(widths.iter().copied()));
         Ok(())
     }
@@ -231,6 +238,6 @@ fn operand<'v>(operand: Operand, constants: &'v [Value], slots: &'v [Value]) -> 
 
 /// C lets a call and its callee disagree on a width.
 #[inline(always)]
-fn fitted(value: Value, width: u16, wanted: u16) -> Value {
+pub fn fitted(value: Value, width: u16, wanted: u16) -> Value {
     if width == wanted { value } else { value.resize(width.into(), wanted.into()) }
 }

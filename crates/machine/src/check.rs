@@ -89,10 +89,13 @@ impl Runner<'_, '_> {
     }
 
     fn check_possible(&mut self, bad: &Term, kind: BugKind, facts: &dyn Fn(&Self) -> Facts) -> Step {
+        if !self.is_checked(kind) && kind.has_natural_result() || !self.settle_for(bad)? {
+            return Ok(());
+        }
+        if self.state.merging.as_ref().is_some_and(|merging| merging.trusts_checks) {
+            return self.assume_proved(bad.inverted());
+        }
         if !self.is_checked(kind) {
-            if kind.has_natural_result() {
-                return Ok(());
-            }
             return self.restrict(bad.inverted(), CutReason::UncheckedBug(kind));
         }
         if !self.model().holds(bad) {
@@ -103,6 +106,11 @@ impl Runner<'_, '_> {
             }
             self.constrain(bad.inverted(), ConditionSource::Check);
             return Ok(());
+        }
+        // One bug ends a proof, and an input that avoids it may be far harder to find.
+        if self.machine.prover.is_some() {
+            self.constrain(bad.clone(), ConditionSource::Check);
+            return self.meet(kind, facts);
         }
         // Whether a path survives the bug depends on this answer. A path that must stop anyway can do without it.
         let good = bad.inverted();
@@ -141,11 +149,12 @@ impl Runner<'_, '_> {
             return Err(self.cut(CutReason::Interrupted));
         }
         self.state.faults += 1;
+        let here = self.state.position(self.image.program);
         let stops = !kind.is_survivable()
+            || self.machine.stops_at == Some((kind, here.line))
             || self.state.last_fault == Some(self.state.faults)
             || original == Some((self.state.faults, Ending::Stopped));
         let is_at = |position| move |known: &Arc<Finding>| (known.kind, known.position) == (kind, position);
-        let here = self.state.position(self.image.program);
         if stops || !self.state.findings.iter().any(is_at(here)) {
             let finding = self.finding(kind, facts(self));
             if stops && let Some(model) = self.clearer_model(&Term::boolean(true), &finding.facts) {

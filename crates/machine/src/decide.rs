@@ -9,6 +9,8 @@ use crate::machine::{End, Mode, Runner, Step};
 use crate::question::{Purpose, cut_reason};
 use crate::state::State;
 
+const MOST_UNMERGED: usize = 256;
+
 /// Whether some input of the path meets a condition.
 pub enum Other {
     Possible(Model),
@@ -77,6 +79,12 @@ impl Runner<'_, '_> {
 
     /// Keeps the inputs that meet the condition. The others are of no interest.
     pub fn assume(&mut self, condition: Term) -> Step {
+        self.notice_assumption();
+        self.assume_proved(condition)
+    }
+
+    /// Likewise, where the other inputs stand for no real run.
+    pub fn assume_proved(&mut self, condition: Term) -> Step {
         if self.model().holds(&condition) {
             self.constrain(condition.clone(), ConditionSource::Assumption);
         } else if let Other::Possible(model) = self.insist(&condition)? {
@@ -100,6 +108,9 @@ impl Runner<'_, '_> {
 
     pub fn branch(&mut self, condition: &Term, then: CodeIndex, otherwise: CodeIndex) -> Step {
         self.state.is_branch_counted = false;
+        if self.machine.prover.is_some() && !condition.is_constant() {
+            return self.branch_in_proof(condition, then, otherwise);
+        }
         let (taken, sibling) = self.fork(condition, ConditionSource::Branch)?;
         let met = |taken| if taken { condition.clone() } else { condition.inverted() };
         self.state.learn(&met(taken));
@@ -131,17 +142,19 @@ impl Runner<'_, '_> {
         } else {
             Purpose::Decision
         };
-        let sibling = match self.ask(&other, purpose)? {
+        match self.ask(&other, purpose)? {
             Other::Impossible => return Ok((outcome, None)),
-            Other::Open => None,
+            Other::Open => {}
             Other::Possible(model) => {
+                self.state.note_fork();
                 let mut sibling = self.state.clone();
-                sibling.narrow(other, Some(model));
-                Some(sibling)
+                sibling.narrow_to_share(other, Some(model));
+                self.state.narrow_to_share(own, None);
+                return Ok((outcome, Some(sibling)));
             }
-        };
+        }
         self.constrain(own, source);
-        Ok((outcome, sibling))
+        Ok((outcome, None))
     }
 
     /// A branch with many outcomes. `case_of` gives the outcome of a model, and the condition for it. `take`
@@ -156,15 +169,18 @@ impl Runner<'_, '_> {
         let mut siblings = Vec::new();
         self.state.constraints -= u32::from(self.state.is_branch_counted);
         let was_counted = std::mem::take(&mut self.state.is_branch_counted);
-        let is_settled = loop {
+        let is_covered = loop {
             match self.ask(&rest, Purpose::Branch { is_counted: was_counted || !siblings.is_empty() })? {
-                Other::Impossible => break siblings.is_empty(),
+                Other::Impossible => break true,
                 Other::Open => break false,
                 Other::Possible(model) => {
                     let (outcome, condition) = case_of(&model);
                     rest = rest.and(&condition.inverted());
+                    if siblings.is_empty() {
+                        self.state.note_fork();
+                    }
                     let mut sibling = self.state.clone();
-                    sibling.narrow(condition.clone(), Some(model));
+                    sibling.narrow_to_share(condition.clone(), Some(model));
                     sibling.learn(&condition);
                     sibling.constraints += 1;
                     take(&mut sibling, outcome, self.faults_before);
@@ -173,11 +189,13 @@ impl Runner<'_, '_> {
             }
         };
         self.state.constraints += u32::from(was_counted || !siblings.is_empty());
-        self.machine.events.siblings.append(&mut siblings);
         self.state.learn(&own);
-        if !is_settled {
+        if !is_covered {
             self.constrain(own, ConditionSource::Branch);
+        } else if !siblings.is_empty() {
+            self.state.narrow_to_share(own, None);
         }
+        self.machine.events.siblings.append(&mut siblings);
         Ok(outcome)
     }
 
@@ -187,6 +205,12 @@ impl Runner<'_, '_> {
             return Ok(term.clone());
         }
         let value = self.model().evaluate(term);
+        // Merging may have made a choice of what was a constant on each path.
+        if self.state.merging.is_some() && term.width() <= 64 && term.possible_values(MOST_UNMERGED).is_some()
+        {
+            self.decide(&term.equals(&value))?;
+            return Ok(value);
+        }
         self.restrict(term.equals(&value), CutReason::FixedValue(what.to_owned()))?;
         Ok(value)
     }

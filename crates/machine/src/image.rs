@@ -1,9 +1,11 @@
 //! A program laid out in an address space, ready to start. Addresses never depend on the host.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use everypath_arith::mask;
-use everypath_ir::{Body, Constant, FunctionId, GlobalId, Program, Symbol};
+use everypath_ir::{
+    Body, CodeIndex, Constant, FunctionId, GlobalId, LiveSlots, Liveness, Order, Program, Symbol,
+};
 use everypath_outcome::{Seed, Setup};
 use everypath_solver::PathCondition;
 use everypath_term::{Model, Term};
@@ -31,6 +33,9 @@ pub struct Image<'a> {
     pub(crate) builtins: Vec<Option<Builtin>>,
     /// The path and the data of each given file.
     pub(crate) files: Vec<[Value; 2]>,
+    pub(crate) globals: Vec<ObjectId>,
+    /// For each function, once paths have merged in it.
+    analyses: Vec<(OnceLock<Order>, OnceLock<Liveness>)>,
     start: State,
 }
 
@@ -89,12 +94,25 @@ impl<'a> Image<'a> {
             equalities: 0,
             is_branch_counted: false,
             last_fault: None,
+            merging: None,
         };
         let builtins = program.functions.iter().map(|function| match function.body {
             Some(_) => None,
             None => Builtin::named(&function.name),
         });
-        Self { program, setup, layout, constants, files, builtins: builtins.collect(), start }
+        let (builtins, globals) = (builtins.collect(), loader.globals);
+        let analyses = program.functions.iter().map(|_| Default::default()).collect();
+        Self { program, setup, layout, constants, files, globals, analyses, builtins, start }
+    }
+
+    pub fn order(&self, function: FunctionId) -> &Order {
+        self.analyses[function.0 as usize].0.get_or_init(|| Order::new(self.body(function)))
+    }
+
+    pub(crate) fn live_slots(&self, function: FunctionId, before: CodeIndex) -> LiveSlots {
+        let liveness =
+            self.analyses[function.0 as usize].1.get_or_init(|| Liveness::new(self.program, function));
+        liveness.before(self.program, before)
     }
 
     pub fn program(&self) -> &'a Program {

@@ -11,7 +11,7 @@ use everypath_term::Term;
 use crate::check::Facts;
 use crate::describe::bytes;
 use crate::machine::{Runner, Step};
-use crate::memory::{Change, Contents, Kind, Object};
+use crate::memory::{Change, Contents, Kind, Memory};
 use crate::value::{Grip, ObjectId, Origin, Value, word};
 
 /// With more blocks than this kept only by symbolic pointers, their fate is not worked out.
@@ -62,14 +62,15 @@ impl Runner<'_, '_> {
             self.cut_others(CutReason::Unsupported("a leak check through many symbolic pointers".to_owned()));
             return Ok(());
         }
-        let mut leaked = doubtful.clone();
-        if is_unsure {
-            let kept = self.conditions_to_keep(&mut graph, &doubtful);
-            leaked.clear();
-            for (&block, kept) in doubtful.iter().zip(kept) {
-                if !self.decide(&kept)? {
-                    leaked.push(block);
-                }
+        let mut leaked = Vec::new();
+        let kept = match is_unsure {
+            true => self.conditions_to_keep(&mut graph, &doubtful),
+            false => vec![Term::boolean(false); doubtful.len()],
+        };
+        for (&block, kept) in doubtful.iter().zip(kept) {
+            let is_live = self.state.memory.lifetime(graph.blocks[block]).is_live;
+            if !self.decide(&kept.or(&is_live.inverted()))? {
+                leaked.push(block);
             }
         }
         self.report_leaks(leaked.into_iter().map(|block| graph.blocks[block]))
@@ -114,12 +115,11 @@ impl Runner<'_, '_> {
             pointer_bytes: self.image.layout.pointer_bytes(),
         };
         self.state.slots.iter().for_each(|value| graph.follow(value));
-        for (_, root) in roots.into_iter().filter(|(_, root)| root.writable) {
-            graph.scan(root, Graph::follow);
+        for (root, _) in roots.into_iter().filter(|(_, root)| root.writable) {
+            graph.scan(memory, root, Graph::follow);
         }
         while let Some(block) = graph.waiting.pop() {
-            let object = memory.object(graph.blocks[block]);
-            graph.scan(object, Graph::follow);
+            graph.scan(memory, graph.blocks[block], Graph::follow);
         }
         graph
     }
@@ -127,8 +127,9 @@ impl Runner<'_, '_> {
     /// For each doubtful block, the condition that a chain of pointers leads to it.
     fn conditions_to_keep(&self, graph: &mut Graph, doubtful: &[Block]) -> Vec<Term> {
         for (holder, &block) in doubtful.iter().enumerate() {
-            let object = self.state.memory.object(graph.blocks[block]);
-            graph.scan(object, |graph, value| graph.unsure.push((Some(holder), value.clone())));
+            graph.scan(&self.state.memory, graph.blocks[block], |graph, value| {
+                graph.unsure.push((Some(holder), value.clone()))
+            });
         }
         graph.unsure.retain(|(_, value)| self.may_point(&graph.extents, value));
         let mut edges = Vec::new();
@@ -213,14 +214,20 @@ impl Graph {
         }
     }
 
-    fn scan(&mut self, object: &Object, mut visit: impl FnMut(&mut Self, &Value)) {
+    fn scan(&mut self, memory: &Memory, id: ObjectId, mut visit: impl FnMut(&mut Self, &Value)) {
+        let (object, is_live) = (memory.object(id), memory.lifetime(id).is_live);
         let (contents, size, step) = (&object.contents, object.capacity, self.pointer_bytes);
         // A block of symbolic size holds its later words only for some inputs.
         let mut visit = |at: u64, value: &Value| match at + u64::from(step) {
-            end if end <= object.size => visit(self, value),
+            end if end <= object.size && is_live.is_constant() => visit(self, value),
             end => visit(
                 self,
-                &Value::select(8 * step, &word(end).at_most(&object.size_term()), value, &Value::Int(0)),
+                &Value::select(
+                    8 * step,
+                    &word(end).at_most(&object.size_term()).and(&is_live),
+                    value,
+                    &Value::Int(0),
+                ),
             ),
         };
         for (start, end) in contents.distinct_pages() {
@@ -248,10 +255,6 @@ impl Graph {
     }
 
     fn has_buried_pointer(&self, top: &Contents, size: u64) -> bool {
-        let is_pointer = |value: &Value| match value {
-            Value::Rich(parts) => parts.origin != Origin::None,
-            _ => matches!(value, Value::Pointer { .. }),
-        };
         let mut waiting = vec![(top, size)];
         let mut seen = std::collections::HashSet::new();
         while let Some((contents, size)) = waiting.pop() {
@@ -260,7 +263,7 @@ impl Graph {
             };
             let mut beneath = vec![(&layer.under, size)];
             match &layer.change {
-                Change::Write { value, .. } if is_pointer(value) => return true,
+                Change::Write { value, .. } if value.is_pointer() => return true,
                 Change::Copy { source, limit, .. } => beneath.push((source, *limit)),
                 _ => {}
             }
@@ -268,7 +271,7 @@ impl Graph {
                 let holds_pointer = |start: u64, end| {
                     let mut words = (start..end).step_by(self.pointer_bytes as usize);
                     let holds_one =
-                        |at| contents.piece(at, self.pointer_bytes).0.is_some_and(|value| is_pointer(&value));
+                        |at| contents.piece(at, self.pointer_bytes).0.is_some_and(|value| value.is_pointer());
                     words.any(holds_one)
                 };
                 if contents

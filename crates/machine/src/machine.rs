@@ -2,15 +2,17 @@
 
 use std::collections::BTreeMap;
 use std::ops::AddAssign;
+use std::sync::Arc;
 use std::time::Duration;
 
 use everypath_ir::{BlockId, Operand, Position, Slot};
-use everypath_outcome::{BranchOutcome, Condition, Cut, CutReason, Ending, PathResult, Record};
+use everypath_outcome::{BranchOutcome, Bug, BugKind, Condition, Cut, CutReason, Ending, PathResult, Record};
 use everypath_solver::{Patience, Solver};
 use everypath_term::Term;
 
 use crate::access::TableReads;
 use crate::image::Image;
+use crate::proof::{Induction, Milestone, Prover, Proving};
 use crate::question::Question;
 use crate::state::State;
 use crate::value::Value;
@@ -29,6 +31,13 @@ pub struct Machine<'a> {
     pub block_counts: Vec<u64>,
     /// By position in the user's code. It is filled if the caller sets it.
     pub costs: Option<BTreeMap<Position, Cost>>,
+    pub(crate) prover: Option<Box<Prover>>,
+    /// Whether each call and return must take the general way.
+    pub(crate) watches_calls: bool,
+    /// A bug, by its kind and line, at which the path stops even if it could survive it.
+    pub(crate) stops_at: Option<(BugKind, u32)>,
+    /// The running instruction has asked `run` to return.
+    pub(crate) pauses: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -70,6 +79,9 @@ pub struct Events {
     pub first_entered: Vec<BlockId>,
     pub messages: Vec<String>,
     pub assumptions: Vec<String>,
+    pub milestones: Vec<Milestone>,
+    /// The paths of this induction are void, since the running one has begun it anew.
+    pub restarted: Option<Arc<Induction>>,
 }
 
 /// The details that are kept only while a path is rebuilt.
@@ -90,6 +102,10 @@ pub enum End {
     Stopped,
     Cut(Cut),
     Excluded,
+    /// It had gone on without asking whether any input leads here, and none does.
+    Impossible,
+    /// The rest of a proof covers whatever would follow.
+    Subsumed,
 }
 
 pub(crate) type Step<T = ()> = Result<T, End>;
@@ -123,7 +139,20 @@ impl<'a> Machine<'a> {
         (Self::new(image, Mode::Resuming), state)
     }
 
-    fn new(image: &'a Image<'a>, mode: Mode) -> Self {
+    /// A machine for running one input of a merged path. It never forks.
+    pub fn retracing(image: &'a Image<'a>, stops_at: Option<&Bug>) -> Self {
+        Self {
+            stops_at: stops_at.map(|bug| (bug.kind, bug.position.line)),
+            ..Self::new(image, Mode::Resuming)
+        }
+    }
+
+    pub fn start_proving(&mut self, proving: Arc<Proving>) {
+        self.watches_calls = !proving.roles.is_empty();
+        self.prover = Some(Box::new(Prover::new(proving)));
+    }
+
+    pub(crate) fn new(image: &'a Image<'a>, mode: Mode) -> Self {
         let block_counts = vec![0; image.program.blocks.len()];
         Self {
             image,
@@ -134,6 +163,10 @@ impl<'a> Machine<'a> {
             costs: None,
             bulk_work: 0,
             patience: Patience::Full,
+            prover: None,
+            watches_calls: false,
+            stops_at: None,
+            pauses: false,
         }
     }
 
@@ -152,8 +185,9 @@ impl<'a> Machine<'a> {
             if let Err(end) = runner.step() {
                 return Some(end);
             }
-            let events = &runner.machine.events;
-            if !events.siblings.is_empty()
+            let (pauses, events) = (std::mem::take(&mut runner.machine.pauses), &runner.machine.events);
+            if pauses
+                || !events.siblings.is_empty()
                 || runner.machine.solver().is_some_and(Solver::is_interrupted)
                 || !events.put_aside.is_empty()
                 || runner.machine.extra_work() > most_work

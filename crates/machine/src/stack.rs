@@ -41,6 +41,17 @@ impl Stack {
         }
     }
 
+    pub fn has_same_objects(&self, other: &Self) -> bool {
+        let ids = self.entries.iter().map(|entry| entry.object);
+        ids.eq(other.entries.iter().map(|entry| entry.object))
+            && (self.used, &self.symbolic) == (other.used, &other.symbolic)
+    }
+
+    /// Keeps off the addresses that the other's calls have used.
+    pub fn pass(&mut self, other: &Self) {
+        self.top = self.top.min(other.top);
+    }
+
     pub fn objects(&self) -> u32 {
         self.entries.len() as u32
     }

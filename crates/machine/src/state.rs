@@ -12,6 +12,7 @@ use crate::builtins::{JumpPoint, OutputBuffer, Processes};
 use crate::check::Finding;
 use crate::known::Known;
 use crate::memory::Memory;
+use crate::merging::Merging;
 use crate::stack::Stack;
 use crate::value::Value;
 
@@ -44,6 +45,8 @@ pub struct State {
     pub(crate) is_branch_counted: bool,
     /// The path stops at this fault, counting from 1, even if it could survive it.
     pub(crate) last_fault: Option<u64>,
+    /// Set from the first region on in which paths merge.
+    pub(crate) merging: Option<Box<Merging>>,
 }
 
 pub(crate) struct FollowedSeed {
@@ -99,6 +102,15 @@ impl State {
 
     /// Adds a condition, with a model that meets it unless the path's own does.
     pub(crate) fn narrow(&mut self, condition: Term, model: Option<Model>) {
+        self.note_loss();
+        self.narrow_to_share(condition, model);
+    }
+
+    /// Likewise, where siblings take all other inputs.
+    pub(crate) fn narrow_to_share(&mut self, condition: Term, model: Option<Model>) {
+        if let Some(merging) = &mut self.merging {
+            merging.lineage.add(&condition);
+        }
         self.seeds.retain(|seed| seed.model.holds(&condition));
         self.equalities += u32::from(matches!(condition.node(), Node::Compare(CompareOp::Equal, ..)));
         match model {
@@ -119,7 +131,9 @@ impl State {
             next = match self.code(program)[next as usize] {
                 Op::Copy { .. } => next + 1,
                 Op::Jump { target } => target,
-                Op::Enter { .. } => return !self.has_bugs() && !self.follows_a_seed(),
+                Op::Enter { .. } => {
+                    return !self.has_bugs() && !self.follows_a_seed() && self.merging.is_none();
+                }
                 _ => return false,
             }
         }
@@ -134,7 +148,7 @@ impl State {
     }
 
     /// Where each call in progress stands, innermost first.
-    pub fn calls(&self) -> impl Iterator<Item = (FunctionId, CodeIndex)> {
+    pub fn calls(&self) -> impl DoubleEndedIterator<Item = (FunctionId, CodeIndex)> + ExactSizeIterator {
         self.frames.iter().rev().map(|frame| (frame.function, frame.next))
     }
 
@@ -159,19 +173,19 @@ impl State {
         user_position(program, &self.frames)
     }
 
+    /// A path that may have merged gives only the input and the bugs. Its counts come from running that input again.
     pub fn result(&self, ending: Ending, cut: Option<Cut>) -> PathResult {
         self.result_with(self.path.model(), ending, cut)
     }
 
     pub(crate) fn result_with(&self, model: &Model, ending: Ending, cut: Option<Cut>) -> PathResult {
+        let (inputs, own_model) = match &self.merging {
+            Some(merging) => merging.inputs_taken(&self.inputs, model),
+            None => (self.inputs.clone(), model.clone()),
+        };
         PathResult {
-            record: Record {
-                model: model.clone(),
-                ending,
-                instructions: self.instructions,
-                faults: self.faults,
-            },
-            inputs: self.inputs.clone(),
+            record: Record { model: own_model, ending, instructions: self.instructions, faults: self.faults },
+            inputs,
             bugs: self.findings.iter().map(|finding| finding.bug(model)).collect(),
             cut,
             constraints: self.constraints,

@@ -17,7 +17,11 @@ impl Runner<'_, '_> {
     pub fn step(&mut self) -> Step {
         let frame = self.state.frame();
         let body = self.image.body(frame.function);
-        match body.code[frame.next as usize] {
+        let op = body.code[frame.next as usize];
+        if self.state.is_in_doubt() && !self.needs_no_model(op) {
+            self.settle()?;
+        }
+        match op {
             Op::Call { site } => return self.call(&body.calls[site as usize]),
             Op::Return { first, count } => {
                 return self.leave(&body.returned[first as usize..][..count as usize]);

@@ -160,6 +160,12 @@ impl Value {
         matches!(self, Self::Int(_) | Self::Term(_))
     }
 
+    /// Whether it names an object, at least for some inputs.
+    pub fn is_pointer(&self) -> bool {
+        matches!(self, Self::Pointer { .. })
+            || matches!(self, Self::Rich(parts) if parts.origin != Origin::None)
+    }
+
     pub fn is_symbolic(&self) -> bool {
         match self {
             Self::Term(bits) => !bits.is_constant(),

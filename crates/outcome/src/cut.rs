@@ -32,4 +32,21 @@ pub enum CutReason {
     FixedValue(String),
     /// The path met a bug whose check is off, and cannot go on.
     UncheckedBug(BugKind),
+    /// A step of a proof failed. The sentence says which, and what to try.
+    Unproved(Gap, String),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum Gap {
+    /// A loop may go on for ever.
+    OpenLoop,
+    /// A loop may go on past the bound that the user set.
+    Unwound,
+    Invariant,
+    Precondition,
+    /// A spec cannot stand in for its function, or a function cannot be opaque.
+    StandIn,
+    /// The real code does not fail on the input of a bug.
+    Unconfirmed,
+    Vacuous,
 }

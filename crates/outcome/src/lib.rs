@@ -7,7 +7,7 @@ mod setup;
 mod trace;
 
 pub use bug::{Bug, BugKind, Checks, StackFrame};
-pub use cut::{Cut, CutReason};
+pub use cut::{Cut, CutReason, Gap};
 pub use path::{Ending, Input, InputSource, PathResult, Record};
 pub use setup::{GivenFile, Seed, Setup};
 pub use trace::{BranchOutcome, Condition, ConditionSource, Trace};

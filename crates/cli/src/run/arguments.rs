@@ -21,11 +21,11 @@ use crate::flags;
 const USUAL_QUERY_TIME: Duration = Duration::from_secs(10);
 
 /// Explore a program: report its bugs, and write a test for each path
-#[derive(clap::Args)]
+#[derive(clap::Args, Clone)]
 pub struct Arguments {
     /// The program: .c, .bc and .ll files, what everypath-cc has built, or a compile_commands.json
     #[arg(required = true, value_name = "FILE")]
-    files: Vec<PathBuf>,
+    pub files: Vec<PathBuf>,
     /// The program's own arguments
     #[arg(last = true, value_name = "ARGS")]
     program_arguments: Vec<OsString>,
@@ -35,19 +35,19 @@ pub struct Arguments {
 
     /// Define a macro
     #[arg(short = 'D', value_name = "NAME[=VALUE]", help_heading = "Program")]
-    defines: Vec<String>,
+    pub defines: Vec<String>,
     /// Look for headers in this folder
     #[arg(short = 'I', value_name = "DIR", help_heading = "Program")]
-    include_dirs: Vec<PathBuf>,
+    pub include_dirs: Vec<PathBuf>,
     /// Optimise. Paths are then those of the optimised code [default: 0]
     #[arg(short = 'O', value_name = "LEVEL", value_parser = ["0", "1", "2", "3", "s", "z"], help_heading = "Program")]
     optimization: Option<String>,
     /// Pass a flag to clang
     #[arg(long = "clang-flag", value_name = "FLAG", allow_hyphen_values = true, help_heading = "Program")]
-    clang_flags: Vec<String>,
-    /// Start at this function
-    #[arg(long, value_name = "FUNCTION", default_value = "main", help_heading = "Program")]
-    entry: String,
+    pub clang_flags: Vec<String>,
+    /// Start at this function [default: main]
+    #[arg(long, value_name = "FUNCTION", help_heading = "Program")]
+    pub entry: Option<String>,
     #[command(flatten)]
     rewrites: crate::cc_flags::RewriteFlags,
     #[command(flatten)]
@@ -56,7 +56,7 @@ pub struct Arguments {
     /// The kinds of bug to report, such as `-leak`, `klee` or `assertion,abort`
     #[arg(long, value_name = "LIST", default_value = "all", value_parser = flags::checks)]
     #[arg(allow_hyphen_values = true, help_heading = "Checks")]
-    checks: Checks,
+    pub checks: Checks,
     /// Let malloc, calloc and realloc fail
     #[arg(long, help_heading = "Checks")]
     alloc_may_fail: bool,
@@ -66,10 +66,10 @@ pub struct Arguments {
 
     /// Stop after this long, such as 30s, 5min or 1h [default: no limit]
     #[arg(long, value_name = "TIME", value_parser = flags::duration, help_heading = "Limits")]
-    max_time: Option<Duration>,
+    pub max_time: Option<Duration>,
     /// Give up on one solver query after this long [default: 10s, or a fifth of --max-time if that is less]
     #[arg(long, value_name = "TIME", value_parser = flags::duration, help_heading = "Limits")]
-    max_solver_time: Option<Duration>,
+    pub max_solver_time: Option<Duration>,
     /// Use at most this much memory, such as 512M or 2G [default: half of the machine's]
     #[arg(long, value_name = "SIZE", value_parser = flags::bytes, help_heading = "Limits")]
     max_memory: Option<u64>,
@@ -86,6 +86,9 @@ pub struct Arguments {
     /// The order in which paths are explored
     #[arg(long, value_enum, default_value = "mixed", help_heading = "Search")]
     search: SearchName,
+    /// Merge paths where they meet again. There are then fewer paths, with harder conditions
+    #[arg(long, help_heading = "Search")]
+    merge: bool,
     /// Worker threads [default: all cores]
     #[arg(long, short, value_name = "N", value_parser = value_parser!(u16).range(1..=1024), help_heading = "Search")]
     jobs: Option<u16>,
@@ -175,7 +178,7 @@ impl Arguments {
                 optimization: self.optimization.clone(),
                 clang_flags: self.clang_flags.clone(),
             },
-            entry: self.entry.clone(),
+            entry: self.entry.clone().unwrap_or_else(|| "main".into()),
             symbolic_environment: ArgumentItem::parse_all(&setup.arguments)
                 .is_ok_and(|items| items.iter().any(ArgumentItem::is_symbolic)),
             rewrites: self.rewrites.rewrites(),
@@ -197,6 +200,9 @@ impl Arguments {
     pub fn settings(&self, started: Instant) -> Settings {
         Settings {
             profile: self.profile,
+            merges: self.merge,
+            proving: None,
+            cancelled_by: Vec::new(),
             seeds: Vec::new(),
             max_instructions: self.max_instructions,
             search: match self.search {

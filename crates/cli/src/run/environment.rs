@@ -14,7 +14,7 @@ use super::snapshot::Snapshot;
 
 const HEADING: &str = "Environment";
 
-#[derive(clap::Args)]
+#[derive(clap::Args, Clone)]
 pub struct EnvironmentArguments {
     #[command(flatten)]
     symbolic: SymbolicFlags,
@@ -77,6 +77,7 @@ impl EnvironmentArguments {
 }
 
 /// The words of the symbolic flags in the order given, which a derived parser would lose.
+#[derive(Clone)]
 struct SymbolicFlags(Vec<OsString>);
 
 impl clap::Args for SymbolicFlags {

@@ -116,16 +116,44 @@ fn make_numbered() -> io::Result<PathBuf> {
     }
 }
 
-/// Empties the folder if all that it holds is an earlier run.
+/// Empties the folder if all that it holds is an earlier run, or the runs of several proofs.
 fn remove_earlier_run(folder: &Path) -> Result<()> {
-    let list = |folder: &Path| -> Result<Vec<fs::DirEntry>> {
-        (fs::read_dir(folder).and_then(Iterator::collect))
-            .with_context(|| format!("cannot read {}", folder.display()))
-    };
-    let (mut entries, corpus) = (list(folder)?, folder.join(file_names::CORPUS));
+    let summary = folder.join(file_names::SUMMARY);
+    let is_overview = !holds_a_run(folder)
+        && summary.is_file()
+        && fs::read(&summary).is_ok_and(|text| Summary::parse(&text).is_ok());
+    let mut paths = Vec::new();
+    let inner: Vec<_> =
+        list(folder)?.iter().map(fs::DirEntry::path).filter(|path| *path != summary).collect();
+    if is_overview && inner.iter().all(|path| !path.is_symlink() && holds_a_run(path)) {
+        for run in inner {
+            paths.extend(files_of_run(&run)?.into_iter().chain([run]));
+        }
+        paths.push(summary);
+    } else {
+        paths = files_of_run(folder)?;
+    }
+    paths.iter().try_for_each(|path| {
+        let removed = if path.is_dir() { fs::remove_dir(path) } else { fs::remove_file(path) };
+        removed.with_context(|| format!("cannot remove {}", path.display()))
+    })
+}
+
+fn list(folder: &Path) -> Result<Vec<fs::DirEntry>> {
+    fs::read_dir(folder)
+        .and_then(Iterator::collect)
+        .with_context(|| format!("cannot read {}", folder.display()))
+}
+
+fn holds_a_run(folder: &Path) -> bool {
     let description = folder.join(file_names::DESCRIPTION);
-    let holds_a_run =
-        description.is_file() && fs::read(&description).is_ok_and(|text| RunDescription::is_one(&text));
+    description.is_file() && fs::read(&description).is_ok_and(|text| RunDescription::is_one(&text))
+}
+
+/// All that the folder holds, in an order in which it can be removed. It is an error if a run did not write it.
+fn files_of_run(folder: &Path) -> Result<Vec<PathBuf>> {
+    let (mut entries, corpus) = (list(folder)?, folder.join(file_names::CORPUS));
+    let (description, holds_a_run) = (folder.join(file_names::DESCRIPTION), holds_a_run(folder));
     let has_corpus = holds_a_run && corpus.is_dir() && !corpus.is_symlink();
     if has_corpus {
         entries.retain(|entry| entry.path() != corpus);
@@ -150,12 +178,7 @@ fn remove_earlier_run(folder: &Path) -> Result<()> {
     }
     // The description goes last, so that a half-emptied folder is still known as ours.
     let mut paths: Vec<_> = entries.iter().map(fs::DirEntry::path).collect();
+    paths.extend(has_corpus.then_some(corpus));
     paths.sort_by_key(|path| *path == description);
-    for path in paths {
-        if has_corpus && path == description {
-            fs::remove_dir(&corpus).with_context(|| format!("cannot remove {}", corpus.display()))?;
-        }
-        fs::remove_file(&path).with_context(|| format!("cannot remove {}", path.display()))?;
-    }
-    Ok(())
+    Ok(paths)
 }

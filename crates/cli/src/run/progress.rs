@@ -4,7 +4,8 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Instant;
 
 use everypath_artifacts::wording::{counted, grouped};
-use everypath_explore::Progress;
+use everypath_explore::{Observer, Progress};
+use everypath_outcome::PathResult;
 
 use crate::terminal;
 
@@ -39,6 +40,14 @@ impl ProgressDisplay {
         } else if self.plain_lines.fetch_max(due, Ordering::Relaxed) < due {
             terminal::remark(&line());
         }
+    }
+}
+
+impl Observer for ProgressDisplay {
+    fn paths_ended(&self, _: &[PathResult]) {}
+
+    fn progress(&self, progress: &Progress) {
+        self.show(progress, 0);
     }
 }
 

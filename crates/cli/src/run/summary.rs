@@ -72,6 +72,7 @@ pub fn summarise(run: &Run, totals: Totals, recorded: Recorded, assumes: Vec<Str
         profile: profile::by_line(&run.program, &totals.costs),
         assumes: assumes.into_iter().chain(totals.assumptions).collect(),
         messages: totals.messages,
+        proofs: Vec::new(),
     }
 }
 

@@ -34,7 +34,7 @@ use smallvec::SmallVec;
 use crate::binding::Module;
 pub use function::is_unoptimised;
 use linker::{Linker, Pending};
-pub use user::UserModule;
+pub use user::{UserModule, specs_of};
 
 /// The scalars of one LLVM value, in order.
 type Scalars = SmallVec<[Operand; 4]>;
@@ -51,11 +51,15 @@ fn unsupported<T>(construct: impl Into<String>) -> Lowered<T> {
 /// Lowers all that the entry point can reach, in an order that depends on the modules alone.
 pub fn lower(user: &UserModule, runtime: Option<Module>, assumes: &mut Vec<String>) -> Program {
     let mut linker = Linker::new(user, runtime);
-    start::synthesise(&mut linker, user);
-    while let Some(pending) = linker.next_pending() {
-        match pending {
-            Pending::Function(id, function, origin) => function::lower(&mut linker, id, function, origin),
-            Pending::Global(id, variable, origin) => global::lower(&mut linker, id, variable, origin),
+    let destructors = start::synthesise_destructors(&mut linker);
+    // Specs come first, so that their functions and variables have the same ids whatever the entry point is.
+    for entry in user.shared_specs().into_iter().chain([user.entry]) {
+        start::synthesise(&mut linker, user, entry, destructors);
+        while let Some(pending) = linker.next_pending() {
+            match pending {
+                Pending::Function(id, function, origin) => function::lower(&mut linker, id, function, origin),
+                Pending::Global(id, variable, origin) => global::lower(&mut linker, id, variable, origin),
+            }
         }
     }
     assumes.extend(linker.asks_about_processor.then(|| processor::ASSUMPTION.into()));

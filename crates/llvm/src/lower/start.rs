@@ -11,11 +11,9 @@ use crate::binding::{TypeKind, Value};
 
 const STATUS_WIDTH: Width = 32;
 
-pub fn synthesise(linker: &mut Linker, user: &UserModule) {
+pub fn synthesise(linker: &mut Linker, user: &UserModule, entry: Value, destructors: FunctionId) {
     let pointer = user.target.pointer_width;
     let start = linker.add_function(declaration("__everypath_start", vec![32, pointer, pointer], Vec::new()));
-    let destructors =
-        linker.add_named_function(declaration("__everypath_run_destructors", Vec::new(), Vec::new()));
     linker.program.start = start;
 
     let mut code = open(linker, start);
@@ -31,8 +29,8 @@ pub fn synthesise(linker: &mut Linker, user: &UserModule) {
     for (function, origin) in listed_functions(code.linker, "llvm.global_ctors") {
         call_with_arguments(&mut code, function, origin, &arguments);
     }
-    let results = call_with_arguments(&mut code, user.entry, Origin::User, &arguments);
-    let result_type = user.entry.content_type().result();
+    let results = call_with_arguments(&mut code, entry, Origin::User, &arguments);
+    let result_type = entry.content_type().result();
     let status = match results[..] {
         [result] if result_type.kind() == TypeKind::Integer => {
             code.resize(result_type.integer_width() as Width, STATUS_WIDTH, result)
@@ -47,13 +45,18 @@ pub fn synthesise(linker: &mut Linker, user: &UserModule) {
     }
     code.emit(Op::Unreachable);
     code.finish(arguments.len() as u32);
+}
 
+pub fn synthesise_destructors(linker: &mut Linker) -> FunctionId {
+    let destructors =
+        linker.add_named_function(declaration("__everypath_run_destructors", Vec::new(), Vec::new()));
     let mut code = open(linker, destructors);
     for (function, origin) in listed_functions(code.linker, "llvm.global_dtors").into_iter().rev() {
         call_with_arguments(&mut code, function, origin, &[]);
     }
     code.return_values(&[]);
     code.finish(0);
+    destructors
 }
 
 fn open(linker: &mut Linker, function: FunctionId) -> Builder<'_> {

@@ -59,6 +59,14 @@ impl UserModule {
         self.module.symbol("__everypath_symbolic_environment").is_some()
     }
 
+    /// The specs that may stand in for functions, if any do.
+    pub(super) fn shared_specs(&self) -> Vec<Value> {
+        let uses_any = ["__everypath_use_spec", "__everypath_assume_spec"]
+            .iter()
+            .any(|name| self.module.symbol(name).is_some());
+        if uses_any { specs_of(self.module).collect() } else { Vec::new() }
+    }
+
     pub fn needs_runtime(&self, is_builtin: fn(&str) -> bool) -> bool {
         if self.has_symbolic_environment() {
             return true;
@@ -78,6 +86,13 @@ impl UserModule {
             }
         })
     }
+}
+
+pub fn specs_of(module: Module) -> impl Iterator<Item = Value> {
+    let defined = module.functions().filter(|function| !function.is_declaration());
+    defined.filter(|function| {
+        function.name().ends_with("_spec") && function.content_type().parameters().is_empty()
+    })
 }
 
 fn find_entry(module: Module, name: &str) -> Result<Value, Error> {

@@ -154,6 +154,7 @@ impl Runner<'_, '_> {
             && let Some(object) = self.state.memory.get(id)
             && matches!(object.kind, Kind::Heap { .. })
             && object.base == address
+            && self.state.memory.lifetime(id).is_freed.is_zero()
         {
             return Ok(Some(id));
         }
@@ -176,6 +177,9 @@ impl Runner<'_, '_> {
         };
         let is_heap = matches!(object.kind, Kind::Heap { .. });
         let is_start = address.equals(&Term::constant(address.width(), object.base));
+        self.check(&self.state.memory.lifetime(id).is_freed, BugKind::DoubleFree, |runner| {
+            runner.stale_facts(id, BugKind::UseAfterFree, action)
+        })?;
         self.check(&is_start.and(&Term::boolean(is_heap)).inverted(), BugKind::InvalidFree, |runner| {
             let object = runner.state.memory.object(id);
             let message = match is_heap {

@@ -128,12 +128,12 @@ impl Runner<'_, '_> {
     }
 
     /// The next input, which becomes part of the path only with `add_input`.
-    pub(super) fn next_input(&self, bytes: u64) -> Step<Term> {
+    pub(crate) fn next_input(&self, bytes: u64) -> Step<Term> {
         Ok(Term::input(self.input_offset(bytes)?, bytes as u32))
     }
 
     fn input_offset(&self, bytes: u64) -> Step<u32> {
-        let offset = self.state.inputs.last().map_or(0, |last| last.offset + last.size);
+        let offset = self.state.input_end();
         if bytes > MAX_INPUT_BYTES - u64::from(offset) {
             return Err(self.unsupported("more than 16 MiB of input on one path"));
         }
@@ -161,9 +161,8 @@ impl Runner<'_, '_> {
     pub(super) fn add_input(&mut self, name: String, size: u32, source: InputSource) {
         let name = if name.is_empty() { "unnamed".to_owned() } else { name };
         self.drop_misshapen_seeds(&name, size);
-        let inputs = Arc::make_mut(&mut self.state.inputs);
-        let offset = inputs.last().map_or(0, |last| last.offset + last.size);
-        inputs.push(Input { name, offset, size, source });
+        let offset = self.state.input_end();
+        Arc::make_mut(&mut self.state.inputs).push(Input { name, offset, size, source });
     }
 }
 

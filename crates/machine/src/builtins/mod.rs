@@ -80,6 +80,12 @@ pub enum Builtin {
     ReportError,
     ReachError,
     Unsupported,
+    OpenMerge,
+    CloseMerge,
+    IsProving,
+    CheckInvariant,
+    AssumeInvariant,
+    Observe,
     /// A hint that changes nothing when every path is explored, or a question whose answer is no.
     Nothing,
 }
@@ -140,8 +146,14 @@ impl Builtin {
             "reach_error" | "__VERIFIER_error" => Self::ReachError,
             "__everypath_unsupported" => Self::Unsupported,
             "klee_assert" => Self::Assert,
-            "klee_is_replay" | "klee_set_forking" | "klee_open_merge" | "klee_close_merge" => Self::Nothing,
-            "klee_mark_global" | "klee_stack_trace" => Self::Nothing,
+            "klee_open_merge" => Self::OpenMerge,
+            "klee_close_merge" => Self::CloseMerge,
+            "__everypath_is_proving" => Self::IsProving,
+            "__everypath_check_invariant" => Self::CheckInvariant,
+            "__everypath_assume_invariant" => Self::AssumeInvariant,
+            "__everypath_observe" => Self::Observe,
+            "__everypath_use_spec" | "__everypath_assume_spec" => Self::Nothing,
+            "klee_is_replay" | "klee_set_forking" | "klee_mark_global" | "klee_stack_trace" => Self::Nothing,
             _ => return None,
         })
     }
@@ -178,6 +190,7 @@ impl Runner<'_, '_> {
                 self.input_call(builtin, name, site)?
             }
             Builtin::IsSymbolic => (Value::Int(self.argument(site, 0, 64).is_symbolic().into()), 32),
+            Builtin::IsProving => (Value::Int(self.uses_invariants().into()), 32),
             Builtin::GetValue | Builtin::Fix => {
                 let what = match builtin {
                     Builtin::Fix => self.text(&pointer(self, 1)),
@@ -230,6 +243,23 @@ impl Runner<'_, '_> {
             Builtin::Prefer => {
                 self.condition(site, 1).map(|preference| self.state.preferences.push(preference))
             }
+            Builtin::OpenMerge | Builtin::CloseMerge => {
+                self.change_region(matches!(builtin, Builtin::OpenMerge));
+                Ok(())
+            }
+            Builtin::CheckInvariant | Builtin::AssumeInvariant => {
+                let holds = self.condition(site, 0)?;
+                let has_measure = self.argument(site, 1, 32) != Value::Int(0);
+                let measure = Some(self.number(site, 2, "the measure")?).filter(|_| has_measure);
+                match builtin {
+                    Builtin::CheckInvariant => self.check_invariant(&holds, measure),
+                    _ => self.assume_invariant(holds, measure),
+                }
+            }
+            Builtin::Observe => {
+                let length = self.number(site, 2, "the length")?;
+                self.observe(self.text(&pointer(self, 0)), &pointer(self, 1), &length)
+            }
             Builtin::Write => self.write_output(site),
             Builtin::BufferOutput => {
                 self.buffer_output(site);
@@ -261,6 +291,7 @@ impl Runner<'_, '_> {
 
     fn exit(&mut self, builtin: Builtin, site: &CallSite) -> Step<End> {
         let status = self.used(&self.argument(site, 0, 32), 32, "the exit status")?;
+        self.notice_exit();
         if let Builtin::Exit = builtin {
             self.check_leaks()?;
         }

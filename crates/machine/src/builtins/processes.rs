@@ -33,6 +33,12 @@ struct Process {
     jump_points: Vec<Arc<JumpPoint>>,
 }
 
+impl Processes {
+    pub fn has_forked(&self) -> bool {
+        self.started > 0
+    }
+}
+
 impl Runner<'_, '_> {
     /// Returns the number of a suspended copy of the running process.
     pub(super) fn fork_process(&mut self) -> Value {

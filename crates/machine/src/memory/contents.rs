@@ -285,6 +285,33 @@ impl Contents {
         pages
     }
 
+    /// The start of each page below `end` that the two do not share. There is no list if it would have over `most`.
+    pub(super) fn unshared_pages(&self, other: &Self, end: u64, most: usize) -> Option<Vec<u64>> {
+        let pages = end.div_ceil(PAGE);
+        if self.filling != other.filling {
+            return (pages <= most as u64).then(|| (0..pages).map(|page| page * PAGE).collect());
+        }
+        let (mut left, mut right) = (self.clone(), other.clone());
+        let height = left.height.max(right.height);
+        [&mut left, &mut right].into_iter().for_each(|side| side.grow_to((1 << (height * FANOUT_LOG2)) - 1));
+        let (mut starts, mut waiting) = (Vec::new(), vec![(&left.root, &right.root, 0, height)]);
+        while let Some((left, right, first, level)) = waiting.pop() {
+            match (left, right) {
+                _ if first >= pages => {}
+                (Node::Blank, Node::Blank) => {}
+                (Node::Page(left), Node::Page(right)) if Arc::ptr_eq(left, right) => {}
+                (Node::Branch(left), Node::Branch(right)) if Arc::ptr_eq(left, right) => {}
+                _ if starts.len() == most => return None,
+                _ if level == 0 => starts.push(first * PAGE),
+                _ => waiting.extend((0..FANOUT).rev().map(|index| {
+                    let first = first + ((index as u64) << ((level - 1) * FANOUT_LOG2));
+                    (left.child(index), right.child(index), first, level - 1)
+                })),
+            }
+        }
+        Some(starts)
+    }
+
     #[inline(always)]
     fn page(&self, number: u64) -> Option<&Page> {
         let mut shift = self.height * FANOUT_LOG2;
@@ -343,6 +370,10 @@ impl Contents {
 }
 
 impl Node {
+    fn child(&self, index: usize) -> &Self {
+        if let Self::Branch(children) = self { &children[index] } else { self }
+    }
+
     #[inline(never)]
     fn make_page(&mut self, filling: Filling) {
         *self = Self::Page(Arc::new(Page::filled(filling)));

@@ -29,7 +29,7 @@ pub struct TooComplex;
 
 pub struct Layer {
     pub under: Contents,
-    offset: Term,
+    pub(super) offset: Term,
     pub change: Change,
 }
 

@@ -2,7 +2,9 @@
 
 mod choose;
 mod contents;
+mod differences;
 mod layer;
+mod merge;
 mod page;
 mod span;
 #[cfg(test)]
@@ -16,7 +18,9 @@ use triomphe::Arc;
 
 pub use self::choose::is_between;
 pub use self::contents::Contents;
+pub use self::differences::Piece;
 pub use self::layer::{Change, TooComplex};
+use self::merge::Lifetime;
 pub use self::page::{Filling, Loaded};
 pub use self::span::{Span, is_multiple};
 use crate::value::{ObjectId, Value, word};
@@ -38,6 +42,10 @@ pub struct Memory {
     pub live_heap_blocks: u64,
     /// Once a path has several processes, an index that a shared object has had is kept for it in all of them.
     has_relatives: bool,
+    /// Heap blocks then get indices that no path has used, and these are not used again.
+    pub may_merge: bool,
+    /// By index, the blocks that only some of a merged path's inputs have.
+    lifetimes: Option<Arc<BTreeMap<u32, Lifetime>>>,
 }
 
 #[derive(Clone)]
@@ -119,12 +127,19 @@ impl Memory {
             by_address: None,
             live_heap_blocks: 0,
             has_relatives: false,
+            may_merge: false,
+            lifetimes: None,
         }
     }
 
     /// Makes a writable object whose bytes are unset.
     pub fn allocate(&mut self, base: u64, size: u64, kind: Kind) -> ObjectId {
-        let index = if self.next_free == 0 || self.has_relatives && kind == Kind::Shared {
+        let needs_new_index = match kind {
+            Kind::Shared => self.has_relatives || self.may_merge,
+            Kind::Heap { .. } | Kind::Fixed => self.may_merge,
+            _ => false,
+        };
+        let index = if self.next_free == 0 || needs_new_index {
             self.skip_to(self.used + 1);
             self.used - 1
         } else {
@@ -154,7 +169,7 @@ impl Memory {
         }
         let mut reusable = Some(id.index);
         match kind {
-            Kind::Shared if self.has_relatives => return,
+            Kind::Shared if self.has_relatives || self.may_merge => return,
             Kind::Shared => self.slot_mut(id.index).kind = Kind::Arguments,
             _ => {}
         }
@@ -162,6 +177,10 @@ impl Memory {
             self.live_heap_blocks -= 1;
             self.quarantine.push_back(id.index);
             reusable = if self.quarantine.len() > QUARANTINE { self.quarantine.pop_front() } else { None };
+            reusable = reusable.filter(|_| !self.may_merge);
+            if let Some(lifetimes) = &mut self.lifetimes {
+                Arc::make_mut(lifetimes).remove(&{ id.index });
+            }
         }
         // An index whose generations are used up is retired, so that no stale pointer ever comes back to life.
         if let Some(index) = reusable.filter(|&index| self.slot(index).generation < u16::MAX) {
@@ -191,7 +210,12 @@ impl Memory {
         self.by_address = None;
     }
 
-    fn skip_to(&mut self, used: u32) {
+    /// One more than the highest index in use.
+    pub fn used(&self) -> u32 {
+        self.used
+    }
+
+    pub fn skip_to(&mut self, used: u32) {
         self.used = self.used.max(used);
         while self.chunks.len() * CHUNK < self.used as usize {
             self.chunks.push(Arc::new([Object::VACANT; CHUNK]));

@@ -1,0 +1,5 @@
+//! Compares two programs.
+
+pub fn compare(_: &super::Arguments) -> anyhow::Result<crate::Status> {
+    anyhow::bail!("this build cannot compare programs")
+}

@@ -1,0 +1,74 @@
+//! A loaded program, and the first files of each run of it.
+
+use std::path::PathBuf;
+use std::time::Instant;
+
+use anyhow::{Context, Result};
+use everypath_artifacts::{RunDescription, SourceFile, file_names, given_files};
+use everypath_explore::Settings;
+use everypath_ir::Program;
+use everypath_llvm::{Bitcode, Loaded, Request};
+use everypath_outcome::Setup;
+
+use super::{OutFolder, Run, SummaryFile};
+use crate::terminal;
+
+pub struct Prepared {
+    pub setup: Setup,
+    description: RunDescription,
+}
+
+impl Prepared {
+    /// Also prints what the compiler warned about.
+    pub fn new(request: &Request, setup: Setup, loaded: &Loaded) -> Result<Self> {
+        if !loaded.warnings.is_empty() {
+            terminal::remark(loaded.warnings.trim_end());
+        }
+        let source = |path: &PathBuf| SourceFile {
+            path: path.clone().into(),
+            crc32: crate::stored_run::checksum(path).unwrap_or_default(),
+        };
+        let description = RunDescription {
+            everypath: env!("CARGO_PKG_VERSION").into(),
+            directory: std::env::current_dir().context("cannot find the working directory")?.into(),
+            sources: request.files.iter().map(source).collect(),
+            defines: request.compile.defines.clone(),
+            include_dirs: request.compile.include_dirs.iter().cloned().map(Into::into).collect(),
+            optimization: request.compile.optimization.clone(),
+            clang_flags: request.compile.clang_flags.clone(),
+            entry: request.entry.clone(),
+            replaced: request.rewrites.replaced().cloned().collect(),
+            fuzz_max_len: loaded.fuzz_max_len,
+            native_libraries: loaded.native_libraries.iter().cloned().map(Into::into).collect(),
+            setup: (&setup).into(),
+        };
+        Ok(Self { setup, description })
+    }
+
+    /// Stores all that is needed to rebuild the paths of `program`, which starts at `entry`.
+    pub fn start(
+        &self,
+        entry: &str,
+        program: Program,
+        bitcode: &Bitcode,
+        settings: Settings,
+        folder: OutFolder,
+        started: Instant,
+    ) -> Result<(&'static Run, SummaryFile)> {
+        let description = RunDescription { entry: entry.into(), ..self.description.clone() };
+        folder.write(file_names::DESCRIPTION, &description.to_bytes())?;
+        let summary_file = folder.reserve_summary()?;
+        folder.write(file_names::USER_BITCODE, &bitcode.user)?;
+        bitcode.runtime.iter().try_for_each(|runtime| folder.write(file_names::RUNTIME_BITCODE, runtime))?;
+        if !self.setup.files.is_empty() {
+            folder.write(file_names::GIVEN_FILES, &given_files::to_bytes(&self.setup.files))?;
+        }
+        let has_corpus = description.fuzz_max_len.is_some();
+        if has_corpus {
+            folder.make_folder(file_names::CORPUS)?;
+        }
+        // Freeing the program would only cost time.
+        let run = Run { program, setup: self.setup.clone(), settings, folder, has_corpus, started };
+        Ok((Box::leak(Box::new(run)), summary_file))
+    }
+}
