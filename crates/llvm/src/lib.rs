@@ -24,6 +24,7 @@ pub use clang::{CompileOptions, find_clang};
 pub use error::Error;
 pub use fuzz::fuzz_driver;
 use input::Input;
+pub use replace::Rewrites;
 pub use runtime::include_dir;
 
 /// Marks a function that we add to the user's module, and that counts as part of the runtime.
@@ -41,24 +42,6 @@ pub struct Request {
     pub rewrites: Rewrites,
     /// Whether the machine provides a function. A program that needs no others is spared the runtime.
     pub is_builtin: fn(&str) -> bool,
-}
-
-/// Changes to the program, which are made in its bitcode.
-#[derive(Clone, Debug, Default)]
-pub struct Rewrites {
-    /// Each names a function, and the one to call in its place.
-    pub stubs: Vec<(String, String)>,
-    /// Functions that do nothing but return a fresh input.
-    pub havocs: Vec<String>,
-    /// The longest input for `LLVMFuzzerTestOneInput`. The default is 16 bytes.
-    pub max_len: Option<u32>,
-}
-
-impl Rewrites {
-    /// The names of the functions that are replaced.
-    pub fn replaced(&self) -> impl Iterator<Item = &String> {
-        self.stubs.iter().map(|(name, _)| name).chain(&self.havocs)
-    }
 }
 
 #[derive(Debug)]

@@ -6,6 +6,24 @@ use crate::binding::{AttributeKind, DataLayout, Linkage, Module, Type, TypeKind,
 use crate::library::Library;
 use crate::{Error, Notes, Request, SUPPORT_ATTRIBUTE, lower};
 
+/// Changes to the program, which are made in its bitcode.
+#[derive(Clone, Debug, Default)]
+pub struct Rewrites {
+    /// Each names a function, and the one to call in its place.
+    pub stubs: Vec<(String, String)>,
+    /// Functions that do nothing but return a fresh input.
+    pub havocs: Vec<String>,
+    /// The longest input for `LLVMFuzzerTestOneInput`. The default is 16 bytes.
+    pub max_len: Option<u32>,
+}
+
+impl Rewrites {
+    /// The names of the functions that are replaced.
+    pub fn replaced(&self) -> impl Iterator<Item = &String> {
+        self.stubs.iter().map(|(name, _)| name).chain(&self.havocs)
+    }
+}
+
 pub fn apply(module: Module, request: &Request, library: &Library, notes: &mut Notes) -> Result<(), Error> {
     let rewrites = &request.rewrites;
     let stubs = rewrites.stubs.iter().map(|(name, stub)| (name, Some(stub)));
