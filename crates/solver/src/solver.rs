@@ -102,6 +102,8 @@ const LONGEST_BRIEF_TAPE: usize = 1 << 12;
 const WORK_PER_FACT: u64 = 10;
 const WORK_PER_TERM: u64 = 100;
 const WORK_PER_CHILD_QUERY: u64 = 4_000_000;
+/// After a SAT try that has cost this much, a light sweep adds little.
+const DEAR_SHORT_TRY: u64 = 20_000_000;
 const STEPS_PER_WORK: u64 = 8;
 
 impl Solver {
@@ -295,21 +297,22 @@ impl Solver {
             NONLINEAR_ENUMERATION,
             deadline
         ));
-        let is_sequel = patience > Patience::Short && self.sweeper.is_sequel(narrowed, deadline)?;
+        let is_sequel = patience > Patience::Brief && self.sweeper.is_sequel(narrowed, deadline)?;
         if is_sequel {
             attempt!(blast(self, narrowed, Patience::Brief.sat_limit()));
             attempt!(self.sweep(problem, narrowed, Effort::LIGHT, deadline));
         }
+        let work_before = self.sat.work();
         attempt!(blast(self, narrowed, patience.min(Patience::Short).sat_limit()));
         if patience == Patience::Brief {
             return Err(GaveUp::TooHard);
         }
         attempt!(self.repair(problem, tape, LONG_REPAIR, deadline));
         attempt!(deadline.check().map(|()| self.linear(problem, tape, LONG_SIMPLEX)));
+        if !is_sequel && (patience > Patience::Short || self.sat.work() - work_before > DEAR_SHORT_TRY) {
+            attempt!(self.sweep(problem, narrowed, Effort::LIGHT, deadline));
+        }
         if patience > Patience::Short {
-            if !is_sequel {
-                attempt!(self.sweep(problem, narrowed, Effort::LIGHT, deadline));
-            }
             attempt!(self.enumerate(problem, tape, LONG_ENUMERATION, deadline));
             attempt!(blast(self, narrowed, Patience::Long.sat_limit()));
         }
