@@ -35,6 +35,8 @@ const CAPACITY: usize = 1 << 19;
 const SEQUEL_PROOFS: usize = 16;
 /// How many terms that agree on all inputs so far are kept as partners for later ones.
 const MOST_PARTNERS: usize = 3;
+/// Narrowing fewer operations is not worth another sweep.
+const FEWEST_SHORTENED: usize = 16;
 const SIMULATION_STEPS: usize = 1 << 21;
 
 pub(crate) struct Sweeper {
@@ -70,7 +72,26 @@ impl Sweeper {
         deadline: &Deadline,
     ) -> Result<Option<Verdict>, GaveUp> {
         premises::apply(problem, goal_count);
-        let conditions = demand::shorten(&problem.conditions, deadline)?;
+        if let Some(verdict) = self.sweep(problem, model, effort, deadline)? {
+            return Ok(Some(verdict));
+        }
+        // This comes second because it can also part two versions, when a query reads just some of their bits.
+        let (conditions, changes) = demand::shorten(&problem.conditions, deadline)?;
+        if changes < FEWEST_SHORTENED {
+            return Ok(None);
+        }
+        problem.conditions = conditions;
+        self.sweep(problem, model, effort, deadline)
+    }
+
+    fn sweep(
+        &mut self,
+        problem: &mut Narrowed,
+        model: &Model,
+        effort: Effort,
+        deadline: &Deadline,
+    ) -> Result<Option<Verdict>, GaveUp> {
+        let conditions = problem.conditions.clone();
         let simulation = Simulation::new(deadline.walk(&conditions)?, &conditions);
         let prover = Prover::new(effort, simulation.terms.len(), deadline);
         let mut sweep = Sweep { simulation, prover, rebuilt: Vec::new(), classes: FxHashMap::default() };

@@ -134,3 +134,33 @@ fn a_cipher_in_wider_words_equals_the_plain_one() {
     prove(&PathCondition::default(), &cipher(32), &cipher(64));
     prove(&PathCondition::default(), &cipher(64), &cipher(32));
 }
+
+#[test]
+fn an_upper_byte_of_a_sum_is_the_same_at_any_width() {
+    let input = inputs(0, 12);
+    let narrow = input.iter().fold(Term::constant(24, 0), |sum, it| sum.plus(&it.resize(24)));
+    let wide = input.iter().rfold(word(0), |sum, it| sum.plus(it));
+    prove(&PathCondition::default(), &[narrow.extract(16, 8)], &[wide.extract(16, 8)]);
+}
+
+#[test]
+fn decrypting_by_tables_undoes_encrypting() {
+    let mut forward: Vec<u64> = (0..256).collect();
+    fastrand::Rng::with_seed(0).shuffle(&mut forward);
+    let backward: Vec<u64> =
+        (0..256).map(|it| forward.iter().position(|&to| to == it).unwrap() as u64).collect();
+    // Mixing is a linear involution. Both directions have it built into their tables.
+    let mixed = |word: u32| word.rotate_left(3) ^ word.rotate_left(19) ^ word.rotate_left(16);
+    let round = |boxes: &[u64], value: &Term| {
+        let part = |byte: u32| {
+            let entries = boxes.iter().map(|&it| mixed((it as u32) << (8 * byte)).into()).collect();
+            Term::lookup(&Table::new(32, entries), &value.extract(8 * byte, 8))
+        };
+        (0..4).map(part).fold(word(0), |all, part| all.xor(&part))
+    };
+    let (input, unchanged) = (inputs(0, 9), (0..256).collect::<Vec<_>>());
+    let secret = input[1..].iter().fold(input[0].clone(), |value, key| round(&forward, &value.xor(key)));
+    let undo = |value: Term, key: &Term| round(&backward, &value).xor(&round(&unchanged, key));
+    let plain = round(&unchanged, &input[1..].iter().rfold(round(&unchanged, &secret), undo));
+    prove(&PathCondition::default(), &[plain], &input);
+}

@@ -18,8 +18,8 @@ pub(super) struct Bits {
     tables: Tables,
     words: FxHashMap<TermId, Rc<[Bit]>>,
     bytes: FxHashMap<u32, [Bit; 8]>,
-    /// The terms that variables are bits of.
-    owners: FxHashMap<Variable, Term>,
+    /// The terms that variables are bits of, and their positions.
+    owners: FxHashMap<Variable, (Term, u32)>,
     heights: FxHashMap<TermId, u32>,
 }
 
@@ -64,7 +64,18 @@ impl Bits {
     }
 
     pub fn owner(&self, variable: Variable) -> Option<&Term> {
-        self.owners.get(&variable)
+        Some(&self.owners.get(&variable)?.0)
+    }
+
+    /// If the bits differ by just one bit of each of two terms, at the same position: the terms and the position.
+    pub fn counterparts(&mut self, a: Bit, b: Bit) -> Option<([Term; 2], u32)> {
+        let difference = self.polynomials.xor(a, b);
+        let products: Vec<_> =
+            self.polynomials.products(difference).take(3).map(|it| it.as_slice()).collect();
+        let [[first], [second]] = products[..] else { return None };
+        let (first, second) = (self.owners.get(first)?, self.owners.get(second)?);
+        (first.1 == second.1 && !difference.constant())
+            .then(|| ([first.0.clone(), second.0.clone()], first.1))
     }
 
     /// Greater than that of any term below.
@@ -116,7 +127,7 @@ impl Bits {
                         return Bit::ZERO.flipped_if(bounds.bits.ones >> position & 1 != 0);
                     }
                     let variable = polynomials.fresh();
-                    owners.insert(variable, term.clone());
+                    owners.insert(variable, (term.clone(), position));
                     polynomials.bit_of(variable)
                 };
                 (0..width).map(bit).collect()

@@ -11,8 +11,8 @@ use smallvec::SmallVec;
 use crate::GaveUp;
 use crate::deadline::Deadline;
 
-/// Gives equivalent conditions.
-pub(super) fn shorten(conditions: &[Term], deadline: &Deadline) -> Result<Vec<Term>, GaveUp> {
+/// Gives equivalent conditions, and how many operations were narrowed.
+pub(super) fn shorten(conditions: &[Term], deadline: &Deadline) -> Result<(Vec<Term>, usize), GaveUp> {
     let order = deadline.walk(conditions)?;
     // How many of a term's lowest bits matter. Its copy agrees with it in those.
     let mut demands: FxHashMap<TermId, u32> =
@@ -24,20 +24,21 @@ pub(super) fn shorten(conditions: &[Term], deadline: &Deadline) -> Result<Vec<Te
             *known = demand_on(term, place, demand).min(operand.width()).max(*known);
         }
     }
-    let mut copies = FxHashMap::<TermId, Term>::default();
+    let (mut copies, mut changes) = (FxHashMap::<TermId, Term>::default(), 0);
     for (step, term) in order.into_iter().enumerate() {
         deadline.check_at(step)?;
         let operands: SmallVec<[_; 3]> = term.operands().iter().map(|it| copies[&it.id()].clone()).collect();
         let width = demands[&term.id()].next_power_of_two().max(8);
         let copy = match term.node() {
             Node::Binary(op @ (Add | Subtract | Multiply | And | Or | Xor), ..) if width < term.width() => {
+                changes += 1;
                 Term::binary(op, &operands[0].resize(width), &operands[1].resize(width)).resize(term.width())
             }
             _ => term.with_operands(&operands),
         };
         copies.insert(term.id(), copy);
     }
-    Ok(conditions.iter().map(|condition| copies[&condition.id()].clone()).collect())
+    Ok((conditions.iter().map(|condition| copies[&condition.id()].clone()).collect(), changes))
 }
 
 /// How many of an operand's lowest bits decide the lowest `demand` of the term.

@@ -23,11 +23,28 @@ pub(super) fn are_equal(bits: &mut Bits, a: &Term, b: &Term) -> bool {
     let (Some(of_a), Some(of_b)) = (bits.of(a), bits.of(b)) else { return false };
     // Where the upper bits are the same, the lower ones decide.
     let Some(top) = of_a.iter().zip(&*of_b).rposition(|(a, b)| a != b) else { return true };
-    if top >= 64 {
+    if agree_below(bits, a, b, top as u32 + 1) {
+        return true;
+    }
+    // The upper part of a sum is no sum, but it follows from the whole.
+    let mut agreed: Vec<([Term; 2], u32)> = Vec::new();
+    of_a.iter().zip(&*of_b).rev().filter(|(a, b)| a != b).all(|(&a, &b)| {
+        let Some((terms, position)) = bits.counterparts(a, b) else { return false };
+        if agreed.iter().any(|(earlier, highest)| *earlier == terms && position <= *highest) {
+            return true;
+        }
+        let agrees = agree_below(bits, &terms[0], &terms[1], position + 1);
+        agreed.push((terms, position));
+        agrees
+    })
+}
+
+/// Whether the lowest `width` bits are the same. The terms may differ in width.
+fn agree_below(bits: &mut Bits, a: &Term, b: &Term, width: u32) -> bool {
+    if width > 64 {
         return false;
     }
-    let mut difference =
-        Difference { bits, width: top as u32 + 1, terms: BTreeMap::new(), products: FxHashMap::default() };
+    let mut difference = Difference { bits, width, terms: BTreeMap::new(), products: FxHashMap::default() };
     difference.add_term(a, 1);
     difference.add_term(b, u64::MAX);
     difference.cancels().is_some()

@@ -19,7 +19,7 @@ fn mixed(generator: &mut Generator<'_>, width: u32, depth: u32) -> Term {
     }
     let (a, other) = (mixed(generator, width, depth - 1), generator.width());
     let distance = Term::constant(width, generator.random.u64(..=u64::from(width)));
-    let term = match generator.random.u8(..16) {
+    let term = match generator.random.u8(..17) {
         0 => Term::binary(ShiftLeft, &a, &distance),
         1 => Term::binary(LogicalShiftRight, &a, &distance),
         2 => Term::binary(ArithmeticShiftRight, &a, &distance),
@@ -30,6 +30,10 @@ fn mixed(generator: &mut Generator<'_>, width: u32, depth: u32) -> Term {
         7 if width <= 64 => {
             let entries = (0..8).map(|_| generator.random.u64(..)).collect();
             Term::lookup(&Table::new(width, entries), &a.resize(3))
+        }
+        9 if width <= 64 => {
+            let mut table = || Table::new(width, (0..4).map(|_| generator.random.u64(..)).collect());
+            Term::lookup(&table(), &Term::lookup(&table(), &a.resize(2)).resize(2))
         }
         8 => Term::ite(&a.resize(1), &generator.term(width, 0), &mixed(generator, width, depth - 1)),
         kind => {
@@ -128,7 +132,7 @@ fn shortening_keeps_the_meaning() {
         let mut generator =
             Generator { random, widths, input_size: 9, observe: &mut |_, _| {}, pool: Vec::new() };
         let bit = mixed(&mut generator, 32, 4).extract(generator.random.u32(..20), 1);
-        let copy = demand::shorten(std::slice::from_ref(&bit), &no_deadline()).unwrap().remove(0);
+        let copy = demand::shorten(std::slice::from_ref(&bit), &no_deadline()).unwrap().0.remove(0);
         shortened += usize::from(copy != bit);
         for model in [(); 8].map(|()| generator.model()) {
             assert_eq!(model.holds(&bit), model.holds(&copy), "{bit:?} in {model:?}");
