@@ -24,10 +24,10 @@ const USUAL_QUERY_TIME: Duration = Duration::from_secs(10);
 #[derive(clap::Args, Clone)]
 pub struct Arguments {
     /// The program: .c, .bc and .ll files, what everypath-cc has built, or a compile_commands.json
-    #[arg(required = true, value_name = "FILE")]
+    #[arg(required = true, index = 1, value_name = "FILE")]
     pub files: Vec<PathBuf>,
     /// The program's own arguments
-    #[arg(last = true, value_name = "ARGS")]
+    #[arg(last = true, index = 2, value_name = "ARGS")]
     program_arguments: Vec<OsString>,
     /// `argv[0]`, if it is not to be the stem of the first file.
     #[arg(skip)]
