@@ -112,7 +112,7 @@ pub fn execute(
     let mut folders = Folders::claim(audience, &steps)?;
     let mut usable =
         BTreeMap::<(String, bool), (Result<Arc<everypath_prove::Summary>, String>, Vec<String>)>::new();
-    let mut left = steps.len();
+    let (mut left, mut since) = (steps.len(), started);
     for Step { name, program, entry, uses, subject, is_assumed } in steps {
         let settings = share_of(arguments, &settings, left);
         left -= 1;
@@ -157,14 +157,19 @@ pub fn execute(
             folders.note(&verdicts::assumed(name));
             continue;
         }
-        let proof_started = Instant::now();
         let proof = everypath_prove::prove(task);
         usable.insert(
             (name.clone(), false),
             (proof.summary.clone(), assumes.iter().chain(&proof.totals.assumptions).cloned().collect()),
         );
-        let (run, file) =
-            prepared.start(&name, program, &bitcode, settings, folders.for_proof(&name)?, proof_started)?;
+        let (run, file) = prepared.start(
+            &name,
+            program,
+            &bitcode,
+            settings,
+            folders.for_proof(&name)?,
+            std::mem::replace(&mut since, Instant::now()),
+        )?;
         let mut summary = record(arguments, audience, run, &proof, assumes)?;
         summary.proofs.push(verdicts::entry(name, &proof, run, &summary, &stand_ins));
         folders.write(run, file, &summary)?;

@@ -56,12 +56,12 @@ fn found(scratch: &Scratch, program: &Path, source: &str) {
     assert_eq!(replay.status, Some(0), "{}", replay.text());
 }
 
-fn flags(source: &str) -> Vec<&str> {
+pub fn flags(source: &str) -> Vec<&str> {
     directive(source, "FLAGS").map_or(Vec::new(), |(_, flags)| flags.split(' ').collect())
 }
 
 /// The line and the text of the comment `/* NAME: text */`.
-fn directive<'a>(source: &'a str, name: &str) -> Option<(u64, &'a str)> {
+pub fn directive<'a>(source: &'a str, name: &str) -> Option<(u64, &'a str)> {
     (1..).zip(source.lines()).find_map(|(number, line)| {
         Some((number, line.split_once(&format!("/* {name}: "))?.1.split_once(" */")?.0))
     })
