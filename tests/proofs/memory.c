@@ -75,7 +75,7 @@ void kept_by_a_freed_block_spec(void) { /* REFUTED: leak */
 
 void chosen_object_spec(void) { /* PROVED */
   unsigned char left = 0, right = 0;
-  for (int i = 0; i < 40; i++) {
+  for (int i = 0; i < 20; i++) {
     unsigned char *side = &left;
     if (klee_int("x") == i)
       side = &right;

@@ -101,6 +101,9 @@ impl Runner<'_, '_> {
         let (outcome, sibling) = self.fork(condition, ConditionSource::Check)?;
         if let Some(mut sibling) = sibling {
             sibling.faults = self.faults_before;
+            if sibling.memory.may_merge && condition.footprint().end() > sibling.input_end() {
+                sibling.merging_mut().has_drawn_input = true;
+            }
             self.machine.events.siblings.push(sibling);
         }
         Ok(outcome)

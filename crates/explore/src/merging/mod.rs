@@ -4,7 +4,6 @@ mod region;
 mod retrace;
 mod rounds;
 
-use std::mem::ManuallyDrop;
 use std::sync::atomic::Ordering::Relaxed;
 
 use everypath_ir::Position;
@@ -33,8 +32,7 @@ impl Worker<'_> {
             let end = loop {
                 if shared.is_stopping() {
                     self.abandon(&state, region.count() + closed.count());
-                    // Freeing many paths could take longer than a time limit may be overrun.
-                    let _ = ManuallyDrop::new((region, closed));
+                    region.abandon();
                     return Vec::new();
                 }
                 if let Some(end) = self.inspect(&mut state, &mut rounds) {

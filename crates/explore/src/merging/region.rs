@@ -66,6 +66,12 @@ impl<'a> Region<'a> {
         self.places.into_values().flat_map(|place| machine.merge(place.states.into())).collect()
     }
 
+    /// Freeing many paths could take longer than a time limit may be overrun.
+    pub fn abandon(self) {
+        let places = self.places;
+        std::thread::spawn(move || drop(places));
+    }
+
     pub fn discard(&mut self, is_void: impl Fn(&State) -> bool) {
         self.places.retain(|_, place| {
             place.states.retain(|state| !is_void(state));

@@ -3,8 +3,11 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use everypath_term::Term;
+use everypath_solver::Solver;
+use everypath_term::{Model, Term};
+use rustc_hash::FxHashMap;
 
+use super::Lineage;
 use crate::image::Image;
 use crate::machine::Machine;
 use crate::state::{Frame, State};
@@ -13,48 +16,73 @@ use crate::value::Value;
 /// How many paths that could not merge with each other are tried for each further one.
 const MOST_TRIES: usize = 8;
 
+/// A path, and one of its inputs if any is known. Its conditions are digested only once all merging is done.
+struct Joined {
+    state: State,
+    model: Option<Model>,
+}
+
 impl Machine<'_> {
     /// Merges the closest relatives first, since their conditions cancel out. Those that cannot merge stay apart.
     pub fn merge(&mut self, states: Vec<State>) -> Vec<State> {
-        let mut left = states.len();
-        let mut by_depth = BTreeMap::<u32, Vec<State>>::new();
-        for mut state in states {
-            by_depth.entry(state.merging_mut().lineage.depth()).or_default().push(state);
+        let (mut by_depth, mut done) = (BTreeMap::<u32, Vec<Joined>>::new(), Vec::new());
+        for state in states {
+            let model = (!state.is_in_doubt()).then(|| state.path.model().clone());
+            let mut joined = Joined { state, model };
+            by_depth.entry(joined.lineage().depth()).or_default().push(joined);
         }
         while let Some((depth, states)) = by_depth.pop_last() {
-            let mut kept: Vec<State> = Vec::new();
-            for state in states {
-                let before = kept.len();
-                self.add_to(&mut kept, state);
-                left -= usize::from(kept.len() == before);
-            }
-            let fork_of = |state: &State| state.merging.as_ref().map(|merging| merging.lineage.fork_id());
-            if left == kept.len() && kept.iter().all(|state| fork_of(state) == fork_of(&kept[0]))
-                || depth == 0
-            {
-                return kept;
-            }
-            for mut state in kept {
-                let lineage = &mut state.merging_mut().lineage;
-                if lineage.depth() == depth {
-                    lineage.lift();
+            let mut by_fork = Vec::<Vec<Joined>>::new();
+            let mut numbers = FxHashMap::default();
+            for mut joined in states {
+                let number = *numbers.entry(joined.lineage().fork_id()).or_insert(by_fork.len());
+                by_fork.resize_with(by_fork.len().max(number + 1), Vec::new);
+                if depth == 0 || self.solver().is_some_and(Solver::is_interrupted) {
+                    done.push(joined);
+                } else {
+                    done.extend(self.add_to(&mut by_fork[number], joined));
                 }
-                by_depth.entry(lineage.depth()).or_default().push(state);
+            }
+            let is_last = by_depth.is_empty() && by_fork.len() == 1;
+            for mut joined in by_fork.into_iter().flatten() {
+                if is_last {
+                    done.push(joined);
+                    continue;
+                }
+                if joined.lineage().depth() == depth {
+                    joined.lineage().lift();
+                }
+                by_depth.entry(joined.lineage().depth()).or_default().push(joined);
             }
         }
-        Vec::new()
+        let settled = |Joined { mut state, model }| {
+            model.into_iter().for_each(|model| state.clear_doubts(model));
+            state
+        };
+        done.into_iter().map(settled).collect()
     }
 
-    fn add_to(&mut self, kept: &mut Vec<State>, state: State) {
+    /// All come from one fork. It gives the path back if too many have failed to merge already.
+    fn add_to(&mut self, kept: &mut Vec<Joined>, mut new: Joined) -> Option<Joined> {
         self.bulk_work += 1_000;
-        let fork_of = |state: &State| state.merging.as_ref().map_or(0, |merging| merging.lineage.fork_id());
-        let fork = fork_of(&state);
-        for own in kept.iter_mut().rev().filter(|own| fork != 0 && fork_of(own) == fork).take(MOST_TRIES) {
-            if own.take_in_values_of(&state, self.image).is_some() {
-                return own.take_in_inputs_of(state);
+        for own in kept.iter_mut() {
+            if own.lineage().fork_id() == new.lineage().fork_id() && own.state.take_in_values_of(&new.state, self.image).is_some() {
+                own.state.take_in_inputs_of(new.state);
+                own.model = own.model.take().or(new.model);
+                return None;
             }
         }
-        kept.push(state);
+        if kept.len() == MOST_TRIES {
+            return Some(new);
+        }
+        kept.push(new);
+        None
+    }
+}
+
+impl Joined {
+    fn lineage(&mut self) -> &mut Lineage {
+        &mut self.state.merging_mut().lineage
     }
 }
 

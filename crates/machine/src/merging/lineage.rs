@@ -105,9 +105,8 @@ impl State {
         }
     }
 
-    /// Widens the path's conditions to take in those of a path from the same fork.
+    /// Widens the path's conditions to take in those of a path from the same fork. It may then be in doubt.
     pub(super) fn take_in_inputs_of(&mut self, mut other: Self) {
-        let models = [&*self, &other].map(|state| (!state.is_in_doubt()).then(|| state.path.model().clone()));
         let theirs = other.merging_mut().lineage.since.clone();
         let Lineage { fork, since: own, .. } = std::mem::take(&mut self.merging_mut().lineage);
         self.constraints = self.constraints.max(other.constraints);
@@ -125,9 +124,6 @@ impl State {
             (lineage.fork, lineage.since) = (Some(fork), either);
         }
         self.merging_mut().lineage = lineage;
-        if let Some(model) = models.into_iter().flatten().next() {
-            self.clear_doubts(model);
-        }
     }
 }
 

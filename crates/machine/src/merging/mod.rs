@@ -30,6 +30,8 @@ pub(crate) struct Merging {
     input_guards: Arc<Vec<Term>>,
     /// No new input starts before this offset.
     pub input_end: u32,
+    /// The instruction that the path runs again has decided on its next input, which so must stay where it is.
+    pub has_drawn_input: bool,
     /// The loops that are being proved by their invariants, outermost first.
     pub inductions: Vec<Arc<Induction>>,
     pub stage: Stage,
@@ -47,15 +49,18 @@ pub struct Marks {
 
 impl Machine<'_> {
     /// As `run`, for a path of a region.
-    pub fn run_in_region(&mut self, state: &mut State, marks: &mut Marks, until: u64) -> Option<End> {
+    pub fn run_in_region(&mut self, state: &mut State, marks: &mut Marks, mut until: u64) -> Option<End> {
         state.memory.skip_to(marks.objects);
         state.heap_end = state.heap_end.max(marks.heap_end);
-        let input_end = state.input_end().max(marks.input_end);
-        state.merging_mut().input_end = input_end;
+        if std::mem::take(&mut state.merging_mut().has_drawn_input) {
+            until = state.instructions;
+        } else {
+            state.merging_mut().input_end = state.input_end().max(marks.input_end);
+        }
         state.merging_mut().lineage.forget_lone_forks();
         let end = self.run(state, until);
         *marks =
-            Marks { objects: state.memory.used(), heap_end: state.heap_end, input_end: state.input_end() };
+            Marks { objects: state.memory.used(), heap_end: state.heap_end, input_end: state.input_end().max(marks.input_end) };
         if !matches!(end, None | Some(End::Impossible)) {
             state.note_loss();
         }
