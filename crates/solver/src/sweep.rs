@@ -102,7 +102,7 @@ impl Sweeper {
         }
         problem.conditions = sweep.simulation.roots.iter().map(|&root| sweep.rebuilt[root].clone()).collect();
         let all = problem.conditions.iter().fold(Term::boolean(true), |all, condition| all.and(condition));
-        let mut prover = Prover::new(effort, 0, deadline);
+        let mut prover = Prover::new(effort.with_short_search(), 0, deadline);
         let finding = prover.compare(&all, &Term::boolean(false));
         self.work += prover.work();
         Ok(match finding? {

@@ -18,15 +18,32 @@ pub(crate) struct Effort {
     window_terms: usize,
     diagram_steps: u64,
     conflicts: u32,
-    /// The work that may go into comparisons that prove nothing. Those that succeed are progress.
+    /// The work that one proof is taken to be worth.
+    worth: u64,
+    /// The work that may be spent beyond the worth of the proofs.
     waste: u64,
 }
 
 impl Effort {
-    pub const LIGHT: Self =
-        Self { window_terms: 600, diagram_steps: 400_000, conflicts: 1_000, waste: 10_000_000 };
-    pub const HEAVY: Self =
-        Self { window_terms: 10_000, diagram_steps: 3_000_000, conflicts: 20_000, waste: 300_000_000 };
+    pub const LIGHT: Self = Self {
+        window_terms: 600,
+        diagram_steps: 400_000,
+        conflicts: 1_000,
+        worth: 300_000,
+        waste: 10_000_000,
+    };
+    pub const HEAVY: Self = Self {
+        window_terms: 10_000,
+        diagram_steps: 3_000_000,
+        conflicts: 20_000,
+        worth: 5_000_000,
+        waste: 200_000_000,
+    };
+
+    /// For a whole query, whose long search by SAT is another layer's job.
+    pub(super) fn with_short_search(self) -> Self {
+        Self { conflicts: Self::LIGHT.conflicts, ..self }
+    }
 }
 
 const WASTE_PER_TERM: u64 = 2_000;
@@ -86,9 +103,8 @@ impl<'a> Prover<'a> {
         }
         let before = self.work;
         let finding = self.compare_in_windows(a, b)?;
-        if !matches!(finding, Finding::Equal) {
-            self.window_waste += self.work - before;
-        }
+        let worth = if matches!(finding, Finding::Equal) { self.effort.worth } else { 0 };
+        self.window_waste += (self.work - before).saturating_sub(worth);
         Ok(finding)
     }
 
