@@ -63,7 +63,7 @@ def own(name: str, right: str, wrong: str, *flags: str) -> Proof:
 WITHOUT_SPEC, WITH_SPEC = "caller without a spec", "caller with a spec"
 PROOFS: dict[str, Callable[[], Proof]] = {
     "zlib's crc32": crc32,
-    "MD5": lambda: hash_block("md5", "10, 17, 0xffff5bb1", "10, 16, 0xffff5bb1"),
+    "MD5": lambda: hash_block("md5", "17, 0xffff5bb1", "16, 0xffff5bb1"),
     "SHA-1": lambda: hash_block("sha1", "F4, K4, M(62)", "F3, K4, M(62)"),
     "SHA-256": lambda: hash_block("sha256", "K(40), M(40)", "K(41), M(40)"),
     "sum by invariant": lambda: own("sum.c", "sum += 3;", "sum += done == 5 ? 4 : 3;"),
@@ -110,7 +110,8 @@ def measure(proof: Proof, limit: float) -> tuple[float, float]:
         proving = verify(proof, "proved", scratch / "right", limit)
         out = scratch / "wrong"
         refuting = verify(with_fault(proof, scratch), "refuted", out, limit)
-        if not confirm_bugs(read_summary(out), out):
+        folders = {(out / bug["test"]).parent for bug in read_summary(out)["bugs"]}
+        if not folders or not all(confirm_bugs(read_summary(folder), folder) for folder in folders):
             raise Failure("the fault is refuted without a test")
     return proving, refuting
 

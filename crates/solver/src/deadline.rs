@@ -33,9 +33,10 @@ impl Deadline {
         self.allowed.saturating_sub(self.start.elapsed())
     }
 
-    /// A deadline halfway between now and this one.
-    pub fn halved(&self) -> Self {
-        Self { start: Instant::now(), allowed: self.remaining() / 2, interrupt: self.interrupt.clone() }
+    /// Allows twice the time spent so far, but at most half of what is left.
+    pub fn next_turn(&self) -> Self {
+        let allowed = (2 * self.start.elapsed()).min(self.remaining() / 2);
+        Self { start: Instant::now(), allowed, interrupt: self.interrupt.clone() }
     }
 
     /// Every term below the roots, operands first.

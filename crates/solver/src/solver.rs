@@ -326,18 +326,25 @@ impl Solver {
         if !has_floats(narrowed) {
             attempt!(self.sweep(problem, narrowed, Effort::HEAVY, deadline));
         }
-        attempt!(blast(self, narrowed, patience.sat_limit()));
-        self.work += WORK_PER_CHILD_QUERY;
-        // Neither solver is better on all hard queries, so they share the time that is left.
-        let can_resume = self.current.0 == Layer::Sat && self.sat.is_running();
-        self.enter(Layer::External);
-        let share = if can_resume { deadline.halved() } else { deadline.clone() };
-        match self.external.solve(&narrowed.conditions, &share) {
-            Ok(solution) => Ok(solution.map_or_else(|| problem.refuted_as_a_whole(), Verdict::Solved)),
-            Err(reason) => {
-                self.work += Patience::Full.work();
-                blast(self, narrowed, SatLimit::NONE)?.ok_or(reason)
+        // Neither solver is better on all hard queries, so they take ever longer turns.
+        let mut limit = patience.sat_limit();
+        loop {
+            attempt!(blast(self, narrowed, limit));
+            self.work += WORK_PER_CHILD_QUERY;
+            let can_resume = self.current.0 == Layer::Sat && self.sat.is_running();
+            self.enter(Layer::External);
+            let turn = if can_resume { deadline.next_turn() } else { deadline.clone() };
+            let reason = match self.external.solve(&narrowed.conditions, &turn) {
+                Ok(solution) => {
+                    return Ok(solution.map_or_else(|| problem.refuted_as_a_whole(), Verdict::Solved));
+                }
+                Err(reason) => reason,
+            };
+            self.work += Patience::Full.work();
+            if !can_resume || reason != GaveUp::Timeout {
+                return blast(self, narrowed, SatLimit::NONE)?.ok_or(reason);
             }
+            limit.conflicts = limit.conflicts.and_then(|conflicts| conflicts.checked_mul(3));
         }
     }
 
