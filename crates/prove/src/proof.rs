@@ -12,8 +12,9 @@ use everypath_outcome::{Cut, CutReason, Gap, PathResult, Setup};
 use crate::attempt::{self, Attempt, Strategy};
 use crate::{specs, survey};
 
-/// How long the real code is searched for a bug, when a proof with abstractions has failed.
-const SEARCH_TIME: Duration = Duration::from_secs(4);
+/// How long the real code is searched for a bug in each of two ways, when a proof has failed.
+const SEARCH_TIME: Duration = Duration::from_secs(2);
+const SEARCH_ROUNDS: u32 = 64;
 
 #[derive(Clone, Copy)]
 pub struct Task<'a> {
@@ -122,23 +123,19 @@ fn unusable(stand_in: &StandIn) -> Option<Cut> {
 fn decide(task: Task, image: &Image) -> Attempt {
     let (mut proving, abstractions) = (task.proving(), abstractions(task));
     proving.roles.extend(task.subject.map(|subject| (subject, Role::Subject { spec: task.entry })));
-    let real = Proving { asks_about_paths: task.asks_about_paths, unwind: task.unwind, ..Proving::default() };
-    let may_race = task.strategy == Strategy::Race && task.unwind.is_none() && task.asks_about_paths;
-    let attempt = |proving: Proving, settings: &Settings| match may_race
-        && proving.roles.is_empty()
-        && !proving.uses_invariants
-    {
-        true => attempt::race(image, proving, settings, task.watcher),
-        false => attempt::merge(image, attempt::start(image), proving, settings, Some(task.watcher)),
+    let is_plain = proving.roles.is_empty() && !proving.uses_invariants;
+    let mut first = match task.strategy {
+        Strategy::Race if is_plain && task.unwind.is_none() && task.asks_about_paths => {
+            attempt::race(image, proving, task.settings, task.watcher)
+        }
+        _ => attempt::merge(image, attempt::start(image), proving, task.settings, Some(task.watcher)),
     };
-    let mut first = attempt(proving, task.settings);
-    if first.is_decisive() || abstractions.is_empty() && task.subject.is_none() {
+    let has_open_loop = first.totals.cuts.keys().any(|cut| matches!(cut.reason, CutReason::Unproved(Gap::OpenLoop, _)));
+    if first.is_decisive() || is_plain && !has_open_loop {
         return first;
     }
-    let deadline = task.settings.deadline.into_iter().fold(Instant::now() + SEARCH_TIME, Instant::min);
-    let second = attempt(real, &Settings { deadline: Some(deadline), ..task.settings.clone() });
-    if second.counterexample.is_some() {
-        return second;
+    if let Some(refutation) = search_real_code(task, image, !is_plain) {
+        return refutation;
     }
     let blame = |(mut cut, count): (Cut, u64)| {
         if let (CutReason::Unproved(Gap::Unconfirmed, sentence), false) =
@@ -150,6 +147,21 @@ fn decide(task: Task, image: &Image) -> Attempt {
     };
     first.totals.cuts = first.totals.cuts.into_iter().map(blame).collect();
     first
+}
+
+/// Merged paths leave a loop only once it has ended for all, so here they are first given a bound.
+fn search_real_code(task: Task, image: &Image, lists_paths: bool) -> Option<Attempt> {
+    let briefly = || {
+        let deadline = task.settings.deadline.into_iter().fold(Instant::now() + SEARCH_TIME, Instant::min);
+        Settings { deadline: Some(deadline), ..task.settings.clone() }
+    };
+    let real = |unwind| Proving { asks_about_paths: true, unwind, ..Proving::default() };
+    let bounded = real(task.unwind.or(Some(SEARCH_ROUNDS)));
+    let mut found = attempt::merge(image, attempt::start(image), bounded, &briefly(), None);
+    if !found.is_decisive() && lists_paths && task.unwind.is_none() {
+        found = attempt::race(image, real(None), &briefly(), task.watcher);
+    }
+    Some(found).filter(|found| found.counterexample.is_some())
 }
 
 fn abstractions(task: Task) -> Vec<String> {
