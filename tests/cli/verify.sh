@@ -25,7 +25,7 @@ int main(void) {
 }
 END
   verifies 0 --checks -leak
-  says 'proved:' 'program.c:3: klee_assume(x < 10);' 'allocations do not fail' 'no bugs: leak' \
+  says 'proved:' 'assumes   program.c:3: ' 'allocations do not fail' 'no bugs: leak' \
     'no path reaches the assertion at program.c:6'
   never_says program.c:7
   summary_has complete "proofs[0]['verdict'] == 'proved'" "len(proofs[0]['warnings']) == 1" "len(assumes) == 3"
@@ -138,7 +138,7 @@ test_run_merges_everything() {
   explores 0 --merge
   summary_has complete "paths['completed'] == 1"
   replays
-  sed -i 's/return count/klee_assert(count != 31); klee_assert(count != 7)/' program.c
+  sed -i 's/return count/klee_assert(count != 31);\nklee_assert(count != 7)/' program.c
   explores 1 --merge
   summary_has complete 'len(bugs) == 2'
   replays

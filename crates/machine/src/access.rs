@@ -124,7 +124,9 @@ impl Runner<'_, '_> {
     }
 
     pub fn too_complex(&self, _: TooComplex) -> End {
-        self.unsupported("an access that may touch over two million stored values, or with --cbmc too many unset ones")
+        self.unsupported(
+            "an access that may touch over two million stored values, or with --cbmc too many unset ones",
+        )
     }
 
     /// Checks an access of `length` bytes that happens when `guard` holds, and says where it may land.

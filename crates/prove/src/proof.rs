@@ -130,7 +130,8 @@ fn decide(task: Task, image: &Image) -> Attempt {
         }
         _ => attempt::merge(image, attempt::start(image), proving, task.settings, Some(task.watcher)),
     };
-    let has_open_loop = first.totals.cuts.keys().any(|cut| matches!(cut.reason, CutReason::Unproved(Gap::OpenLoop, _)));
+    let has_open_loop =
+        first.totals.cuts.keys().any(|cut| matches!(cut.reason, CutReason::Unproved(Gap::OpenLoop, _)));
     if first.is_decisive() || is_plain && !has_open_loop {
         return first;
     }

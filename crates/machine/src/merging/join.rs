@@ -66,7 +66,9 @@ impl Machine<'_> {
     fn add_to(&mut self, kept: &mut Vec<Joined>, mut new: Joined) -> Option<Joined> {
         self.bulk_work += 1_000;
         for own in kept.iter_mut() {
-            if own.lineage().fork_id() == new.lineage().fork_id() && own.state.take_in_values_of(&new.state, self.image).is_some() {
+            if own.lineage().fork_id() == new.lineage().fork_id()
+                && own.state.take_in_values_of(&new.state, self.image).is_some()
+            {
                 own.state.take_in_inputs_of(new.state);
                 own.model = own.model.take().or(new.model);
                 return None;

@@ -59,8 +59,11 @@ impl Machine<'_> {
         }
         state.merging_mut().lineage.forget_lone_forks();
         let end = self.run(state, until);
-        *marks =
-            Marks { objects: state.memory.used(), heap_end: state.heap_end, input_end: state.input_end().max(marks.input_end) };
+        *marks = Marks {
+            objects: state.memory.used(),
+            heap_end: state.heap_end,
+            input_end: state.input_end().max(marks.input_end),
+        };
         if !matches!(end, None | Some(End::Impossible)) {
             state.note_loss();
         }
