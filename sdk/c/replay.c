@@ -9,6 +9,7 @@
 #endif
 #include <errno.h>
 #include <fcntl.h>
+#include <malloc.h>
 #include <stdarg.h>
 #include <stdint.h>
 #include <stdio.h>
@@ -339,6 +340,163 @@ REPLACEABLE void klee_check_memory_access(const void *address, size_t size) {
     size_t index;
     for (index = 0; index < size; index++)
         (void)((const volatile unsigned char *)address)[index];
+}
+
+/* The calls from here to `__everypath_block_size` serve programs that were run with --cbmc. */
+
+REPLACEABLE void __CPROVER_assume(_Bool condition) {
+    klee_assume(condition);
+}
+
+REPLACEABLE void __CPROVER_assert(_Bool condition, const char *description) {
+    if (!condition) {
+        fprintf(stderr, "assertion failed: %s\n", description ? description : "");
+        /* Such harnesses often define an `abort` of their own. */
+        __builtin_trap();
+    }
+}
+
+REPLACEABLE void __CPROVER_precondition(_Bool condition, const char *description) {
+    __CPROVER_assert(condition, description);
+}
+
+REPLACEABLE void __CPROVER_postcondition(_Bool condition, const char *description) {
+    __CPROVER_assert(condition, description);
+}
+
+REPLACEABLE void klee_assert(int condition) {
+    __CPROVER_assert(condition != 0, "assert");
+}
+
+REPLACEABLE void __everypath_unsupported(const char *what) {
+    mismatch("the engine does not support %s", what);
+}
+
+/* Memory whose size may vary has two objects: its first bytes, and pairs of a later word's index and its value. */
+REPLACEABLE void __everypath_unset(unsigned char *pointer, uint64_t first, uint64_t end, uint64_t size,
+                                   const char *name) {
+    enum { LISTED_BYTES = 256, SCATTERED_WORDS = 16 };
+    unsigned char listed[LISTED_BYTES];
+    uint64_t pairs[SCATTERED_WORDS][2], length = first < end ? end - first : 0, at;
+    int pair;
+    if (!pointer)
+        return;
+    if (size > 0) {
+        take_object(pointer + first, (size_t)size, name);
+        return;
+    }
+    take_object(listed, sizeof listed, name);
+    take_object(pairs, sizeof pairs, name);
+    for (at = 0; at < length; at++) {
+        unsigned char byte = at < LISTED_BYTES ? listed[at] : 0;
+        /* The pages of a huge block start as zeros, and writing them would use up the memory. */
+        if (at == 1 << 26)
+            break;
+        pointer[first + at] = byte;
+    }
+    for (pair = 0; pair < SCATTERED_WORDS; pair++)
+        if (pairs[pair][0] >= LISTED_BYTES / 8 && pairs[pair][0] <= length / 8)
+            for (at = 8 * pairs[pair][0]; at / 8 == pairs[pair][0] && at < length; at++)
+                pointer[first + at] = (unsigned char)(pairs[pair][1] >> at % 8 * 8);
+}
+
+struct object {
+    uintptr_t start;
+    size_t size;
+    enum { UNKNOWN, VARIABLE, LIVE_BLOCK, FREED_BLOCK } kind;
+};
+
+/* The program's latest blocks. */
+enum { KNOWN_BLOCKS = 4096 };
+static struct object blocks[KNOWN_BLOCKS];
+static size_t block_count;
+
+static struct object *find_block(const void *pointer) {
+    size_t age;
+    for (age = 1; age <= block_count && age <= KNOWN_BLOCKS; age++) {
+        struct object *block = &blocks[(block_count - age) % KNOWN_BLOCKS];
+        if ((uintptr_t)pointer - block->start <= block->size)
+            return block;
+    }
+    return NULL;
+}
+
+REPLACEABLE void __everypath_note_free(const void *pointer) {
+    struct object *block = find_block(pointer);
+    if (block)
+        block->kind = FREED_BLOCK;
+}
+
+REPLACEABLE void __everypath_note_block(const void *pointer, uint64_t size, const void *replaced) {
+    struct object block = {(uintptr_t)pointer, (size_t)size, LIVE_BLOCK};
+    if (pointer || size == 0)
+        __everypath_note_free(replaced);
+    if (pointer)
+        blocks[block_count++ % KNOWN_BLOCKS] = block;
+}
+
+/* Only AddressSanitizer knows the bounds of variables. Without it, each pointer starts an endless object. */
+static struct object object_at(const void *pointer) {
+    struct object object = {(uintptr_t)pointer, pointer ? SIZE_MAX : 0, UNKNOWN}, *block = find_block(pointer);
+    char name[1];
+    void *start = NULL;
+    size_t size = 0;
+    if (block)
+        return *block;
+    if (pointer && __asan_locate_address)
+        __asan_locate_address((void *)pointer, name, sizeof name, &start, &size);
+    if (start)
+        object.start = (uintptr_t)start, object.size = size, object.kind = VARIABLE;
+    return object;
+}
+
+REPLACEABLE _Bool __CPROVER_r_ok(const void *pointer, size_t size) {
+    struct object object = object_at(pointer);
+    uintptr_t page_size = (uintptr_t)sysconf(_SC_PAGESIZE);
+    int saved_errno = errno, is_mapped;
+    if (object.kind != UNKNOWN)
+        return object.kind != FREED_BLOCK && size <= object.size &&
+               (uintptr_t)pointer - object.start <= object.size - size;
+    is_mapped = msync((void *)(object.start / page_size * page_size), page_size, MS_ASYNC) == 0;
+    errno = saved_errno;
+    return pointer && is_mapped;
+}
+
+/* The kernel refuses to read from a pipe into memory that cannot be written. */
+REPLACEABLE _Bool __CPROVER_w_ok(void *pointer, size_t size) {
+    int saved_errno = errno, ends[2];
+    _Bool is_writable = __CPROVER_r_ok(pointer, size);
+    if (is_writable && size > 0 && pipe(ends) == 0) {
+        is_writable = write(ends[1], pointer, 1) == 1 && read(ends[0], pointer, 1) == 1;
+        close(ends[0]);
+        close(ends[1]);
+    }
+    errno = saved_errno;
+    return is_writable;
+}
+
+REPLACEABLE _Bool __CPROVER_rw_ok(void *pointer, size_t size) {
+    return __CPROVER_w_ok(pointer, size);
+}
+
+REPLACEABLE _Bool __CPROVER_DYNAMIC_OBJECT(const void *pointer) {
+    return find_block(pointer) != NULL;
+}
+
+REPLACEABLE size_t __CPROVER_POINTER_OBJECT(const void *pointer) {
+    return object_at(pointer).start;
+}
+
+REPLACEABLE size_t __CPROVER_OBJECT_SIZE(const void *pointer) {
+    struct object object = object_at(pointer);
+    if (pointer && object.kind == UNKNOWN)
+        mismatch("only AddressSanitizer knows the size of a variable; replay with --sanitize");
+    return object.size;
+}
+
+REPLACEABLE uint64_t __everypath_block_size(const void *pointer) {
+    struct object *block = find_block(pointer);
+    return block ? block->size : pointer ? malloc_usable_size((void *)pointer) : 0;
 }
 
 /* These only steer or question the search, so a replay has nothing to do. */

@@ -11,6 +11,9 @@ pub struct RewriteFlags {
     /// Let F do nothing but return a new input
     #[arg(long = "havoc", value_name = "F", help_heading = "Program")]
     havocs: Vec<String>,
+    /// Run a harness for CBMC: unset memory and nondet_* functions are inputs, and leaks are no bugs
+    #[arg(long, help_heading = "Program")]
+    pub cbmc: bool,
     /// The longest input for LLVMFuzzerTestOneInput, in bytes [default: 16]
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=1 << 20), help_heading = "Program")]
     max_len: Option<u32>,
@@ -18,7 +21,12 @@ pub struct RewriteFlags {
 
 impl RewriteFlags {
     pub fn rewrites(&self) -> Rewrites {
-        Rewrites { stubs: self.stubs.clone(), havocs: self.havocs.clone(), max_len: self.max_len }
+        Rewrites {
+            stubs: self.stubs.clone(),
+            havocs: self.havocs.clone(),
+            max_len: self.max_len,
+            is_for_cbmc: self.cbmc,
+        }
     }
 }
 

@@ -1,7 +1,11 @@
 //! Finds clang and compiles C with it.
 
+mod dialect;
+mod tokens;
+
 use std::ffi::OsString;
 use std::hash::Hash;
+use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::sync::atomic::{AtomicUsize, Ordering};
@@ -9,6 +13,8 @@ use std::{env, fs, io, thread};
 
 use crate::{Error, cache};
 
+/// A file that is compiled with this header is in CBMC's dialect.
+pub const CBMC_HEADER: &str = "everypath/cprover.h";
 const OLDEST_VERSION: u32 = 18;
 /// Trying each versioned name up to this one is cheaper than listing the folders on `PATH`.
 const NEWEST_VERSION_TRIED: u32 = 32;
@@ -115,7 +121,24 @@ pub fn compile_all(clang: &Path, jobs: &[Job]) -> Vec<Result<Compiled, Error>> {
     results.into_iter().map(|(_, result)| result).collect()
 }
 
-fn compile(clang: &Path, Job { source, flags, directory }: &Job) -> Result<Compiled, Error> {
+fn compile(clang: &Path, job: &Job) -> Result<Compiled, Error> {
+    const TO_BITCODE: [&str; 4] = ["-c", "-emit-llvm", "-o", "-"];
+    let Job { source, flags, directory } = job;
+    if !flags.iter().any(|flag| flag == CBMC_HEADER) {
+        return run(clang, job, &TO_BITCODE, None).map_err(suggesting_cbmc);
+    }
+    let Some(translated) = dialect::translate(&run(clang, job, &["-E"], None)?.bitcode)? else {
+        return run(clang, job, &TO_BITCODE, None);
+    };
+    // Expanded macros draw warnings that their uses would not.
+    let flags = flags.iter().cloned().chain(["-w", "-x", "cpp-output"].map(OsString::from)).collect();
+    let job = Job { source: source.clone(), flags, directory: directory.clone() };
+    run(clang, &job, &TO_BITCODE, Some(&translated))
+}
+
+/// `text` is compiled in place of the job's file.
+fn run(clang: &Path, job: &Job, action: &[&str], text: Option<&[u8]>) -> Result<Compiled, Error> {
+    let Job { source, flags, directory } = job;
     let mut command = Command::new(std::path::absolute(clang).as_deref().unwrap_or(clang));
     if let Some(directory) = directory {
         if !directory.is_dir() {
@@ -124,8 +147,19 @@ fn compile(clang: &Path, Job { source, flags, directory }: &Job) -> Result<Compi
         }
         command.current_dir(directory);
     }
-    command.args(["-c", "-emit-llvm", "-o", "-"]).args(flags).arg(as_argument(source)).stdin(Stdio::null());
-    let output = command.output().map_err(|reason| Error::UnusableClang { path: clang.into(), reason })?;
+    command.args(action).args(flags).stdout(Stdio::piped()).stderr(Stdio::piped());
+    match text {
+        Some(_) => command.arg("-").stdin(Stdio::piped()),
+        None => command.arg(as_argument(source)).stdin(Stdio::null()),
+    };
+    let output = command.spawn().and_then(|mut child| {
+        if let Some((mut input, text)) = child.stdin.take().zip(text) {
+            // The compiler reads all of it before it writes, unless it fails, which its status then tells.
+            input.write_all(text).ok();
+        }
+        child.wait_with_output()
+    });
+    let output = output.map_err(|reason| Error::UnusableClang { path: clang.into(), reason })?;
     let diagnostics = String::from_utf8_lossy(&output.stderr).into_owned();
     if output.status.success() {
         return Ok(Compiled { bitcode: output.stdout, warnings: diagnostics });
@@ -135,6 +169,15 @@ fn compile(clang: &Path, Job { source, flags, directory }: &Job) -> Result<Compi
         text => text.to_owned(),
     };
     Err(Error::Compile { name: source.display().to_string(), message })
+}
+
+fn suggesting_cbmc(mut error: Error) -> Error {
+    if let Error::Compile { message, .. } = &mut error
+        && message.contains("__CPROVER_")
+    {
+        *message += "\nnote: if this is a harness for CBMC, add --cbmc";
+    }
+    error
 }
 
 /// Keeps clang from reading a path as a flag or as a file of flags.

@@ -23,6 +23,12 @@ pub enum Error {
     SeveralEntries { entry: String, first: String, second: String },
     #[error("cannot replace `{name}`: {reason}")]
     Replacement { name: String, reason: String },
+    #[error("the program uses CBMC's `{name}`; add --cbmc")]
+    NeedsCbmc { name: String },
+    #[error("{place}: `{word}` is not supported; {advice}")]
+    CbmcSyntax { place: String, word: String, advice: &'static str },
+    #[error("an optimiser removes reads of unset memory, which --cbmc makes inputs; leave out -O")]
+    OptimisedCbmc,
     #[error("{name} does not compile:\n{message}")]
     Compile { name: String, message: String },
     #[error("cannot link {name} with the files before it: {message}; the files must form one program")]

@@ -43,7 +43,7 @@ pub fn prepare(
 
 /// Linking an executable's many modules takes most of the time of loading it, so the result is kept.
 fn cache_path(parts: &Parts, request: &Request) -> Option<PathBuf> {
-    let is_changed = request.rewrites.replaced().next().is_some() || request.rewrites.max_len.is_some();
+    let is_changed = request.rewrites.change_code() || request.rewrites.max_len.is_some();
     if is_changed || !parts.plain.is_empty() || !parts.optional.is_empty() {
         return None;
     }
@@ -64,6 +64,9 @@ fn link_and_change(
 ) -> Result<(Module, Vec<u8>), Error> {
     let library = Library::new(context, request.is_builtin);
     let module = link::link(context, &parts, request, &library, notes)?;
+    if !request.rewrites.is_for_cbmc {
+        replace::cbmc::suggest(module, request, notes)?;
+    }
     let is_harness = request.entry == "main" && fuzz::is_harness(module);
     if is_harness {
         let max_len = request.rewrites.max_len.unwrap_or(fuzz::DEFAULT_MAX_LEN);
@@ -95,8 +98,7 @@ pub fn library_fit(parts: &Parts, request: &Request) -> Fit {
     let is_c = |path: &PathBuf| path.extension().is_some_and(|extension| extension == "c");
     let may_be_harness =
         |input: &Input| input.bytes.windows(fuzz::HARNESS.len()).any(|name| name == fuzz::HARNESS.as_bytes());
-    let is_replayed_from_sources =
-        request.files.iter().all(is_c) && request.rewrites.replaced().next().is_none();
+    let is_replayed_from_sources = request.files.iter().all(is_c) && !request.rewrites.change_code();
     if is_replayed_from_sources
         || is_one_unchanged_file(parts, request) && !parts.inputs().any(may_be_harness)
     {
@@ -106,7 +108,7 @@ pub fn library_fit(parts: &Parts, request: &Request) -> Fit {
 }
 
 fn is_one_unchanged_file(parts: &Parts, request: &Request) -> bool {
-    let is_changed = request.symbolic_environment || request.rewrites.replaced().next().is_some();
+    let is_changed = request.symbolic_environment || request.rewrites.change_code();
     let is_alone = parts.optional.is_empty() && !parts.has_products;
     !is_changed && is_alone && matches!(&parts.plain[..], [only] if only.is_bitcode())
 }

@@ -1,4 +1,7 @@
-//! `--stub` and `--havoc`.
+//! `--stub`, `--havoc` and `--cbmc`.
+
+pub mod cbmc;
+mod unset;
 
 use std::path::PathBuf;
 
@@ -15,12 +18,26 @@ pub struct Rewrites {
     pub havocs: Vec<String>,
     /// The longest input for `LLVMFuzzerTestOneInput`. The default is 16 bytes.
     pub max_len: Option<u32>,
+    /// The program is a harness for CBMC. Its sources must be compiled with `clang_flags`.
+    pub is_for_cbmc: bool,
 }
 
 impl Rewrites {
     /// The names of the functions that are replaced.
     pub fn replaced(&self) -> impl Iterator<Item = &String> {
         self.stubs.iter().map(|(name, _)| name).chain(&self.havocs)
+    }
+
+    /// Whether the program that runs differs from its sources.
+    pub(crate) fn change_code(&self) -> bool {
+        self.is_for_cbmc || self.replaced().next().is_some()
+    }
+
+    /// What the compiler must be told.
+    pub fn clang_flags(&self) -> Vec<String> {
+        let kept = cbmc::MEMORY_FUNCTIONS.map(|name| format!("-fno-builtin-{name}"));
+        let header = ["-include", crate::clang::CBMC_HEADER].map(String::from);
+        header.into_iter().chain(kept).filter(|_| self.is_for_cbmc).collect()
     }
 }
 
@@ -63,7 +80,7 @@ pub fn apply(module: Module, request: &Request, library: &Library, notes: &mut N
             None => format!("`{name}` has no effect, and may return anything"),
         });
     }
-    Ok(())
+    if rewrites.is_for_cbmc { cbmc::apply(module, request, notes) } else { Ok(()) }
 }
 
 /// The functions that the source knows by this name.
@@ -208,9 +225,7 @@ fn redirect(original: Value, replacement: Value) {
     kept.into_iter().for_each(|(user, index)| user.set_operand(index, original));
 }
 
-/// Writes a function that returns a fresh input.
 fn havoc(module: Module, name: &str, original: Value) -> Result<Value, String> {
-    let signature = original.content_type();
     let original = if original.kind() == ValueKind::Alias { original.aliasee() } else { original };
     if original.kind() != ValueKind::Function {
         return Err("it is chosen at run time; use --stub".into());
@@ -218,10 +233,7 @@ fn havoc(module: Module, name: &str, original: Value) -> Result<Value, String> {
     if original.has_function_attribute(AttributeKind::named("noreturn")) {
         return Err("its callers count on it never returning; use --stub with a function that exits".into());
     }
-    let has_parameter = signature.parameter_count() > 0;
-    let in_memory =
-        has_parameter.then(|| original.parameter_type_attribute(0, AttributeKind::named("sret"))).flatten();
-    let result = in_memory.unwrap_or(signature.result());
+    let result = result_in_memory(original).unwrap_or(original.content_type().result());
     if leaves(result).iter().any(|leaf| leaf.kind() == TypeKind::Pointer) {
         return Err(
             "it returns a pointer, and an invented address would point at nothing; use --stub with a \
@@ -229,13 +241,25 @@ fn havoc(module: Module, name: &str, original: Value) -> Result<Value, String> {
                 .into(),
         );
     }
+    Ok(input_function(module, name, original))
+}
+
+fn result_in_memory(function: Value) -> Option<Type> {
+    let has_parameter = function.content_type().parameter_count() > 0;
+    has_parameter.then(|| function.parameter_type_attribute(0, AttributeKind::named("sret")))?
+}
+
+/// Writes a function that returns a fresh input.
+fn input_function(module: Module, name: &str, original: Value) -> Value {
+    let (signature, in_memory) = (original.content_type(), result_in_memory(original));
+    let result = in_memory.unwrap_or(signature.result());
     let function = module.add_function(&format!("__everypath_havoc_{name}"), signature);
     function.copy_passing_attributes(original);
     function.add_mark(SUPPORT_ATTRIBUTE);
     let writer = Writer::open(function);
     if result.kind() == TypeKind::Void {
         writer.finish(None);
-        return Ok(function);
+        return function;
     }
     let layout = DataLayout::new(&module.data_layout());
     let is_bool = result == module.integer_type(1);
@@ -252,5 +276,5 @@ fn havoc(module: Module, name: &str, original: Value) -> Result<Value, String> {
         None if is_bool => Some(writer.truncate(writer.load(stored, input), result)),
         None => Some(writer.load(stored, input)),
     });
-    Ok(function)
+    function
 }

@@ -11,7 +11,7 @@ use clap::{ValueEnum, value_parser};
 use everypath_artifacts::ArgumentItem;
 use everypath_explore::{Search, Settings};
 use everypath_llvm::{CompileOptions, Request};
-use everypath_outcome::{Checks, Setup};
+use everypath_outcome::{BugKind, Checks, Setup};
 use everypath_solver::Backend;
 
 use super::environment::EnvironmentArguments;
@@ -176,7 +176,7 @@ impl Arguments {
                 defines: self.defines.clone(),
                 include_dirs: self.include_dirs.clone(),
                 optimization: self.optimization.clone(),
-                clang_flags: self.clang_flags.clone(),
+                clang_flags: [self.rewrites.rewrites().clang_flags(), self.clang_flags.clone()].concat(),
             },
             entry: self.entry.clone().unwrap_or_else(|| "main".into()),
             symbolic_environment: ArgumentItem::parse_all(&setup.arguments)
@@ -190,7 +190,7 @@ impl Arguments {
         // Without its folder, so that a run does not depend on where the program lies.
         let name = self.program_name.as_deref().or(self.files[0].file_stem()).unwrap_or("program".as_ref());
         Ok(Setup {
-            checks: self.checks,
+            checks: if self.rewrites.cbmc { self.checks.without(BugKind::Leak) } else { self.checks },
             alloc_may_fail: self.alloc_may_fail,
             max_stack_bytes: self.max_stack,
             ..self.environment.setup(name.as_bytes(), &self.program_arguments)?

@@ -28,6 +28,7 @@ impl Prepared {
             path: path.clone().into(),
             crc32: crate::stored_run::checksum(path).unwrap_or_default(),
         };
+        let cbmc_names = request.rewrites.is_for_cbmc.then(|| "__CPROVER_*".to_owned());
         let description = RunDescription {
             everypath: env!("CARGO_PKG_VERSION").into(),
             directory: std::env::current_dir().context("cannot find the working directory")?.into(),
@@ -37,7 +38,7 @@ impl Prepared {
             optimization: request.compile.optimization.clone(),
             clang_flags: request.compile.clang_flags.clone(),
             entry: request.entry.clone(),
-            replaced: request.rewrites.replaced().cloned().collect(),
+            replaced: request.rewrites.replaced().cloned().chain(cbmc_names).collect(),
             fuzz_max_len: loaded.fuzz_max_len,
             native_libraries: loaded.native_libraries.iter().cloned().map(Into::into).collect(),
             setup: (&setup).into(),

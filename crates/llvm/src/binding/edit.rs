@@ -4,13 +4,13 @@ use std::ffi::{CString, c_char};
 
 use super::module::RawContext;
 use super::value::{Attribute, FUNCTION_ITSELF};
-use super::{AttributeKind, BasicBlock, Module, Type, Value, ValueKind, copy_text};
+use super::{AttributeKind, BasicBlock, Module, Type, TypeKind, Value, ValueKind, copy_text};
 
 const WEAK_LINKAGE: u32 = 5;
 const INTERNAL_LINKAGE: u32 = 8;
 
 handles! {
-    /// Appends instructions to a function that has one block.
+    /// Adds instructions to a function.
     pub struct Writer;
     struct PassOptions;
     struct Failure;
@@ -44,9 +44,7 @@ impl Module {
     /// The type of a function that returns nothing.
     pub fn procedure_type(self, parameters: &[Type]) -> Type {
         let void = llvm!(LLVMVoidTypeInContext(self.context() => RawContext) -> Type);
-        llvm!(LLVMFunctionType(
-            void => Type, parameters.as_ptr() => *const Type, parameters.len() as u32 => u32, 0 => i32
-        ) -> Type)
+        void.returned_from(parameters)
     }
 
     /// Runs passes, given as `opt` takes them.
@@ -62,6 +60,13 @@ impl Module {
 }
 
 impl Type {
+    /// The type of a function with this result.
+    pub fn returned_from(self, parameters: &[Type]) -> Type {
+        llvm!(LLVMFunctionType(
+            self => Type, parameters.as_ptr() => *const Type, parameters.len() as u32 => u32, 0 => i32
+        ) -> Type)
+    }
+
     pub fn constant(self, number: u64) -> Value {
         llvm!(LLVMConstInt(self => Type, number => u64, 0 => i32) -> Value)
     }
@@ -70,6 +75,7 @@ impl Type {
 methods! { Value:
     pub fn replace_uses(replacement: Value) = LLVMReplaceAllUsesWith;
     pub fn set_operand(index: u32, operand: Value) = LLVMSetOperand;
+    pub fn block() -> BasicBlock = LLVMGetInstructionParent;
     fn set_linkage(linkage: u32) = LLVMSetLinkage;
     fn set_group(group: Option<Group>) = LLVMSetComdat;
     fn add_attribute(place: u32, attribute: Attribute) = LLVMAddAttributeAtIndex;
@@ -77,6 +83,14 @@ methods! { Value:
 }
 
 impl Value {
+    /// This instruction, and the rest of its block.
+    pub fn and_later(self) -> impl Iterator<Item = Value> {
+        std::iter::successors(
+            Some(self),
+            |&last| llvm!(LLVMGetNextInstruction(last => Value) -> Option<Value>),
+        )
+    }
+
     /// Hides a definition from other modules.
     pub fn make_local(self) {
         self.set_linkage(INTERNAL_LINKAGE);
@@ -153,6 +167,26 @@ impl Writer {
         writer
     }
 
+    /// What it writes has the instruction's source position.
+    pub fn before(instruction: Value) -> Self {
+        let writer =
+            llvm!(LLVMCreateBuilderInContext(instruction.value_type().context() => RawContext) -> Writer);
+        llvm!(LLVMPositionBuilderBefore(writer => Writer, instruction => Value));
+        writer
+    }
+
+    /// Makes an unsigned integer of a pointer or of another integer.
+    pub fn convert(self, value: Value, to: Type) -> Value {
+        if value.value_type().kind() == TypeKind::Pointer {
+            return llvm!(LLVMBuildPtrToInt(self => Writer, value => Value, to => Type, NO_NAME => *const c_char) -> Value);
+        }
+        llvm!(LLVMBuildIntCast2(self => Writer, value => Value, to => Type, 0 => i32, NO_NAME => *const c_char) -> Value)
+    }
+
+    pub fn multiply(self, left: Value, right: Value) -> Value {
+        llvm!(LLVMBuildMul(self => Writer, left => Value, right => Value, NO_NAME => *const c_char) -> Value)
+    }
+
     pub fn allocate(self, of: Type) -> Value {
         llvm!(LLVMBuildAlloca(self => Writer, of => Type, NO_NAME => *const c_char) -> Value)
     }
@@ -162,11 +196,11 @@ impl Writer {
         llvm!(LLVMBuildGlobalString(self => Writer, text.as_ptr() => *const c_char, NO_NAME => *const c_char) -> Value)
     }
 
-    pub fn call(self, function: Value, signature: Type, arguments: &[Value]) {
+    pub fn call(self, function: Value, signature: Type, arguments: &[Value]) -> Value {
         llvm!(LLVMBuildCall2(
             self => Writer, signature => Type, function => Value, arguments.as_ptr() => *const Value,
             arguments.len() as u32 => u32, NO_NAME => *const c_char
-        ) -> Value);
+        ) -> Value)
     }
 
     pub fn load(self, of: Type, address: Value) -> Value {
@@ -186,6 +220,10 @@ impl Writer {
     /// Returns from the function, and ends the use of the writer.
     pub fn finish(self, result: Option<Value>) {
         llvm!(LLVMBuildRet(self => Writer, result => Option<Value>) -> Value);
+        self.close();
+    }
+
+    pub fn close(self) {
         llvm!(LLVMDisposeBuilder(self => Writer));
     }
 }

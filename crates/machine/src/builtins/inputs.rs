@@ -105,7 +105,7 @@ impl Runner<'_, '_> {
 
     /// The type of an object, and whether it holds any number of those. A heap block takes it from a variable
     /// of the caller that points to it.
-    fn type_of(&self, id: ObjectId) -> (Option<TypeId>, bool) {
+    pub(super) fn type_of(&self, id: ObjectId) -> (Option<TypeId>, bool) {
         let (program, object) = (self.image.program, self.state.memory.object(id));
         if !matches!(object.kind, Kind::Heap { .. }) {
             return (variable_of(program, object).and_then(|variable| variable.type_id), false);
@@ -132,7 +132,7 @@ impl Runner<'_, '_> {
         Ok(Term::input(self.input_offset(bytes)?, bytes as u32))
     }
 
-    fn input_offset(&self, bytes: u64) -> Step<u32> {
+    pub(super) fn input_offset(&self, bytes: u64) -> Step<u32> {
         let offset = self.state.input_end();
         if bytes > MAX_INPUT_BYTES - u64::from(offset) {
             return Err(self.unsupported("more than 16 MiB of input on one path"));

@@ -1,5 +1,6 @@
 //! Functions that the machine provides when the program only declares them.
 
+mod cbmc;
 mod heap;
 mod inputs;
 mod jumps;
@@ -11,6 +12,7 @@ use everypath_ir::CallSite;
 use everypath_outcome::{BugKind, InputSource};
 use everypath_term::Term;
 
+use self::cbmc::CbmcCall;
 pub use self::jumps::JumpPoint;
 use self::math::MathFunction;
 pub use self::output::OutputBuffer;
@@ -57,6 +59,7 @@ pub enum Builtin {
     SetJump,
     LongJump,
     Math(MathFunction),
+    Cbmc(CbmcCall),
     Write,
     PutIf,
     BufferOutput,
@@ -117,7 +120,7 @@ impl Builtin {
             "klee_int" => Self::Int,
             "klee_range" => Self::Range,
             "klee_choose" => Self::Choose,
-            "klee_assume" | "__VERIFIER_assume" => Self::Assume,
+            "klee_assume" | "__VERIFIER_assume" | "__CPROVER_assume" => Self::Assume,
             "klee_prefer_cex" | "klee_posix_prefer_cex" => Self::Prefer,
             "klee_is_symbolic" => Self::IsSymbolic,
             "klee_get_valuef" | "klee_get_valued" | "klee_get_valuel" | "klee_get_valuell" => Self::GetValue,
@@ -154,7 +157,8 @@ impl Builtin {
             "__everypath_observe" => Self::Observe,
             "__everypath_use_spec" | "__everypath_assume_spec" => Self::Nothing,
             "klee_is_replay" | "klee_set_forking" | "klee_mark_global" | "klee_stack_trace" => Self::Nothing,
-            _ => return None,
+            "__everypath_note_block" | "__everypath_note_free" => Self::Nothing,
+            _ => return CbmcCall::named(name).map(Self::Cbmc),
         })
     }
 }
@@ -205,6 +209,7 @@ impl Runner<'_, '_> {
             Builtin::Switch | Builtin::EndProcess => return self.switch_process(builtin, site),
             Builtin::SetJump => (self.set_jump(&pointer(self, 0))?, 32),
             Builtin::LongJump => (self.long_jump(&pointer(self, 0), site)?, 32),
+            Builtin::Cbmc(call) => self.cbmc_call(call, site)?,
             Builtin::Math(function) => self.math_call(function, site)?,
             _ => {
                 self.call_for_effect(builtin, site)?;

@@ -3,9 +3,12 @@
 //! A write that can touch few bytes updates each of them with a choice. Any other is buried as a layer: the
 //! old contents and the change go beneath fresh pages, and each later read looks down through the layers.
 
+mod scattered;
+
 use everypath_term::Term;
 use triomphe::Arc;
 
+use self::scattered::Scattered;
 use super::choose::{choose, is_between};
 use super::contents::{Contents, Found};
 use super::page::Filling;
@@ -31,6 +34,8 @@ pub struct Layer {
     pub under: Contents,
     pub(super) offset: Term,
     pub change: Change,
+    /// If set, it stands for every byte, in place of the change and of what is under it.
+    inputs: Option<Scattered>,
 }
 
 /// Offsets and lengths have 64 bits.
@@ -121,7 +126,19 @@ impl Contents {
 
     pub fn bury(&mut self, offset: Term, change: Change) {
         let under = std::mem::replace(self, Self::filled(Filling::Below));
-        self.below = Some(Arc::new(Layer { under, offset, change }));
+        self.below = Some(Arc::new(Layer { under, offset, change, inputs: None }));
+    }
+
+    /// Contents of any size whose bytes are inputs, of which this many words can be read.
+    pub fn scattered(first_input: u32, words: u32) -> Self {
+        let (change, inputs) =
+            (Change::Fill { length: word(0), byte: Value::Unset }, Scattered::new(first_input, words));
+        let layer = Layer { under: Self::UNSET, offset: word(0), change, inputs: Some(inputs) };
+        let (mut source, mut contents) = (Self::filled(Filling::Below), Self::UNSET);
+        source.below = Some(Arc::new(layer));
+        // Merging carries only a layer's change over to other contents.
+        contents.bury(word(0), Change::Copy { length: word(1 << 62), source, from: word(0), limit: 1 << 62 });
+        contents
     }
 
     pub fn layer(&self) -> Option<&Layer> {
@@ -230,6 +247,13 @@ impl Reader {
     ) -> Result<Option<(Term, Value)>, Retry> {
         self.spend()?;
         let offset = &if span.count() == 1 { word(span.first) } else { offset.clone() };
+        if let Some(inputs) = &layer.inputs {
+            if !8u32.is_multiple_of(bytes) || !is_multiple(offset, bytes) {
+                return Err(Retry::ByteByByte);
+            }
+            let value = inputs.read(offset, bytes).ok_or(Retry::Never)?;
+            return Ok(Some((Term::boolean(true), Value::from_term(value))));
+        }
         let distance = offset.minus(&layer.offset);
         let length = match &layer.change {
             Change::Write { bytes, .. } => &word((*bytes).into()),
