@@ -343,7 +343,6 @@ REPLACEABLE void klee_check_memory_access(const void *address, size_t size) {
 }
 
 /* The calls from here to `__everypath_block_size` serve programs that were run with --cbmc. */
-
 REPLACEABLE void __CPROVER_assume(_Bool condition) {
     klee_assume(condition);
 }
@@ -354,14 +353,6 @@ REPLACEABLE void __CPROVER_assert(_Bool condition, const char *description) {
         /* Such harnesses often define an `abort` of their own. */
         __builtin_trap();
     }
-}
-
-REPLACEABLE void __CPROVER_precondition(_Bool condition, const char *description) {
-    __CPROVER_assert(condition, description);
-}
-
-REPLACEABLE void __CPROVER_postcondition(_Bool condition, const char *description) {
-    __CPROVER_assert(condition, description);
 }
 
 REPLACEABLE void klee_assert(int condition) {
@@ -379,21 +370,15 @@ REPLACEABLE void __everypath_unset(unsigned char *pointer, uint64_t first, uint6
     unsigned char listed[LISTED_BYTES];
     uint64_t pairs[SCATTERED_WORDS][2], length = first < end ? end - first : 0, at;
     int pair;
-    if (!pointer)
-        return;
-    if (size > 0) {
+    if (pointer && size > 0)
         take_object(pointer + first, (size_t)size, name);
+    if (!pointer || size > 0)
         return;
-    }
     take_object(listed, sizeof listed, name);
     take_object(pairs, sizeof pairs, name);
-    for (at = 0; at < length; at++) {
-        unsigned char byte = at < LISTED_BYTES ? listed[at] : 0;
-        /* The pages of a huge block start as zeros, and writing them would use up the memory. */
-        if (at == 1 << 26)
-            break;
-        pointer[first + at] = byte;
-    }
+    /* The pages of a huge block start as zeros, and writing them all would use up the memory. */
+    for (at = 0; at < length && at < 1 << 26; at++)
+        pointer[first + at] = at < LISTED_BYTES ? listed[at] : 0;
     for (pair = 0; pair < SCATTERED_WORDS; pair++)
         if (pairs[pair][0] >= LISTED_BYTES / 8 && pairs[pair][0] <= length / 8)
             for (at = 8 * pairs[pair][0]; at / 8 == pairs[pair][0] && at < length; at++)
@@ -473,10 +458,6 @@ REPLACEABLE _Bool __CPROVER_w_ok(void *pointer, size_t size) {
     }
     errno = saved_errno;
     return is_writable;
-}
-
-REPLACEABLE _Bool __CPROVER_rw_ok(void *pointer, size_t size) {
-    return __CPROVER_w_ok(pointer, size);
 }
 
 REPLACEABLE _Bool __CPROVER_DYNAMIC_OBJECT(const void *pointer) {

@@ -12,12 +12,12 @@ typedef _Bool __CPROVER_bool;
 
 void __CPROVER_assume(_Bool condition);
 void __CPROVER_assert(_Bool condition, const char *description);
-void __CPROVER_precondition(_Bool condition, const char *description);
-void __CPROVER_postcondition(_Bool condition, const char *description);
+#define __CPROVER_precondition __CPROVER_assert
+#define __CPROVER_postcondition __CPROVER_assert
 
 _Bool __CPROVER_r_ok(const volatile void *pointer, __CPROVER_size_t size);
 _Bool __CPROVER_w_ok(const volatile void *pointer, __CPROVER_size_t size);
-_Bool __CPROVER_rw_ok(const volatile void *pointer, __CPROVER_size_t size);
+#define __CPROVER_rw_ok __CPROVER_w_ok
 _Bool __CPROVER_DYNAMIC_OBJECT(const volatile void *pointer);
 __CPROVER_size_t __CPROVER_OBJECT_SIZE(const volatile void *pointer);
 /* The address at which the object starts. */

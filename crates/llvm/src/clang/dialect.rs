@@ -61,15 +61,17 @@ pub fn translate(source: &[u8]) -> Result<Option<Vec<u8>>, Error> {
                      (docs/cbmc.md)",
                 )
             })?;
-        } else if word.starts_with("uninterpreted_") || word.starts_with("file_local_") {
-            // The linked program gives these their meaning.
+        } else if word.starts_with("file_local_") {
+            // The linked program gives it its meaning.
+        } else if word.starts_with("uninterpreted_") && !declared.contains(token.text) {
+            declared.extend((token.depth == 0).then_some(token.text));
         } else if token.depth == 0 && token.file.ends_with(super::CBMC_HEADER.as_bytes()) {
             declared.insert(token.text);
         } else if !declared.contains(token.text) {
             return Err(refuse("docs/cbmc.md lists the names that are"));
         } else if token.depth == 0 && tokens.get(index + 1).is_some_and(|next| next.is("(")) {
-            // Harnesses declare these for other compilers, with types of their own choice.
-            edits.insert(index, [b"__everypath_unused", token.text].concat());
+            // Harnesses declare these again, with types that only CBMC takes to be the same.
+            edits.insert(index, format!("__everypath_unused_{index}").into());
         }
     }
     let (mut translated, mut done) = (Vec::new(), 0);

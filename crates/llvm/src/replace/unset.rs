@@ -106,6 +106,10 @@ impl Rewriter {
         if user.opcode() == opcode::STORE {
             return user.operand(0) != address && self.layout.size_of(user.operand(0).value_type()) == size;
         }
+        let result = AttributeKind::named("sret");
+        if user.opcode() == opcode::CALL && user.parameter_type_attribute(0, result).is_some() {
+            return (0..user.argument_count()).all(|index| (user.operand(index) == address) == (index == 0));
+        }
         let name = user.called_function().map(Value::name).unwrap_or_default();
         let writes_first = ["llvm.memcpy.", "llvm.memset."].iter().any(|prefix| name.starts_with(prefix));
         let length = match &name[..] {

@@ -1,6 +1,6 @@
 //! CBMC's questions about pointers, and memory whose unset bytes are inputs.
 
-use everypath_ir::CallSite;
+use everypath_ir::{CallSite, Shape, Type, TypeId};
 use everypath_outcome::{BugKind, CutReason, InputSource};
 use everypath_term::Term;
 
@@ -33,10 +33,10 @@ pub enum CbmcCall {
 impl CbmcCall {
     pub fn named(name: &str) -> Option<Self> {
         Some(match name {
-            "__CPROVER_assert" | "__CPROVER_precondition" | "__CPROVER_postcondition" => Self::Assert,
+            "__CPROVER_assert" => Self::Assert,
             "__everypath_unset" => Self::Unset,
             "__CPROVER_r_ok" => Self::MayAccess(Access::Read),
-            "__CPROVER_w_ok" | "__CPROVER_rw_ok" => Self::MayAccess(Access::Write),
+            "__CPROVER_w_ok" => Self::MayAccess(Access::Write),
             "__CPROVER_DYNAMIC_OBJECT" => Self::IsOnHeap,
             "__CPROVER_OBJECT_SIZE" | "__everypath_block_size" => Self::ObjectSize,
             "__CPROVER_POINTER_OBJECT" => Self::ObjectStart,
@@ -158,14 +158,31 @@ impl Runner<'_, '_> {
             }
         }
         let (name, (type_id, is_array)) = (self.text(&self.argument(site, 4, address.width())), type_of);
-        self.add_input(name.clone(), listed as u32, InputSource::Memory { type_id, start: 0, is_array });
+        let types = &self.image.program.types;
+        let fits =
+            |id: TypeId| fixed_size.is_some() || is_array && listed.is_multiple_of(types[id.0 as usize].size);
+        let source = match type_id {
+            Some(id) if fits(id) => InputSource::Memory { type_id, start: 0, is_array },
+            None if fixed_size.is_some_and(|size| size <= 8) => {
+                InputSource::Memory { type_id, start: 0, is_array }
+            }
+            _ => plain_bytes(types),
+        };
+        self.add_input(name.clone(), listed as u32, source);
         if scattered > 0 {
-            let source = InputSource::Memory { type_id: None, start: 0, is_array: false };
-            self.add_input(format!("{name}+"), scattered, source);
+            self.add_input(format!("{name}+"), scattered, plain_bytes(types));
         }
         if !length.is_constant() {
             self.state.preferences.push(length.at_most(&word(PREFERRED_SIZE)));
         }
         Ok(())
     }
+}
+
+/// As an array of one of the program's types, an input is printed without the zeros at its end.
+fn plain_bytes(types: &[Type]) -> InputSource {
+    let byte = types.iter().position(|one| matches!(one.shape, Shape::SignedChar | Shape::UnsignedChar));
+    let any =
+        byte.or_else(|| types.iter().position(|one| matches!(one.shape, Shape::Signed | Shape::Unsigned)));
+    InputSource::Memory { type_id: any.map(|index| TypeId(index as u32)), start: 0, is_array: any.is_some() }
 }
