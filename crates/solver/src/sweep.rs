@@ -16,7 +16,7 @@ mod tables;
 mod tests;
 mod window;
 
-use everypath_term::{Model, Term};
+use everypath_term::{Model, Node, Term};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
@@ -152,7 +152,7 @@ impl Sweep<'_> {
             let operands: SmallVec<[_; 3]> =
                 self.simulation.operands(position).map(|operand| self.rebuilt[operand].clone()).collect();
             let known = proved.get(original).cloned();
-            let is_settled = known.is_some() || operands.is_empty();
+            let is_settled = known.is_some() || !self.is_worth_a_proof(original);
             let mut term = known.unwrap_or_else(|| original.with_operands(&operands));
             let partners = if is_settled { SmallVec::new() } else { self.partners(position, &term) };
             for partner in partners {
@@ -176,6 +176,15 @@ impl Sweep<'_> {
             self.enrol(position);
         }
         Ok(None)
+    }
+
+    /// A negation follows its operand, and the whole query gets a try of its own.
+    fn is_worth_a_proof(&self, term: &Term) -> bool {
+        let is_query = match self.simulation.roots[..] {
+            [root] => [term, &term.inverted()].contains(&self.simulation.terms[root]),
+            _ => false,
+        };
+        !(is_query || term.operands().is_empty() || matches!(term.node(), Node::Not(_)))
     }
 
     /// Terms that had this one's value on every input so far, once resized and with some bits flipped.
