@@ -57,7 +57,7 @@ pub(crate) fn narrow(problem: &Problem<'_>, deadline: &Deadline) -> Result<Narro
     Ok(Narrowed { conditions: rewritten, premises, is_nonlinear, size })
 }
 
-fn is_nonlinear(term: &Term) -> bool {
+pub(crate) fn is_nonlinear(term: &Term) -> bool {
     match term.node() {
         Node::Binary(Multiply, _, factor) => {
             factor.as_u64().is_none_or(|factor| (factor ^ factor << 1).count_ones() > 6)

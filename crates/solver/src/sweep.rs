@@ -93,16 +93,17 @@ impl Sweeper {
     ) -> Result<Option<Verdict>, GaveUp> {
         let conditions = problem.conditions.clone();
         let simulation = Simulation::new(deadline.walk(&conditions)?, &conditions);
-        let prover = Prover::new(effort, simulation.terms.len(), deadline);
-        let mut sweep = Sweep { simulation, prover, rebuilt: Vec::new(), classes: FxHashMap::default() };
+        let size = simulation.terms.len();
+        let provers = [Prover::new(effort, size, deadline), Prover::for_constants(size, deadline)];
+        let mut sweep = Sweep { simulation, provers, rebuilt: Vec::new(), classes: FxHashMap::default() };
         let solution = sweep.run(model, &mut self.proved, deadline);
-        self.work += sweep.prover.work() + sweep.simulation.work();
+        self.work += sweep.provers.iter().map(Prover::work).sum::<u64>() + sweep.simulation.work();
         if let Some(solution) = solution? {
             return Ok(Some(Verdict::Solved(solution)));
         }
         problem.conditions = sweep.simulation.roots.iter().map(|&root| sweep.rebuilt[root].clone()).collect();
         let all = problem.conditions.iter().fold(Term::boolean(true), |all, condition| all.and(condition));
-        let mut prover = Prover::new(effort.with_short_search(), 0, deadline);
+        let mut prover = Prover::new(effort.for_whole_query(problem.is_nonlinear), 0, deadline);
         let finding = prover.compare(&all, &Term::boolean(false));
         self.work += prover.work();
         Ok(match finding? {
@@ -127,7 +128,8 @@ impl Sweeper {
 
 struct Sweep<'a> {
     simulation: Simulation<'a>,
-    prover: Prover<'a>,
+    /// One for pairs of terms, and one for terms that seem constant.
+    provers: [Prover<'a>; 2],
     /// An equal for each of the simulation's terms so far.
     rebuilt: Vec<Term>,
     /// Positions by signature.
@@ -156,7 +158,8 @@ impl Sweep<'_> {
             let mut term = known.unwrap_or_else(|| original.with_operands(&operands));
             let partners = if is_settled { SmallVec::new() } else { self.partners(position, &term) };
             for partner in partners {
-                match self.prover.compare(&term, &partner)? {
+                let prover = &mut self.provers[usize::from(partner.is_constant())];
+                match prover.compare(&term, &partner)? {
                     Finding::Equal => {
                         term = partner;
                         break;
@@ -165,7 +168,7 @@ impl Sweep<'_> {
                         return Ok(Some(self.simulation.input()));
                     }
                     Finding::Differ(_) => {
-                        self.prover.charge(4 * size as u64);
+                        prover.charge(4 * size as u64);
                         self.classes.clear();
                         (0..position).for_each(|earlier| self.enrol(earlier));
                     }

@@ -3,21 +3,30 @@
 //! Counting, parity and regrouped sums are hard for clause learning, but have small diagrams.
 
 use std::cmp::Reverse;
+use std::collections::BTreeMap;
+use std::hash::BuildHasher;
 
 use everypath_term::Term;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::Circuit;
 use super::gates::{Gates, Kind};
 use crate::GaveUp;
 use crate::deadline::Deadline;
 use crate::fact::input_range;
+use crate::narrow::is_nonlinear;
 use crate::problem::Verdict;
 
 /// Bounds the depth of recursion.
 const MOST_VARIABLES: usize = 2048;
+/// Products of more bits have no small diagram in any order.
+const MOST_NONLINEAR_VARIABLES: usize = 16;
+/// Diagrams that stay small grow evenly. One gate that takes this part of all steps shows that this one will not.
+const LARGEST_SHARE: u64 = 64;
+/// Few enough to stay in the processor's cache.
+const MOST_CHOICES: usize = 1 << 15;
 const STEPS_PER_GATE: u64 = 16;
-const WORK_PER_STEP: u64 = 15;
+const WORK_PER_STEP: u64 = 25;
 
 /// The order of the variables, on which the size of a diagram depends.
 #[derive(Clone, Copy)]
@@ -38,7 +47,7 @@ pub(crate) fn solve_by_diagram(
     let mut circuit = Circuit::new(Gates::without_clauses());
     circuit.gates.watch(deadline);
     // For each input bit: its weight, and its place in the circuit and in the input.
-    let mut variables = Vec::new();
+    let (mut variables, mut most_variables) = (Vec::new(), MOST_VARIABLES);
     for term in deadline.walk([condition])? {
         let (offset, bytes) = input_range(term).unwrap_or_default();
         let unseen: Vec<u32> =
@@ -48,7 +57,10 @@ pub(crate) fn solve_by_diagram(
             let place = circuit.bytes[&(offset + byte)][bit as usize].vidx();
             variables.push((8 * byte + bit, place, offset + byte, bit));
         }
-        if variables.len() > MOST_VARIABLES || STEPS_PER_GATE * circuit.gates.count() as u64 > steps {
+        if is_nonlinear(term) {
+            most_variables = MOST_NONLINEAR_VARIABLES;
+        }
+        if variables.len() > most_variables || STEPS_PER_GATE * circuit.gates.count() as u64 > steps {
             return Ok((None, WORK_PER_STEP * circuit.gates.count() as u64));
         }
     }
@@ -70,8 +82,7 @@ pub(crate) fn solve_by_diagram(
         if root == FALSE {
             return Verdict::Refuted(vec![0]);
         }
-        let mut bytes: std::collections::BTreeMap<u32, u8> =
-            circuit.bytes.keys().map(|&it| (it, 0)).collect();
+        let mut bytes: BTreeMap<u32, u8> = circuit.bytes.keys().map(|&it| (it, 0)).collect();
         for level in diagram.levels_to_set(root) {
             let (_, _, offset, bit) = variables[level as usize];
             *bytes.entry(offset).or_default() |= 1 << bit;
@@ -97,7 +108,8 @@ struct Branch {
 struct Diagram<'a> {
     branches: Vec<Branch>,
     edges: FxHashMap<Branch, Edge>,
-    choices: FxHashMap<[Edge; 3], Edge>,
+    /// Recent results, placed by hash. No condition is constant, so an unused place matches nothing.
+    choices: Vec<([Edge; 3], Edge)>,
     steps_left: u64,
     deadline: &'a Deadline,
 }
@@ -108,14 +120,16 @@ impl<'a> Diagram<'a> {
         Self {
             branches,
             edges: FxHashMap::default(),
-            choices: FxHashMap::default(),
+            choices: vec![([TRUE; 3], TRUE); MOST_CHOICES],
             steps_left: steps,
             deadline,
         }
     }
 
     fn build(&mut self, gates: &Gates, edges: &mut [Edge]) -> Option<()> {
+        let most_for_one = (self.steps_left / LARGEST_SHARE).max(256);
         for (out, kind, inputs) in gates.definitions() {
+            let before = self.steps_left;
             let [a, b, c] = inputs.map(|input| edges[input.vidx()] ^ Edge::from(input.is_neg()));
             edges[out.vidx()] = match kind {
                 Kind::And => self.choose(a, b, FALSE)?,
@@ -126,6 +140,9 @@ impl<'a> Diagram<'a> {
                     self.choose(differ, c, a)?
                 }
             };
+            if before - self.steps_left > most_for_one {
+                return None;
+            }
         }
         Some(())
     }
@@ -142,8 +159,9 @@ impl<'a> Diagram<'a> {
         let (then, otherwise) = if condition & 1 == 0 { (then, otherwise) } else { (otherwise, then) };
         let flip = then & 1;
         let key = [condition & !1, then ^ flip, otherwise ^ flip];
-        if let Some(&known) = self.choices.get(&key) {
-            return Some(known ^ flip);
+        let place = FxBuildHasher.hash_one((key[0], key[1], key[2])) as usize % MOST_CHOICES;
+        if self.choices[place].0 == key {
+            return Some(self.choices[place].1 ^ flip);
         }
         self.steps_left = self.steps_left.checked_sub(1)?;
         self.deadline.check_at(self.steps_left as usize).ok()?;
@@ -154,7 +172,7 @@ impl<'a> Diagram<'a> {
         });
         let (then, otherwise) = (self.choose(a.0, b.0, c.0)?, self.choose(a.1, b.1, c.1)?);
         let edge = self.node(Branch { level, then, otherwise });
-        self.choices.insert(key, edge);
+        self.choices[place] = (key, edge);
         Some(edge ^ flip)
     }
 

@@ -17,6 +17,7 @@ use crate::sat::{Order, Sat, solve_by_diagram};
 pub(crate) struct Effort {
     window_terms: usize,
     diagram_steps: u64,
+    /// For a second try by SAT, after the diagrams.
     conflicts: u32,
     /// The work that one proof is taken to be worth.
     worth: u64,
@@ -27,22 +28,26 @@ pub(crate) struct Effort {
 impl Effort {
     pub const LIGHT: Self = Self {
         window_terms: 600,
-        diagram_steps: 400_000,
+        diagram_steps: 200_000,
         conflicts: 1_000,
         worth: 300_000,
-        waste: 10_000_000,
+        waste: 6_000_000,
     };
     pub const HEAVY: Self = Self {
         window_terms: 10_000,
-        diagram_steps: 3_000_000,
+        diagram_steps: 2_000_000,
         conflicts: 20_000,
         worth: 5_000_000,
-        waste: 200_000_000,
+        waste: 100_000_000,
     };
 
-    /// For a whole query, whose long search by SAT is another layer's job.
-    pub(super) fn with_short_search(self) -> Self {
-        Self { conflicts: Self::LIGHT.conflicts, ..self }
+    /// Most terms that seem constant are merely conditions that seldom hold.
+    const CONSTANTS: Self =
+        Self { window_terms: 100, diagram_steps: 30_000, conflicts: 0, worth: 100_000, waste: 2_000_000 };
+
+    /// Searching a whole query by SAT is another layer's job, and products have no small diagrams.
+    pub(super) fn for_whole_query(self, is_nonlinear: bool) -> Self {
+        if is_nonlinear { Self::CONSTANTS } else { Self { conflicts: 0, ..self } }
     }
 }
 
@@ -74,6 +79,10 @@ impl<'a> Prover<'a> {
     pub fn new(effort: Effort, terms: usize, deadline: &'a Deadline) -> Self {
         let effort = Effort { waste: effort.waste + WASTE_PER_TERM * terms as u64, ..effort };
         Self { effort, deadline, bits: Bits::new(), work: 0, algebra_waste: 0, window_waste: 0 }
+    }
+
+    pub fn for_constants(terms: usize, deadline: &'a Deadline) -> Self {
+        Self::new(Effort::CONSTANTS, terms / 4, deadline)
     }
 
     pub fn work(&self) -> u64 {
@@ -162,6 +171,9 @@ impl<'a> Prover<'a> {
             if verdict.is_some() {
                 return Ok(verdict);
             }
+        }
+        if self.effort.conflicts == 0 {
+            return Ok(None);
         }
         let limit = SatLimit { conflicts: Some(self.effort.conflicts), new_gates: MOST_GATES };
         sat.solve(&problem, &model, limit, deadline)
