@@ -9,6 +9,8 @@ pub const GIVEN_FILES: &str = "given.files";
 /// A folder, with the tests of a libFuzzer harness as raw files.
 pub const CORPUS: &str = "corpus";
 pub const INSTRUCTION_COUNTS: &str = "run.istats";
+/// The generated C files that call the two functions of a comparison.
+pub const SIDES: [&str; 2] = ["equiv-first.c", "equiv-second.c"];
 
 /// The files that one test can have.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -59,5 +61,6 @@ pub fn is_raw_test(name: &str) -> bool {
 pub fn is_written_by_a_run(name: &str) -> bool {
     [SUMMARY, DESCRIPTION, USER_BITCODE, RUNTIME_BITCODE, LOG, GIVEN_FILES, INSTRUCTION_COUNTS]
         .contains(&name)
+        || SIDES.contains(&name)
         || TestFile::ALL.iter().any(|kind| kind.number(name).is_some())
 }

@@ -14,7 +14,7 @@ const LONGEST_ZERO_TAIL: usize = 16;
 
 /// A line for each input, and for each allocation that fails.
 pub fn describe_inputs(program: &Program, inputs: &[Input], model: &Model) -> Vec<String> {
-    let printer = Printer { program };
+    let printer = Printer { program, pointer: &|_| None };
     let describe = |input: &Input| {
         let bytes = input_bytes(input, model);
         let value = match input.source {
@@ -36,6 +36,18 @@ pub fn describe_inputs(program: &Program, inputs: &[Input], model: &Model) -> Ve
     inputs.iter().filter_map(describe).collect()
 }
 
+/// One value of a type, or with `is_array` as many as the bytes hold. `pointer` may name what a pointer's bits mean.
+pub fn describe_value(
+    program: &Program,
+    type_id: TypeId,
+    is_array: bool,
+    bytes: &[u8],
+    pointer: &dyn Fn(u128) -> Option<String>,
+) -> String {
+    let printer = Printer { program, pointer };
+    if is_array { printer.array(type_id, bytes, 0) } else { printer.value(type_id, bytes, 0) }
+}
+
 /// A line for each object of a test whose program is unknown.
 pub fn describe_objects(test: &KTest) -> Vec<String> {
     let name = |name| printable(&String::from_utf8_lossy(name));
@@ -52,6 +64,7 @@ fn untyped(bytes: &[u8]) -> String {
 
 struct Printer<'a> {
     program: &'a Program,
+    pointer: &'a dyn Fn(u128) -> Option<String>,
 }
 
 impl Printer<'_> {
@@ -71,6 +84,9 @@ impl Printer<'_> {
             Shape::Float => float(self.program, &described.name, bytes),
             Shape::SignedChar | Shape::UnsignedChar if is_character(described) && bytes.len() == 1 => {
                 literals::character(bytes[0])
+            }
+            shape @ Shape::Pointer { .. } => {
+                (self.pointer)(literals::unsigned(bytes)).unwrap_or_else(|| integer(shape, bytes))
             }
             shape => integer(shape, bytes),
         }

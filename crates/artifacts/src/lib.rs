@@ -23,7 +23,7 @@ pub use c_text::CPrinter;
 pub use description::{RunDescription, SourceFile, StoredSetup, Text, check_names};
 pub use environment_flags::{ArgumentItem, ENVIRONMENT_FLAGS, EnvironmentFlag, EnvironmentFlagError};
 pub use essential::EssentialConditions;
-pub use input_text::{describe_inputs, describe_objects};
+pub use input_text::{describe_inputs, describe_objects, describe_value};
 pub use invocation::{Invocation, InvocationError, SymbolicFile};
 pub use json::JsonError;
 pub use ktest::{KTest, KTestError, KTestObject};

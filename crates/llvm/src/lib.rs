@@ -7,6 +7,7 @@ mod error;
 mod fuzz;
 mod gather;
 mod input;
+mod interface;
 mod library;
 mod link;
 mod lower;
@@ -24,6 +25,7 @@ pub use clang::{CompileOptions, find_clang};
 pub use error::Error;
 pub use fuzz::fuzz_driver;
 use input::Input;
+pub use interface::{Declared, Interface, Signature, StateVariable, describe};
 pub use replace::Rewrites;
 pub use runtime::include_dir;
 

@@ -14,6 +14,7 @@ use crate::terminal;
 
 const REPLAY_LIBRARY: (&str, &str) = ("replay", include_str!("../../../../sdk/c/replay.c"));
 const CLOCK: (&str, &str) = ("clock", include_str!("../../../../sdk/c/clock.c"));
+const HARNESS_CALLS: (&str, &str) = ("harness_calls", everypath_harness::NATIVE_CALLS);
 const ENTRY: (&str, &str) = ("entry", include_str!("../../../../sdk/c/entry.c"));
 const FAILING_ALLOCATIONS: (&str, &str) =
     ("failing_allocations", include_str!("../../../../sdk/c/failing_allocations.c"));
@@ -153,6 +154,7 @@ impl<'a> Builder<'a> {
             link.push("-Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc".into());
         }
         let entry = &self.run.description.entry;
+        files.extend((entry == everypath_harness::ENTRY).then_some(HARNESS_CALLS));
         if entry != "main" {
             files.push(ENTRY);
             link.push(format!("-Wl,--wrap=main,--require-defined={entry}").into());

@@ -59,6 +59,17 @@ impl Metadata {
         list.into_iter().flat_map(operands).flatten().map(Value::as_metadata).collect()
     }
 
+    /// The type of the function that a subprogram describes.
+    pub fn subprogram_type(self, module: Module) -> Option<Metadata> {
+        self.node(module, 4)
+    }
+
+    /// Of a function type, the result and then the parameters. `None` stands for `void`, and for `...`.
+    pub fn result_and_parameters(self, module: Module) -> Vec<Option<Metadata>> {
+        let list = self.operand(module, first_operand_of_derived_types());
+        list.into_iter().flat_map(operands).map(|of| of.map(Value::as_metadata)).collect()
+    }
+
     pub fn range_length(self, module: Module) -> Option<u64> {
         self.operand(module, 0)?.small_integer().filter(|&length| length as i64 >= 0)
     }

@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use crate::binding::{Metadata, Module, Value};
 
 /// DWARF's tags.
-mod tag {
+pub mod tag {
     pub const ARRAY: u16 = 0x01;
     pub const ENUMERATION: u16 = 0x04;
     pub const MEMBER: u16 = 0x0d;
@@ -26,7 +26,7 @@ mod tag {
 }
 
 /// Bounds the walk along a chain of types, which in a damaged module may be a loop.
-const LONGEST_CHAIN: usize = 256;
+pub const LONGEST_CHAIN: usize = 256;
 
 pub struct DebugInfo {
     module: Module,
@@ -116,14 +116,20 @@ impl DebugInfo {
             line: node.variable_line(),
             column: 0,
         };
-        let type_id = type_node.map(|node| self.type_id(program, node));
-        while let Some((id, node)) = self.shapeless.pop() {
-            program.types[id.0 as usize].shape = self.shape(program, node);
-        }
+        let type_id = type_node.map(|node| self.whole_type(program, node));
         let id = VariableId(program.variables.len() as u32);
         program.variables.push(Variable { name, declared, type_id });
         self.variables.insert(node, id);
         Some(id)
+    }
+
+    /// Adds a type together with all that it refers to.
+    pub fn whole_type(&mut self, program: &mut Program, node: Metadata) -> TypeId {
+        let whole = self.type_id(program, node);
+        while let Some((id, node)) = self.shapeless.pop() {
+            program.types[id.0 as usize].shape = self.shape(program, node);
+        }
+        whole
     }
 
     fn type_id(&mut self, program: &mut Program, node: Metadata) -> TypeId {

@@ -8,7 +8,7 @@ mod builder;
 mod call;
 mod constant;
 mod control;
-mod debug;
+pub mod debug;
 mod float;
 mod function;
 mod global;

@@ -1,8 +1,91 @@
-//! Compares two functions.
+//! Compares two functions, by proving a generated program that calls both.
+
+mod report;
+mod verdict;
+
+use std::ffi::OsStr;
+use std::os::unix::ffi::OsStrExt;
+use std::path::{Path, PathBuf};
+use std::sync::Mutex;
+
+use anyhow::{Context, Result, bail};
+use everypath_artifacts::file_names;
+use everypath_harness::{Comparison, Size, Subject};
+use everypath_outcome::BugKind;
+
+use self::report::Reporter;
+use crate::run::OutFolder;
+use crate::{Status, verify};
 
 #[derive(clap::Args)]
-pub struct Flags {}
+pub struct Flags {
+    /// The pointer PARAM points to N elements [default: 1 for a struct]
+    #[arg(long = "size", value_name = "PARAM=N", value_parser = size, help_heading = "Functions")]
+    sizes: Vec<Size>,
+    /// Compare only on inputs for which this function, which has the same parameters, is not zero
+    #[arg(long, value_name = "FUNCTION", help_heading = "Functions")]
+    requires: Option<String>,
+    /// Let this global variable start with its initial value, and do not compare it
+    #[arg(long = "ignore-global", value_name = "NAME", help_heading = "Functions")]
+    ignored_globals: Vec<String>,
+}
 
-pub fn compare(_: &super::Arguments) -> anyhow::Result<crate::Status> {
-    anyhow::bail!("this build cannot compare functions")
+pub fn size(text: &str) -> Result<Size, String> {
+    let parts = text.split_once('=').and_then(|(name, count)| Some((name.to_owned(), count.parse().ok()?)));
+    parts.ok_or_else(|| "expected a parameter and a number of elements, such as data=16".into())
+}
+
+pub fn compare(arguments: &super::Arguments) -> Result<Status> {
+    let (flags, mut proof) = (&arguments.functions, arguments.verify.clone());
+    let options = proof.run.request(&proof.run.setup()?).compile;
+    let read = |side: &PathBuf| {
+        let (file, function) = split_side(side)?;
+        anyhow::Ok(Subject::read(file, function, flags.requires.as_deref(), &options)?)
+    };
+    let subjects = [&read(&proof.run.files[0])?, &read(&proof.run.files[1])?];
+    if let Some(name) =
+        proof.uninterpreted.iter().find(|name| subjects.iter().any(|subject| subject.defines(name)))
+    {
+        bail!(
+            "--uninterpreted {name}: each side has its own copy of what its file defines; move `{name}` to a \
+             further file, and name that after the two sides"
+        );
+    }
+    let comparison =
+        Comparison::new(subjects, &flags.sizes, flags.requires.as_deref(), &flags.ignored_globals)?;
+
+    // With the generated files among the results, a replay builds from the user's sources as they are then.
+    let folder = OutFolder::claim(proof.run.out.as_deref())?;
+    let generated = file_names::SIDES.map(|name| folder.path().join(name));
+    let description = folder.path().join(file_names::DESCRIPTION);
+    for (name, source) in file_names::SIDES.iter().zip(&comparison.sources) {
+        folder.write(name, source.text.as_bytes())?;
+    }
+    proof.run.files.splice(..2, generated.clone());
+    proof.run.entry = Some(everypath_harness::ENTRY.into());
+    proof.run.defines.extend(everypath_harness::DEFINES.map(String::from));
+    proof.run.checks = proof.run.checks.with(BugKind::Assertion);
+    let reporter = Reporter { subjects, comparison: &comparison, folder: Mutex::new(Some(folder)) };
+    let entries =
+        verify::execute(&proof, &reporter, &mut |finished| verdict::print(&reporter, &finished.summary));
+    if entries.is_err() && !description.exists() {
+        // Alone they would keep the next run from taking the folder.
+        generated.iter().for_each(|file| drop(std::fs::remove_file(file)));
+    }
+    Ok(verify::status(&entries?))
+}
+
+fn split_side(side: &Path) -> Result<(&Path, &str)> {
+    let bytes = side.as_os_str().as_bytes();
+    let parts = bytes.iter().rposition(|&byte| byte == b':').and_then(|colon| {
+        let function = str::from_utf8(&bytes[colon + 1..]).ok().filter(|name| !name.is_empty())?;
+        Some((Path::new(OsStr::from_bytes(&bytes[..colon])), function))
+    });
+    parts.with_context(|| match side.exists() {
+        true => format!(
+            "{0} names no function; write both sides as {0}:FUNCTION, or name two programs",
+            side.display()
+        ),
+        false => format!("{} is not a file, nor of the form FILE:FUNCTION; check the path", side.display()),
+    })
 }

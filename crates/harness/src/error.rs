@@ -1,0 +1,41 @@
+//! Why no harness can be made.
+
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error(transparent)]
+    Load(#[from] everypath_llvm::Error),
+    #[error("{0} is not a .c file; name the C source that defines the function")]
+    NotSource(String),
+    #[error("C cannot include the path {0:?}; rename the file or its folder")]
+    UnspellablePath(String),
+    #[error("{file} defines no function `{name}`; {hint}")]
+    UnknownFunction { file: String, name: String, hint: String },
+    #[error("`{0}` takes a variable number of arguments; name a function that calls it with fixed ones")]
+    Variadic(String),
+    #[error("the size of what `{name}` points to is not known; pass --size {name}=N, where N counts {unit}")]
+    UnknownSize { name: String, unit: String },
+    #[error("--size {name}: no pointer parameter has that name; the function is `{prototype}`")]
+    UnusedSize { name: String, prototype: String },
+    #[error("--size gives `{0}` two different sizes; give it one")]
+    ConflictingSizes(String),
+    #[error("`{name}` would take over {most} bytes; use a smaller type or a smaller --size")]
+    TooLarge { name: String, most: u64 },
+    #[error(
+        "`{place}` {problem}; write a function whose parameters and result are plain data, let it call `{function}`, and name that one"
+    )]
+    Unbuildable { place: String, problem: String, function: String },
+    #[error(
+        "the signatures do not match: {difference}\n  {first}\n  {second}\nwrite a function with the one's signature that calls the other, and name that one"
+    )]
+    Mismatch { difference: String, first: String, second: String },
+    #[error(
+        "--requires {name}: {difference}\n  {first}\n  {second}\ngive it the same parameters as the compared functions, and an integer result"
+    )]
+    BadRequirement { name: String, difference: String, first: String, second: String },
+    #[error("--requires {0}: neither side's file defines that function; add it to one of them")]
+    UnknownRequirement(String),
+    #[error(
+        "--ignore-global {0}: neither function reaches a writable variable of that name; check the spelling"
+    )]
+    UnknownGlobal(String),
+}

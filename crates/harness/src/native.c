@@ -1,0 +1,13 @@
+/* The engine's calls that a generated harness makes, for a native build. */
+#include <stdio.h>
+#include <stdlib.h>
+
+void __everypath_assumes(const char *sentence) {}
+
+/* These bytes are for the engine's report. */
+void __everypath_write(int descriptor, const void *bytes, size_t count) {}
+
+void __everypath_unsupported(const char *what) {
+    fprintf(stderr, "the harness cannot go on: %s\n", what);
+    abort();
+}

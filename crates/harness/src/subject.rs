@@ -1,0 +1,126 @@
+//! A function in its file.
+
+use std::path::Path;
+
+use everypath_ir::{Program, Shape, Type, TypeId};
+use everypath_llvm::{CompileOptions, Interface, Signature, describe};
+
+use crate::Error;
+
+const MOST_LISTED_FUNCTIONS: usize = 12;
+
+pub struct Subject {
+    /// As the user named it.
+    pub file: String,
+    /// The line that includes the file.
+    pub(crate) include: String,
+    pub(crate) interface: Interface,
+}
+
+impl Subject {
+    /// Also reads `companion`, if the file defines it.
+    pub fn read(
+        path: &Path,
+        function: &str,
+        companion: Option<&str>,
+        options: &CompileOptions,
+    ) -> Result<Self, Error> {
+        let file = path.display().to_string();
+        std::fs::File::open(path)
+            .map_err(|reason| everypath_llvm::Error::UnreadableFile { path: path.into(), reason })?;
+        if path.extension().is_none_or(|extension| extension != "c" && extension != "h") {
+            return Err(Error::NotSource(file));
+        }
+        let include = include_line(path).ok_or_else(|| Error::UnspellablePath(file.clone()))?;
+        let probe = |names: &[&str]| {
+            let uses: String = names.iter().enumerate().map(|(index, name)| use_of(index, name)).collect();
+            let interface = names
+                .iter()
+                .all(|name| is_identifier(name))
+                .then(|| describe(&file, &format!("{include}\n{uses}"), options, names));
+            interface?
+                .ok()
+                .filter(|interface| interface.signatures.first().is_some_and(|first| first.name == function))
+        };
+        match companion.and_then(|companion| probe(&[function, companion])).or_else(|| probe(&[function])) {
+            Some(mut interface) => {
+                interface.exported.retain(|name| !name.starts_with("everypath_probe"));
+                interface.types.types.push(Type {
+                    name: "unsigned char".into(),
+                    size: 1,
+                    shape: Shape::UnsignedChar,
+                });
+                Ok(Self { file, include, interface })
+            }
+            None => Err(unknown_function(file, &include, function, options)),
+        }
+    }
+
+    pub fn signature(&self) -> &Signature {
+        &self.interface.signatures[0]
+    }
+
+    /// Holds the types that the ids of this subject's objects refer to.
+    pub fn types(&self) -> &Program {
+        &self.interface.types
+    }
+
+    pub fn type_of(&self, id: TypeId) -> &Type {
+        &self.types().types[id.0 as usize]
+    }
+
+    /// What a `void *` is taken to point to.
+    pub(crate) fn byte_type(&self) -> TypeId {
+        TypeId(self.types().types.len() as u32 - 1)
+    }
+
+    pub fn defines(&self, function: &str) -> bool {
+        self.interface.functions.iter().any(|name| name == function)
+    }
+}
+
+fn include_line(path: &Path) -> Option<String> {
+    let absolute = std::path::absolute(path).ok()?;
+    let text = absolute.to_str().filter(|text| !text.contains(['\n', '\r']))?;
+    match (text.contains('"'), text.contains('>')) {
+        (false, _) => Some(format!("#include \"{text}\"")),
+        (true, false) => Some(format!("#include <{text}>")),
+        (true, true) => None,
+    }
+}
+
+/// Makes the compiler emit a function that is `static` or `inline`.
+fn use_of(index: usize, name: &str) -> String {
+    format!(
+        "#undef {name}\nextern __typeof__({name}) {name};\nvoid *const everypath_probe{index} = (void *){name};\n"
+    )
+}
+
+pub(crate) fn is_identifier(name: &str) -> bool {
+    let is_part = |c: char| c.is_alphanumeric() || c == '_' || c == '$';
+    name.chars().all(is_part) && name.starts_with(|first: char| !first.is_numeric())
+}
+
+/// Or the compiler's error, if the file itself is at fault.
+fn unknown_function(file: String, include: &str, name: &str, options: &CompileOptions) -> Error {
+    let mut with_unused = options.clone();
+    with_unused.clang_flags.push("-femit-all-decls".into());
+    let listed =
+        describe(&file, include, &with_unused, &[]).or_else(|_| describe(&file, include, options, &[]));
+    let mut functions = match listed {
+        Ok(interface) => interface.functions,
+        Err(error) => return error.into(),
+    };
+    functions.retain(|function| !function.starts_with("__"));
+    let shared_start = |other: &String| {
+        other.chars().zip(name.chars()).take_while(|(a, b)| a.eq_ignore_ascii_case(b)).count()
+    };
+    functions.sort_by_key(|function| std::cmp::Reverse(shared_start(function)));
+    let more = if functions.len() > MOST_LISTED_FUNCTIONS { ", ..." } else { "" };
+    functions.truncate(MOST_LISTED_FUNCTIONS);
+    let hint = match functions.is_empty() {
+        true => "name the file that has its body".into(),
+        false => format!("name one that it defines: {}{more}", functions.join(", ")),
+    };
+    Error::UnknownFunction { file, name: name.into(), hint }
+}
