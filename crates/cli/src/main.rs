@@ -27,6 +27,8 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 enum Verb {
     Run(Box<run::Arguments>),
     Verify(Box<verify::Arguments>),
+    // Changing the sides' help has moved them behind this argument, which clap needs to be the last.
+    #[command(mut_arg("program_arguments", std::convert::identity))]
     Equiv(Box<equiv::Arguments>),
     Show(show::Arguments),
     Replay(replay::Arguments),
