@@ -18,9 +18,9 @@ int main(void) {
   everypath_use_spec(add, add_spec);
 #endif
   uint8_t a = __VERIFIER_nondet_u8(), b = __VERIFIER_nondet_u8(), modulus = __VERIFIER_nondet_u8();
-  __VERIFIER_assume(a < modulus && b < 32);
+  __VERIFIER_assume(a < modulus && b < 64);
   uint8_t product = 0;
-  for (int bit = 4; bit >= 0; bit--) {
+  for (int bit = 5; bit >= 0; bit--) {
     product = add(product, product, modulus);
     if (b >> bit & 1)
       product = add(product, a, modulus);
