@@ -4,6 +4,7 @@ mod cc;
 mod cc_flags;
 mod cc_linking;
 mod equiv;
+mod extract;
 mod flags;
 mod klee;
 mod replay;
@@ -30,6 +31,7 @@ enum Verb {
     // Changing the sides' help has moved them behind this argument, which clap needs to be the last.
     #[command(mut_arg("program_arguments", std::convert::identity))]
     Equiv(Box<equiv::Arguments>),
+    Extract(Box<extract::Arguments>),
     Show(show::Arguments),
     Replay(replay::Arguments),
     /// Compile as clang does, into files that carry their bitcode
@@ -79,6 +81,7 @@ fn main() {
         Verb::Run(arguments) => run::run(&arguments),
         Verb::Verify(arguments) => verify::verify(&arguments),
         Verb::Equiv(arguments) => equiv::equiv(&arguments),
+        Verb::Extract(arguments) => extract::extract(&arguments),
         Verb::Cc => cc::compile([]),
         Verb::Launcher => replay::launcher::serve().map(|()| Status::Clean).map_err(Into::into),
         Verb::Show(arguments) => show::show(&arguments),

@@ -38,7 +38,15 @@ pub(crate) fn define(source: &mut Source, wrapper: &str, types: &Program, plan: 
         None => source.line(&format!("{call};")),
     }
     for (index, output) in plan.outputs().enumerate() {
-        source.line(&format!("everypath_outputs[{index}] = (void *)&{};", variable(plan, output)));
+        let mut name = variable(plan, output);
+        // The other side may have the very same variable.
+        if matches!(output.role, Role::Global | Role::InitialisedGlobal) {
+            let copy = format!("everypath_copy{index}");
+            source.line(&text::definition(output, &copy));
+            source.line(&format!("__builtin_memcpy((void *)&{copy}, (void *)&{name}, sizeof {name});"));
+            name = copy;
+        }
+        source.line(&format!("everypath_outputs[{index}] = (void *)&{name};"));
     }
     source.close();
 }

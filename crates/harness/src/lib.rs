@@ -18,7 +18,7 @@ pub use comparison::{Comparison, DIFFERENCE, SIDE_PREFIXES};
 pub use error::Error;
 pub use layout::{Scalar, scalars};
 pub use observation::observation;
-pub use plan::{Object, Plan, Role, Size};
+pub use plan::{Object, Plan, Role, Size, parse_size};
 pub use subject::Subject;
 pub use text::Source;
 

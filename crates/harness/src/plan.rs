@@ -42,7 +42,16 @@ pub enum Role {
 
 impl Plan {
     pub fn new(subject: &Subject, sizes: &[Size]) -> Result<Self, Error> {
-        Self::shared(subject, subject.signature(), &[subject], sizes)
+        let mut plan = Self::shared(subject, subject.signature(), &[subject], sizes)?;
+        let state =
+            subject.interface.state.iter().filter(|variable| variable.is_reached && !variable.is_constant());
+        plan.assumes.extend(state.map(|variable| {
+            format!(
+                "`{}` starts with its initial value, and what is written to it is left out",
+                variable.name
+            )
+        }));
+        Ok(plan)
     }
 
     /// A size may use the name that any of the subjects gives its parameter.
@@ -183,6 +192,12 @@ impl Object {
     pub fn count(&self) -> u64 {
         if let Role::Buffer(count) = self.role { count } else { 1 }
     }
+}
+
+/// Reads `PARAM=N`.
+pub fn parse_size(text: &str) -> Result<Size, &'static str> {
+    let parts = text.split_once('=').and_then(|(name, count)| Some((name.to_owned(), count.parse().ok()?)));
+    parts.ok_or("expected a parameter and a number of elements, such as data=16")
 }
 
 pub(crate) fn is_pointer(subject: &Subject, declared: &Declared) -> bool {

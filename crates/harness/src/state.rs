@@ -24,17 +24,23 @@ pub(crate) fn add_globals(
         let found =
             subjects.map(|subject| subject.interface.state.iter().find(|variable| variable.name == *name));
         let variables = || found.iter().flatten();
-        if variables().all(|variable| variable.is_static && !variable.may_be_written) {
+        if variables().all(|variable| variable.is_constant()) {
             continue;
         }
         let Some(declared) = paired(subjects, found).filter(|_| !ignored.contains(name)) else {
-            plans[0].assumes.push(format!("`{name}` starts with its initial value, and is not compared"));
+            plans[0].assumes.push(match variables().any(|variable| variable.is_external) {
+                true => format!("`{name}` passes from the first call to the second, and is not compared"),
+                false => format!("`{name}` starts with its initial value, and is not compared"),
+            });
             continue;
         };
         // An array or a structure with an initialiser is mostly a table, whose other values mean nothing.
         let shape = &subjects[0].type_of(declared[0].type_id).shape;
         let is_table = matches!(shape, Shape::Array { .. } | Shape::Structure { .. } | Shape::Union { .. })
-            && variables().any(|variable| variable.initial.is_some());
+            && variables().any(|variable| variable.initial.is_some() || variable.is_external);
+        // Both sides have the same external table, so the second would start with what the first has left.
+        let is_shared = variables().all(|variable| variable.is_external);
+        let is_table = is_table && !(is_shared && variables().any(|variable| variable.may_be_written));
         if is_table {
             plans[0].assumes.push(format!("`{name}` starts with its initial value"));
         }

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use everypath_ir::{Program, Shape, Type, TypeId};
-use everypath_llvm::{CompileOptions, Interface, Signature, describe};
+use everypath_llvm::{CompileOptions, EXTERNAL_TWIN, Interface, Signature, describe};
 
 use crate::Error;
 
@@ -32,16 +32,7 @@ impl Subject {
             return Err(Error::NotSource(file));
         }
         let include = include_line(path).ok_or_else(|| Error::UnspellablePath(file.clone()))?;
-        let probe = |names: &[&str]| {
-            let uses: String = names.iter().enumerate().map(|(index, name)| use_of(index, name)).collect();
-            let interface = names
-                .iter()
-                .all(|name| is_identifier(name))
-                .then(|| describe(&file, &format!("{include}\n{uses}"), options, names));
-            interface?
-                .ok()
-                .filter(|interface| interface.signatures.first().is_some_and(|first| first.name == function))
-        };
+        let probe = |names: &[&str]| probe(&file, &include, names, options);
         match companion.and_then(|companion| probe(&[function, companion])).or_else(|| probe(&[function])) {
             Some(mut interface) => {
                 interface.exported.retain(|name| !name.starts_with("everypath_probe"));
@@ -79,6 +70,22 @@ impl Subject {
     }
 }
 
+/// `None` unless the file compiles, declares all of the functions, and defines the first.
+fn probe(file: &str, include: &str, names: &[&str], options: &CompileOptions) -> Option<Interface> {
+    if !names.iter().all(|name| is_identifier(name)) {
+        return None;
+    }
+    let uses: String = names.iter().enumerate().map(|(index, name)| use_of(index, name)).collect();
+    let read = |more: &str| describe(file, &format!("{include}\n{uses}{more}"), options, names).ok();
+    let interface =
+        read("").filter(|read| read.signatures.first().is_some_and(|first| first.name == names[0]))?;
+    let external = interface.state.iter().filter(|variable| variable.is_external);
+    let twins: String = external
+        .map(|variable| format!("__typeof__({0}) {EXTERNAL_TWIN}{0} = {{}};\n", variable.name))
+        .collect();
+    if twins.is_empty() { Some(interface) } else { read(&twins).or(Some(interface)) }
+}
+
 fn include_line(path: &Path) -> Option<String> {
     let absolute = std::path::absolute(path).ok()?;
     let text = absolute.to_str().filter(|text| !text.contains(['\n', '\r']))?;
@@ -96,7 +103,7 @@ fn use_of(index: usize, name: &str) -> String {
     )
 }
 
-pub(crate) fn is_identifier(name: &str) -> bool {
+fn is_identifier(name: &str) -> bool {
     let is_part = |c: char| c.is_alphanumeric() || c == '_' || c == '$';
     name.chars().all(is_part) && name.starts_with(|first: char| !first.is_numeric())
 }

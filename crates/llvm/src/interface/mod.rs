@@ -6,7 +6,7 @@ mod state;
 use everypath_ir::{FunctionId, Program, Target, TypeId, VariadicAbi};
 
 use self::spelling::Speller;
-pub use self::state::StateVariable;
+pub use self::state::{EXTERNAL_TWIN, StateVariable};
 use crate::binding::{self, Context, DataLayout, Fit, Linkage, Metadata, Module, Value};
 use crate::clang::{self, Job};
 use crate::input::{self, Input};
@@ -129,7 +129,8 @@ impl Reader {
     fn signature(&mut self, function: Value) -> Option<Signature> {
         let (module, speller) = (self.module, Speller(self.module));
         let listed = function.subprogram()?.subprogram_type(module)?.result_and_parameters(module);
-        let (&result, parameters) = listed.split_first()?;
+        // LLVM hands out the list of `void f(void)` as an empty one.
+        let (&result, parameters) = listed.split_first().unwrap_or((&None, &[]));
         let names = self.parameter_names(function, parameters.len());
         let named: Vec<_> = names.into_iter().zip(parameters.iter().copied().flatten()).collect();
         let list: Vec<_> =

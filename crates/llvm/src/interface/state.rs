@@ -9,14 +9,26 @@ use crate::binding::{Linkage, Value, ValueKind, opcode};
 pub struct StateVariable {
     /// For a function's own, `function.variable`.
     pub name: String,
-    /// `None` if another file defines it, or only a function can name it.
+    /// `None` if its type is not known, or only a function can name it.
     pub declared: Option<Declared>,
     /// Equal texts mean equal contents. It is `None` when all is zero.
     pub initial: Option<String>,
     pub is_reached: bool,
+    /// Whether another file defines it.
+    pub is_external: bool,
     /// Whether the file does more with it than read it.
     pub may_be_written: bool,
-    pub is_static: bool,
+    is_static: bool,
+}
+
+/// A variable `EXTERNAL_TWINg` tells the type of the external `g`, which has no debug information.
+pub const EXTERNAL_TWIN: &str = "everypath_probe_like_";
+
+impl StateVariable {
+    /// Whether nothing can change it.
+    pub fn is_constant(&self) -> bool {
+        self.is_static && !self.may_be_written
+    }
 }
 
 pub(super) fn variables(reader: &mut Reader, root: Value) -> Vec<StateVariable> {
@@ -25,13 +37,15 @@ pub(super) fn variables(reader: &mut Reader, root: Value) -> Vec<StateVariable> 
         module.variables().filter(|variable| !variable.is_read_only() && variable.linkage() != Linkage::List);
     let describe = |variable: Value| {
         let name = variable.name();
-        let of = variable.global_variable().and_then(|node| node.variable_type(module));
+        let described = module.symbol(&format!("{EXTERNAL_TWIN}{name}")).unwrap_or(variable);
+        let of = described.global_variable().and_then(|node| node.variable_type(module));
         let initial = variable.initializer().filter(|initial| initial.kind() != ValueKind::Zero);
         StateVariable {
             declared: of.filter(|_| !name.contains('.')).map(|of| reader.declared(name.clone(), of)),
             name,
             initial: initial.map(Value::print),
             is_reached: reached.contains(&variable),
+            is_external: variable.is_declaration(),
             may_be_written: may_be_written(variable),
             is_static: variable.linkage() == Linkage::Local,
         }

@@ -20,7 +20,7 @@ use crate::{Status, verify};
 #[derive(clap::Args)]
 pub struct Flags {
     /// The pointer PARAM points to N elements [default: 1 for a struct]
-    #[arg(long = "size", value_name = "PARAM=N", value_parser = size, help_heading = "Functions")]
+    #[arg(long = "size", value_name = "PARAM=N", value_parser = everypath_harness::parse_size, help_heading = "Functions")]
     sizes: Vec<Size>,
     /// Compare only on inputs for which this function, which has the same parameters, is not zero
     #[arg(long, value_name = "FUNCTION", help_heading = "Functions")]
@@ -28,11 +28,6 @@ pub struct Flags {
     /// Let this global variable start with its initial value, and do not compare it
     #[arg(long = "ignore-global", value_name = "NAME", help_heading = "Functions")]
     ignored_globals: Vec<String>,
-}
-
-pub fn size(text: &str) -> Result<Size, String> {
-    let parts = text.split_once('=').and_then(|(name, count)| Some((name.to_owned(), count.parse().ok()?)));
-    parts.ok_or_else(|| "expected a parameter and a number of elements, such as data=16".into())
 }
 
 pub fn compare(arguments: &super::Arguments) -> Result<Status> {

@@ -34,10 +34,11 @@ impl Audience for Reporter<'_> {
 
     fn bug_found(&self, run: &Run, bug: &Bug, path: &PathResult, test: Option<&Path>) {
         // A path goes on after some bugs, and what it then computes means nothing.
-        if bug.message != DIFFERENCE {
-            terminal::print(&self.own_bug(run, bug, path, test));
-        } else if path.bugs.len() == 1 {
-            terminal::print(&self.difference(run, path, test));
+        if path.bugs.first().is_some_and(|first| std::ptr::eq(first, bug)) {
+            terminal::print(&match bug.message == DIFFERENCE {
+                true => self.difference(run, path, test),
+                false => self.own_bug(run, bug, path, test),
+            });
         }
     }
 
