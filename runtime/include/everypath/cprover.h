@@ -6,9 +6,9 @@
 #define __CPROVER 1
 #define __CPROVER__ 1
 
-typedef __SIZE_TYPE__ __CPROVER_size_t;
-typedef __PTRDIFF_TYPE__ __CPROVER_ssize_t;
-typedef _Bool __CPROVER_bool;
+#define __CPROVER_size_t __SIZE_TYPE__
+#define __CPROVER_ssize_t __PTRDIFF_TYPE__
+#define __CPROVER_bool _Bool
 
 void __CPROVER_assume(_Bool condition);
 void __CPROVER_assert(_Bool condition, const char *description);
@@ -28,7 +28,7 @@ __CPROVER_size_t __CPROVER_POINTER_OBJECT(const volatile void *pointer);
 void __everypath_unset(const volatile void *pointer, __UINT64_TYPE__ first, __UINT64_TYPE__ end, __UINT64_TYPE__ size,
                        const char *name);
 
-#define __everypath_helper static inline __attribute__((always_inline, nodebug, unused))
+#define __everypath_helper static __inline__ __attribute__((always_inline, nodebug, unused))
 
 __everypath_helper _Bool __CPROVER_same_object(const volatile void *first, const volatile void *second) {
     return __CPROVER_POINTER_OBJECT(first) == __CPROVER_POINTER_OBJECT(second);
