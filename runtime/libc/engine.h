@@ -54,6 +54,13 @@ void __everypath_write(int descriptor, const void *bytes, size_t size);
 enum buffering { BUFFER_NOTHING, BUFFER_LINES, BUFFER_ALL };
 void __everypath_buffer_output(enum buffering from_now_on, int flush_first);
 
+/* A comparison of two programs wants their files listed, at the start and at the exit. The first
+ * call says whether it does. The second takes the number that it gave for the folder, or 0 for the
+ * root. Of `size` bytes, those after the `stored` ones are zero. */
+int __everypath_begin_listing(void);
+uint64_t __everypath_list_file(uint64_t folder, const void *name, uint64_t longest, unsigned mode,
+                               const void *bytes, uint64_t stored, uint64_t size);
+
 /* These act, and are checked, only where `condition` holds. A load gives 0 elsewhere. */
 void __everypath_put_if(int condition, int descriptor, unsigned char byte);
 unsigned char __everypath_load_if(int condition, const void *address);

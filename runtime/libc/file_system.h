@@ -84,6 +84,8 @@ struct file_system {
     struct node *root, *first_folder;
     struct node *standard_input;
     unsigned nodes_made;
+    /* Set with the root, so that a program without files does not carry its code. */
+    void (*list)(struct node *folder, uint64_t number);
 };
 
 struct file_system *file_system(void) PRIVATE(file_system);

@@ -133,6 +133,17 @@ static void add_given(struct file_system *system, const char *path, struct node 
     folder->coverage = WHOLE;
 }
 
+/* It must not fork, since only a path that is rebuilt comes here. */
+static void list_folder(struct node *folder, uint64_t number) {
+    for (struct entry *entry = folder->entries; entry; entry = entry->next) {
+        struct node *node = entry->node;
+        uint64_t size = node->type == S_IFREG || node->type == S_IFLNK ? node->size : 0;
+        uint64_t stored = size < node->capacity ? size : node->capacity;
+        list_folder(node, __everypath_list_file(number, entry->name, entry->longest,
+                                                node->type | node->permissions, node->bytes, stored, size));
+    }
+}
+
 static void plant_tree(struct file_system *system) {
     struct node *root = system->root = add_system_node(NULL, "", S_IFDIR, 0755);
     root->parent = root;
@@ -154,6 +165,9 @@ static void plant_tree(struct file_system *system) {
     for (int index = 0; (bytes = __everypath_given_file(index, &path, &mode, &size)); index++)
         if (*path)
             add_given(system, path, node_with_contents(mode & S_IFMT, mode & ~S_IFMT, bytes, size));
+    system->list = list_folder;
+    if (__everypath_begin_listing())
+        list_folder(root, 0);
 }
 
 struct node *root_folder(void) {

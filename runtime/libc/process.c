@@ -1,6 +1,8 @@
 /* The start and the end of the program. */
 #include "process.h"
 
+#include "file_system.h"
+
 char **environ;
 extern char **__environ __attribute__((alias("environ")));
 
@@ -47,10 +49,16 @@ static void run_handlers(struct handler **list, int status) {
 
 void (*leave_other_processes)(int wait_status, enum ending ending);
 
+static void list_files(void) {
+    if (__everypath_begin_listing() && file_system()->list)
+        file_system()->list(file_system()->root, 0);
+}
+
 _Noreturn void end_at_once(int wait_status) {
     note_unflushed_output(EVERY_DESCRIPTOR);
     if (leave_other_processes)
         leave_other_processes(wait_status, AT_ONCE);
+    list_files();
     int signal = wait_status & 0x7f;
     __everypath_exit_at_once(select_int(signal != 0, 128 + signal, wait_status >> 8));
 }
@@ -68,6 +76,7 @@ _Noreturn void exit(int status) {
     __everypath_buffer_output(BUFFER_NOTHING, 1);
     if (leave_other_processes)
         leave_other_processes(EXITED_WITH(status), IN_ORDER);
+    list_files();
     __everypath_exit(status);
 }
 

@@ -105,6 +105,17 @@ impl<'a> Image<'a> {
         Self { program, setup, layout, constants, files, globals, analyses, builtins, start }
     }
 
+    /// Makes each path's conditions describe all the inputs that it stands for: none merges, and none narrows to
+    /// the inputs that a harness prefers.
+    pub fn without_hints(mut self) -> Self {
+        for builtin in self.builtins.iter_mut().flatten() {
+            if matches!(builtin, Builtin::OpenMerge | Builtin::CloseMerge | Builtin::Prefer) {
+                *builtin = Builtin::Nothing;
+            }
+        }
+        self
+    }
+
     pub fn order(&self, function: FunctionId) -> &Order {
         self.analyses[function.0 as usize].0.get_or_init(|| Order::new(self.body(function)))
     }
@@ -121,7 +132,12 @@ impl<'a> Image<'a> {
 
     /// The path before its first instruction, with `model` as its input.
     pub fn start(&self, model: Model) -> State {
-        State { path: PathCondition::following(model), ..self.start.clone() }
+        self.start_within(PathCondition::following(model))
+    }
+
+    /// The path before its first instruction, for only the inputs of `path`.
+    pub fn start_within(&self, path: PathCondition) -> State {
+        State { path, ..self.start.clone() }
     }
 
     /// The first path of a run.

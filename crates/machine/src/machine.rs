@@ -11,6 +11,7 @@ use everypath_solver::{Patience, Solver};
 use everypath_term::Term;
 
 use crate::access::TableReads;
+use crate::builtins::Transcript;
 use crate::image::Image;
 use crate::proof::{Induction, Milestone, Prover, Proving};
 use crate::question::Question;
@@ -92,6 +93,7 @@ pub struct Recording {
     pub status: Option<Term>,
     pub stdout: Vec<u8>,
     pub stderr: Vec<u8>,
+    pub(crate) transcript: Option<Transcript>,
     /// The number of faults that the path met the first time, and how it ended then.
     pub(crate) original: Option<(u64, Ending)>,
 }

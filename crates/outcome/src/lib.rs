@@ -1,11 +1,13 @@
 //! What happened on a path and in a run, as plain values. The engine fills them; files and reports read them.
 
+mod behaviour;
 mod bug;
 mod cut;
 mod path;
 mod setup;
 mod trace;
 
+pub use behaviour::{Behaviour, FileHistory, FileState, OutputByte};
 pub use bug::{Bug, BugKind, Checks, StackFrame};
 pub use cut::{Cut, CutReason, Gap};
 pub use path::{Ending, Input, InputSource, PathResult, Record};

@@ -1,6 +1,7 @@
 //! Proves that no check of a program can fail, or finds an input on which one does.
 
 mod attempt;
+pub mod compare;
 mod proof;
 mod specs;
 mod survey;

@@ -30,7 +30,7 @@ use everypath_outcome::Setup;
 pub use out_folder::{OutFolder, SummaryFile};
 pub use prepared::Prepared;
 pub use progress::ProgressDisplay;
-use recorder::Recorder;
+pub use recorder::Recorder;
 use signal_hook::consts::{SIGINT, SIGTERM, SIGXFSZ};
 
 pub use self::summary::summarise;

@@ -1,5 +1,6 @@
 //! Functions that the machine provides when the program only declares them.
 
+mod behaviour;
 mod cbmc;
 mod heap;
 mod inputs;
@@ -13,6 +14,7 @@ use everypath_outcome::{BugKind, InputSource};
 use everypath_term::Term;
 
 use self::cbmc::CbmcCall;
+pub use self::behaviour::Transcript;
 pub use self::jumps::JumpPoint;
 use self::math::MathFunction;
 pub use self::output::OutputBuffer;
@@ -63,6 +65,8 @@ pub enum Builtin {
     Write,
     PutIf,
     BufferOutput,
+    BeginListing,
+    ListFile,
     Warn,
     PrintValue,
     Exit,
@@ -130,6 +134,8 @@ impl Builtin {
             "longjmp" | "_longjmp" | "siglongjmp" | "__longjmp_chk" => Self::LongJump,
             "__everypath_write" => Self::Write,
             "__everypath_buffer_output" => Self::BufferOutput,
+            "__everypath_begin_listing" => Self::BeginListing,
+            "__everypath_list_file" => Self::ListFile,
             "__everypath_put_if" => Self::PutIf,
             "klee_warning" | "klee_warning_once" => Self::Warn,
             "klee_print_expr" | "klee_print_range" => Self::PrintValue,
@@ -204,6 +210,8 @@ impl Runner<'_, '_> {
                 (Value::Int(self.fix_word(&bits, &what)?), 64)
             }
             Builtin::GivenFile => (self.given_file(site)?, pointer_width),
+            Builtin::BeginListing => (Value::Int(self.begin_listing().into()), 32),
+            Builtin::ListFile => (Value::Int(self.list_file(site)?), 64),
             Builtin::SharedAllocate => (self.allocate_shared(site)?, pointer_width),
             Builtin::Fork => (self.fork_process(), 32),
             Builtin::Switch | Builtin::EndProcess => return self.switch_process(builtin, site),

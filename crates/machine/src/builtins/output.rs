@@ -6,28 +6,30 @@ use everypath_outcome::{CutReason, Ending};
 use everypath_term::Term;
 
 use super::Builtin;
+use super::behaviour::WaitingOutput;
 use crate::access::Target;
 use crate::arithmetic;
 use crate::describe::{Access, signed};
 use crate::machine::{Mode, Runner, Step};
 use crate::value::{Value, word};
 
-const STANDARD_ERROR: u64 = 2;
+pub(super) const STANDARD_ERROR: u64 = 2;
 const MAX_SYMBOLIC_LENGTH: u64 = 1 << 16;
 
 /// The size of glibc's buffer for a pipe.
-const BUFFER_BYTES: usize = 4096;
+pub(super) const BUFFER_BYTES: usize = 4096;
 
 /// What a native process would have in the buffer of `stdout`. It is kept here and not in the runtime, where output
 /// of symbolic length would make a buffer costly. It stays empty while exploring.
 #[derive(Clone, Default)]
 pub struct OutputBuffer {
     bytes: Vec<u8>,
-    mode: Buffering,
+    pub(super) mode: Buffering,
+    pub(super) waiting: WaitingOutput,
 }
 
 #[derive(Clone, Copy, Default, PartialEq)]
-enum Buffering {
+pub(super) enum Buffering {
     #[default]
     None,
     Lines,
@@ -61,6 +63,7 @@ impl Runner<'_, '_> {
             let buffer = &mut self.state.output_buffer;
             if flushes == Some(1) {
                 recording.stdout.append(&mut buffer.bytes);
+                recording.transcript.iter_mut().for_each(|transcript| buffer.waiting.flush(transcript));
             }
             buffer.mode = match mode {
                 Some(1) => Buffering::Lines,
@@ -69,6 +72,7 @@ impl Runner<'_, '_> {
             };
         }
     }
+
     pub(super) fn write_output(&mut self, site: &CallSite) -> Step {
         let (pointer, length) =
             (self.argument(site, 1, self.pointer_width()), self.number(site, 2, "the length")?);
@@ -80,7 +84,7 @@ impl Runner<'_, '_> {
                 let bytes = (length - skip).min(8) as u32;
                 let value = self.read_targets(&targets, skip, bytes)?;
                 self.check_defined(&value, 8 * bytes, "the output", &Term::boolean(true))?;
-                self.keep_output(&descriptor, &value, bytes);
+                self.keep_output(&descriptor, &value, bytes, || Term::boolean(true));
             }
             return Ok(());
         }
@@ -93,16 +97,13 @@ impl Runner<'_, '_> {
             self.restrict(length.at_most(&word(longest)), reason)?;
         }
         let mut any_unset = Value::Int(0);
-        let written = self.model().value(&length);
         for skip in 0..longest {
             let byte = self.read_targets(&targets, skip, 1)?;
             if !byte.is_plain() {
                 let guarded = Value::select(8, &word(skip).below(&length), &byte, &Value::Int(0));
                 any_unset = arithmetic::binary(BinaryOp::Xor, 8, &any_unset, &guarded);
             }
-            if skip < written {
-                self.keep_output(&descriptor, &byte, 1);
-            }
+            self.keep_output(&descriptor, &byte, 1, || word(skip).below(&length));
         }
         self.check_defined(&any_unset, 8, "the output", &Term::boolean(true))
     }
@@ -110,14 +111,17 @@ impl Runner<'_, '_> {
     pub(super) fn put_if(&mut self, site: &CallSite) -> Step {
         let (guard, byte) = (self.condition(site, 0)?, self.argument(site, 2, 8));
         self.check_defined(&byte, 8, "the output", &guard)?;
-        if self.recording().is_some() && self.model().holds(&guard) {
-            self.keep_output(&self.argument(site, 1, 32), &byte, 1);
-        }
+        self.keep_output(&self.argument(site, 1, 32), &byte, 1, || guard);
         Ok(())
     }
 
-    fn keep_output(&mut self, descriptor: &Value, value: &Value, bytes: u32) {
+    fn keep_output(&mut self, descriptor: &Value, value: &Value, bytes: u32, guard: impl FnOnce() -> Term) {
         if self.recording().is_none() {
+            return;
+        }
+        let guard = guard();
+        self.transcribe_output(descriptor, value, bytes, &guard);
+        if !self.model().holds(&guard) {
             return;
         }
         let [descriptor, bits] =
