@@ -13,8 +13,8 @@ use everypath_ir::CallSite;
 use everypath_outcome::{BugKind, InputSource};
 use everypath_term::Term;
 
-use self::cbmc::CbmcCall;
 pub use self::behaviour::Transcript;
+use self::cbmc::CbmcCall;
 pub use self::jumps::JumpPoint;
 use self::math::MathFunction;
 pub use self::output::OutputBuffer;

@@ -48,7 +48,8 @@ impl Kind {
             (Aspect::Status, endings)
         } else if left.stdout != right.stdout {
             let same = left.stdout.iter().zip(&right.stdout).take_while(|(a, b)| a == b).count();
-            let place = |side: usize| written(walks[side], model).nth(same).map_or(endings[side], |(_, at)| at);
+            let place =
+                |side: usize| written(walks[side], model).nth(same).map_or(endings[side], |(_, at)| at);
             (Aspect::Output, [place(0), place(1)])
         } else {
             (left.files != right.files).then_some((Aspect::Files, endings))?
@@ -64,16 +65,21 @@ impl Example {
         model: &Model,
         is_stopping: impl Fn() -> bool,
     ) -> Result<Self, Cut> {
-        let (left, right) = (Walk::new(&images[0], model, &is_stopping)?, Walk::new(&images[1], model, &is_stopping)?);
+        let (left, right) =
+            (Walk::new(&images[0], model, &is_stopping)?, Walk::new(&images[1], model, &is_stopping)?);
         let walks = [&left, &right];
         let results = Results::of(walks, model);
         let is_exact = |(walk, results): (&&Walk, &Results)| {
-            walk.stdout == results.stdout && !walk.behaviour.doubts.iter().any(|(doubt, _)| model.holds(doubt))
+            walk.stdout == results.stdout
+                && !walk.behaviour.doubts.iter().any(|(doubt, _)| model.holds(doubt))
         };
         let is_sound = walks.iter().zip(&results).all(is_exact) && have_same_inputs(walks);
         let Some(kind) = Kind::of(walks, model, &results).filter(|_| is_sound) else {
             let sentence = "the results may differ, but a run on the input found does not show it".to_owned();
-            return Err(Cut { reason: CutReason::Unproved(Gap::Unconfirmed, sentence), position: right.exit });
+            return Err(Cut {
+                reason: CutReason::Unproved(Gap::Unconfirmed, sentence),
+                position: right.exit,
+            });
         };
         Ok(Self { kind, clutter: clutter(walks, model), results, paths: [left.path, right.path] })
     }
@@ -92,7 +98,8 @@ impl Example {
                         break;
                     }
                 }
-                let is_ended = Form::of(input) == Form::String && self.paths[0].record.model.byte(offset) == 0;
+                let is_ended =
+                    Form::of(input) == Form::String && self.paths[0].record.model.byte(offset) == 0;
                 if is_ended || Instant::now() >= until {
                     break;
                 }
@@ -149,7 +156,9 @@ enum Form {
 impl Form {
     fn of(input: &Input) -> Self {
         let name = input.name.as_str();
-        if name.strip_prefix("arg").is_some_and(|rest| rest.parse::<u32>().is_ok()) || name.starts_with("env_") {
+        if name.strip_prefix("arg").is_some_and(|rest| rest.parse::<u32>().is_ok())
+            || name.starts_with("env_")
+        {
             Self::String
         } else if name == "stdin" || name.len() == "A_data".len() && name.ends_with("_data") {
             Self::FileContents

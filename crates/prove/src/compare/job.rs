@@ -213,7 +213,8 @@ impl Turn<'_, '_> {
             (self.left.status.equals(&right.status).inverted(), Hazard::Difference),
         ];
         let doubts = walks.iter().flat_map(|walk| &walk.behaviour.doubts);
-        hazards.extend(doubts.map(|(condition, construct)| (condition.clone(), Hazard::Unsupported(construct))));
+        hazards
+            .extend(doubts.map(|(condition, construct)| (condition.clone(), Hazard::Unsupported(construct))));
         Ok(Pair { right, path: path.clone(), hazards })
     }
 
@@ -224,11 +225,15 @@ impl Turn<'_, '_> {
                     pair.hazards.pop();
                     continue;
                 }
-                (Answer::Possible(model), Hazard::Difference) => return self.note_difference(&pair.right, &model),
+                (Answer::Possible(model), Hazard::Difference) => {
+                    return self.note_difference(&pair.right, &model);
+                }
                 (Answer::Unknown(GaveUp::TooHard), _) => {
                     return self.steps.push_front(Step::Pair(pair, patience.next()));
                 }
-                (Answer::Possible(_), Hazard::Unsupported(construct)) => CutReason::Unsupported(construct.into()),
+                (Answer::Possible(_), Hazard::Unsupported(construct)) => {
+                    CutReason::Unsupported(construct.into())
+                }
                 (Answer::Unknown(GaveUp::Interrupted), _) => CutReason::Interrupted,
                 (Answer::Unknown(GaveUp::Timeout), _) => CutReason::SolverTimeout,
                 (Answer::Unknown(GaveUp::Failed(why)), _) => CutReason::SolverFailed(why),

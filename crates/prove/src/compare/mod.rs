@@ -117,10 +117,8 @@ impl<'a> Comparer<'a> {
                 builder.spawn_scoped(scope, work).expect("a thread can be started")
             };
             let workers: Vec<_> = (0..count).map(start).collect();
-            self.budget.watch(
-                || workers.iter().all(|worker| worker.is_finished()),
-                || self.progress(progress),
-            );
+            self.budget
+                .watch(|| workers.iter().all(|worker| worker.is_finished()), || self.progress(progress));
         });
     }
 
@@ -141,7 +139,12 @@ impl<'a> Comparer<'a> {
         ledger.assumed_at[0].extend(left.last_exclusion);
         let mut groups: Vec<_> = ledger.groups.into_values().collect();
         example::simplify_all(self.images, &mut groups);
-        Comparison { totals: [left, ledger.right], pairs: ledger.pairs, groups, assumed_at: ledger.assumed_at }
+        Comparison {
+            totals: [left, ledger.right],
+            pairs: ledger.pairs,
+            groups,
+            assumed_at: ledger.assumed_at,
+        }
     }
 }
 

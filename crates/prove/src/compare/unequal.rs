@@ -69,7 +69,8 @@ pub fn files([left, right]: [&[FileState]; 2]) -> Option<Term> {
         return None;
     }
     // Paths are unique and the counts are equal, so a match for each file on the left matches all on the right.
-    let has_no_match = |file: &&FileState| all(only_right.iter().map(|other| same_file(file, other).inverted()));
+    let has_no_match =
+        |file: &&FileState| all(only_right.iter().map(|other| same_file(file, other).inverted()));
     Some(all(only_left.iter().map(|file| has_no_match(file).inverted())).inverted())
 }
 
@@ -121,7 +122,9 @@ mod tests {
         };
         let mut outputs = vec![Vec::new()];
         for index in 0..1 + 6 + 36 {
-            for (guard, value) in guards.iter().flat_map(|guard| values.iter().map(move |value| (guard, value))) {
+            for (guard, value) in
+                guards.iter().flat_map(|guard| values.iter().map(move |value| (guard, value)))
+            {
                 outputs.push([&outputs[index][..], &[byte(guard, value)]].concat());
             }
         }

@@ -30,6 +30,17 @@ pub struct Flags {
     ignored_globals: Vec<String>,
 }
 
+impl Flags {
+    pub fn first_given(&self) -> Option<&'static str> {
+        let flags = [
+            ("--size", !self.sizes.is_empty()),
+            ("--requires", self.requires.is_some()),
+            ("--ignore-global", !self.ignored_globals.is_empty()),
+        ];
+        flags.into_iter().find_map(|(name, is_given)| is_given.then_some(name))
+    }
+}
+
 pub fn compare(arguments: &super::Arguments) -> Result<Status> {
     let (flags, mut proof) = (&arguments.functions, arguments.verify.clone());
     let options = proof.run.request(&proof.run.setup()?).compile;

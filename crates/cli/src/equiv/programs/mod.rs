@@ -59,7 +59,12 @@ pub fn compare(arguments: &super::Arguments) -> Result<Status> {
     let totals = std::mem::take(&mut comparison.totals);
     for ((side, recorder), totals) in sides.iter().zip(recorders).zip(totals) {
         let recorded = recorder.finish(&totals.block_counts);
-        summaries.push(side.write_summary(run::summarise(side.run, totals, recorded, side.assumes.clone()))?);
+        summaries.push(side.write_summary(run::summarise(
+            side.run,
+            totals,
+            recorded,
+            side.assumes.clone(),
+        ))?);
     }
     let mut summary = overall(&summaries, assumptions(&sides, &comparison));
     summary.bugs.extend(differences);
@@ -77,11 +82,14 @@ fn refuse_idle_flags(arguments: &super::Arguments, setup: &Setup) -> Result<()> 
         ("--unwind", proof.unwind.is_some()),
         ("--no-path-sat", proof.no_path_sat),
     ];
-    if let Some((flag, _)) = for_functions.iter().find(|(_, is_given)| *is_given) {
+    let given = for_functions.into_iter().find_map(|(name, is_given)| is_given.then_some(name));
+    if let Some(flag) = given.or(arguments.functions.first_given()) {
         bail!("{flag} is for two functions, such as A.c:f B.c:g; leave it out to compare two programs");
     }
     if setup.alloc_may_fail {
-        bail!("two programs do not allocate alike, so no failure is the same for both; leave out --alloc-may-fail");
+        bail!(
+            "two programs do not allocate alike, so no failure is the same for both; leave out --alloc-may-fail"
+        );
     }
     Ok(())
 }
@@ -101,7 +109,8 @@ fn assumptions(sides: &[Side; 2], comparison: &Comparison) -> Vec<String> {
     }
     let unchecked = BugKind::ALL.into_iter().filter(|&kind| !sides[0].run.setup.checks.contains(kind));
     let unchecked: Vec<_> = unchecked.map(BugKind::name).collect();
-    assumptions.extend((!unchecked.is_empty()).then(|| format!("these are no bugs: {}", unchecked.join(", "))));
+    assumptions
+        .extend((!unchecked.is_empty()).then(|| format!("these are no bugs: {}", unchecked.join(", "))));
     assumptions
 }
 

@@ -40,7 +40,11 @@ pub fn print_group(number: u64, group: &Group, sides: &[Side; 2], tests: &[Optio
     let fuller = usize::from(example.paths[1].inputs.len() > example.paths[0].inputs.len());
     let run = sides[fuller].run;
     let input = TestInput::of(&run.program, &run.setup, &example.paths[fuller]);
-    input.command.iter().chain(input.values.iter().take(MOST_INPUT_LINES)).for_each(|line| add("input", line));
+    input
+        .command
+        .iter()
+        .chain(input.values.iter().take(MOST_INPUT_LINES))
+        .for_each(|line| add("input", line));
     if input.values.len() > MOST_INPUT_LINES {
         add("input", "and more, which `everypath show` prints for the tests below");
     }
@@ -51,7 +55,8 @@ pub fn print_group(number: u64, group: &Group, sides: &[Side; 2], tests: &[Optio
         add(SIDES[index], &(results + &at));
     }
     for (side, test) in sides.iter().zip(tests) {
-        test.iter().for_each(|test| add("replay", &terminal::command("replay", &side.run.folder.path().join(test))));
+        test.iter()
+            .for_each(|test| add("replay", &terminal::command("replay", &side.run.folder.path().join(test))));
     }
     terminal::print(&(lines.join("\n") + "\n"));
 }
@@ -113,9 +118,13 @@ pub fn print_verdict(summary: &Summary, comparison: &Comparison, folder: &Path) 
     let differences = comparison.groups.len() as u64;
     let bugs = summary.bugs.len() as u64 - differences;
     let mut lines = vec![match (summary.proofs[0].verdict, differences, bugs) {
-        (ProofVerdict::Proved, ..) => "proved: the programs have the same output, files and exit status".into(),
+        (ProofVerdict::Proved, ..) => {
+            "proved: the programs have the same output, files and exit status".into()
+        }
         (_, 0, 0) => "undecided: no difference was found, but not every input was compared".into(),
-        (_, 0, _) => format!("refuted: no difference was found, but the programs have {}", counted(bugs, "bug")),
+        (_, 0, _) => {
+            format!("refuted: no difference was found, but the programs have {}", counted(bugs, "bug"))
+        }
         (_, _, 0) => format!("refuted: the programs differ in {}", counted(differences, "way")),
         _ => format!(
             "refuted: the programs differ in {}, and have {}",
@@ -143,7 +152,9 @@ fn reasons(cuts: &[CutEntry]) -> Vec<String> {
     let mut by_message = BTreeMap::<&str, Vec<&CutEntry>>::new();
     cuts.iter().for_each(|cut| by_message.entry(&cut.message).or_default().push(cut));
     let line = |(message, cuts): (&&str, &Vec<&CutEntry>)| match cuts[..] {
-        [only] if only.line != 0 => format!("{}: {}", file_and_line(&only.file, only.line), printable(message)),
+        [only] if only.line != 0 => {
+            format!("{}: {}", file_and_line(&only.file, only.line), printable(message))
+        }
         _ => printable(message),
     };
     let mut lines: Vec<_> = by_message.iter().take(MOST_REASONS).map(line).collect();

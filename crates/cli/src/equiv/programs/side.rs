@@ -49,7 +49,8 @@ impl Loading {
     pub fn start(self, top: &OutFolder, settings: &Settings, started: Instant) -> Result<Side> {
         let Self { index, name, loaded: Loaded { entry, program, bitcode, assumes, .. }, prepared } = self;
         let folder = OutFolder::claim(Some(&top.path().join(SIDES[index])))?;
-        let (run, summary_file) = prepared.start(&entry, program, &bitcode, settings.clone(), folder, started)?;
+        let (run, summary_file) =
+            prepared.start(&entry, program, &bitcode, settings.clone(), folder, started)?;
         let (keeps_every_test, last_test) = Default::default();
         Ok(Side { index, name, run, assumes, summary_file, keeps_every_test, last_test })
     }
@@ -70,7 +71,9 @@ impl Side {
 
     pub fn write_summary(&self, summary: Summary) -> Result<Summary> {
         let summary = Summary { most_constrained: None, ..summary };
-        self.summary_file.write(&summary).with_context(|| self.run.folder.cannot_write(file_names::SUMMARY))?;
+        self.summary_file
+            .write(&summary)
+            .with_context(|| self.run.folder.cannot_write(file_names::SUMMARY))?;
         Ok(summary)
     }
 
