@@ -94,7 +94,10 @@ def seen_natively(folder: Path, program: Path, tests: list[Path]) -> list[bytes]
         for test in tests:
             # Outside its run, a test is replayed without loading the program.
             printed = run([EVERYPATH, "replay", shutil.copy(test, name), "--binary", witness])
-            if not (found := re.search(rb"seen (\d+) \w{64} \w{64}", printed)) or found[1] in (b"126", b"127"):
+            if not (found := re.search(rb"seen (\d+) \w{64} \w{64}", printed)) or found[1] in (
+                b"126",
+                b"127",
+            ):
                 raise Failure(f"{program} does not run on {test}: {printed.decode(errors='replace')}")
             seen.append(found[0])
     return seen
@@ -103,7 +106,9 @@ def seen_natively(folder: Path, program: Path, tests: list[Path]) -> list[bytes]
 def run(command: Command) -> bytes:
     done = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True)
     if done.returncode not in (0, 1, 3):
-        raise Failure(f"everypath exits with {done.returncode}: {done.stderr.decode(errors='replace')[-500:]}")
+        raise Failure(
+            f"everypath exits with {done.returncode}: {done.stderr.decode(errors='replace')[-500:]}"
+        )
     return done.stdout
 
 

@@ -38,6 +38,12 @@ void *reallocarray(void *block, size_t count, size_t size) {
     return realloc(block, total);
 }
 
+/* The settings tune glibc's allocator, and change nothing that a correct program can see. */
+int mallopt(int setting, int value) {
+    (void)setting, (void)value;
+    return 1;
+}
+
 int getpagesize(void) {
     return PAGE_SIZE;
 }

@@ -130,13 +130,13 @@ test_what_is_not_compared_is_undecided() {
   compares 3
   says "nothing was compared"
   programs 'return 0;' 'if (klee_int("x") == 5) for (;;) {}'
-  compares 3 --max-instructions 5000000
+  compares 3 --max-instructions 1000000
   says "--max-instructions"
 }
 
 test_an_endless_path_hides_no_other() {
   programs 'return 0;' 'int x = klee_int("x"); while (x == 0) {} return x == 9;'
-  compares 1 --max-instructions 20000000
+  compares 1 --max-instructions 6000000
 }
 
 test_many_paths_on_the_right_are_all_compared() {
