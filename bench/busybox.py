@@ -1,7 +1,7 @@
 """Differences between tools of GNU coreutils and Debian's busybox.
 
-Each pair is compared on one core. The example of each group is then run natively in the replay sandbox, on both
-programs, and counts as confirmed if their status, output or files differ.
+Each pair is compared on one core. The example of each group is then run natively in the replay sandbox,
+on both programs, and counts as confirmed if their status, output or files differ.
 """
 
 import argparse
