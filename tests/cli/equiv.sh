@@ -140,6 +140,17 @@ END
   says 'ends the program'
 }
 
+test_unwind_bounds_only_the_users_loops() {
+  cat >a.c <<'END'
+long slow(unsigned char n) { long sum = 0; while (n--) sum += 3; return sum; }
+long quick(unsigned char n) { return 3 * n; }
+END
+  compares 0 a.c:quick a.c:quick --unwind 2
+  compares 3 a.c:slow a.c:quick --unwind 2
+  says 'bounded: '
+  compares 0 a.c:slow a.c:quick
+}
+
 test_bad_sides_are_refused() {
   cat >a.c <<'END'
 struct node { struct node *next; };

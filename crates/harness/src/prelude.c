@@ -1,7 +1,8 @@
 #pragma clang diagnostic ignored "-Weverything"
 
-/* Only the user's code is optimised and sanitized. */
-#define EVERYPATH_OWN __attribute__((__optnone__, __noinline__, __no_sanitize__("undefined")))
+/* Only the user's code is optimised and sanitized. The section keeps bounds on the user's loops from ours. */
+#define EVERYPATH_OWN \
+    __attribute__((__optnone__, __noinline__, __no_sanitize__("undefined"), __section__(".text.everypath_support")))
 
 typedef __SIZE_TYPE__ everypath_size;
 typedef __UINTPTR_TYPE__ everypath_address;

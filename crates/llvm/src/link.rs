@@ -11,6 +11,9 @@ use crate::input::Unit;
 use crate::library::Library;
 use crate::{Error, Notes, Request, fuzz};
 
+/// Where generated C puts the functions that count as part of the runtime.
+const SUPPORT_SECTION: &str = ".text.everypath_support";
+
 pub fn link(
     context: &Context,
     parts: &Parts,
@@ -49,7 +52,11 @@ pub fn link(
             None => unit,
         });
     }
-    Ok(linked.ok_or_else(|| Error::MissingEntry { entry: request.entry.clone() })?.module)
+    let module = linked.ok_or_else(|| Error::MissingEntry { entry: request.entry.clone() })?.module;
+    for function in module.functions().filter(|function| function.section() == SUPPORT_SECTION) {
+        function.add_mark(crate::SUPPORT_ATTRIBUTE);
+    }
+    Ok(module)
 }
 
 /// Each link walks all of its destination, so adding many modules one at a time would take quadratic time.

@@ -49,7 +49,8 @@ pub fn run(flags: &run::Arguments, subject: &Subject, plan: &Plan) -> Result<Out
     let loaded = everypath_llvm::load(&request)?;
     drop(folder);
     if !loaded.warnings.is_empty() {
-        terminal::remark(loaded.warnings.trim_end());
+        let lines: Vec<_> = loaded.warnings.lines().filter(|line| !line.contains(HARNESS_NAME)).collect();
+        terminal::remark(&lines.join("\n"));
     }
 
     let program = &loaded.program;

@@ -1,11 +1,12 @@
 //! Debug information.
 
+use std::ffi::c_char;
 use std::iter;
 use std::sync::LazyLock;
 
 use super::library::has_function;
 use super::module::RawContext;
-use super::{Module, Value, ValueKind, library_version, opcode};
+use super::{Module, Value, ValueKind, copy_text, library_version, opcode};
 
 handles! {
     pub struct Metadata;
@@ -129,6 +130,11 @@ impl Value {
         });
         llvm!(LLVMDisposeValueMetadataEntries(all => Attachments));
         variable
+    }
+
+    /// The section that a function or a variable asks for. It is empty if there is none.
+    pub fn section(self) -> String {
+        copy_text(llvm!(LLVMGetSection(self => Value) -> *const c_char))
     }
 
     pub fn is_debug_call(self) -> bool {

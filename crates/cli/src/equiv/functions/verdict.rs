@@ -43,8 +43,9 @@ pub fn print(reporter: &Reporter, summary: &Summary) {
 
 fn reason(cut: &CutEntry) -> String {
     match is_generated_file(&cut.file) {
-        true if cut.reason == "vacuous" => {
-            "the function of --requires admits no input, so nothing was compared; weaken it".into()
+        _ if cut.reason == "vacuous" => {
+            "--requires, or an assumption in the code, admits no input, so nothing was compared; weaken it"
+                .into()
         }
         false if cut.line != 0 => {
             format!("{}: {}", file_and_line(&cut.file, cut.line), printable(&cut.message))
