@@ -80,8 +80,9 @@ def measure(folder: Path, busybox: Path, seconds: float) -> tuple[Counter[str], 
 
 
 def count_differences(folder: Path, programs: list[Path], tests: list[Path]) -> int:
-    left, right = (seen_natively(folder, program, tests) for program in programs)
-    return sum(one != other for one, other in zip(left, right, strict=True))
+    """A difference counts only if the left program does not also differ from itself."""
+    runs = (seen_natively(folder, program, tests) for program in [*programs, programs[0]])
+    return sum(left != right and left == again for left, right, again in zip(*runs, strict=True))
 
 
 def seen_natively(folder: Path, program: Path, tests: list[Path]) -> list[bytes]:

@@ -93,7 +93,7 @@ pub struct Recording {
     pub status: Option<Term>,
     pub stdout: Vec<u8>,
     pub stderr: Vec<u8>,
-    pub(crate) transcript: Option<Transcript>,
+    pub(crate) transcript: Option<Box<Transcript>>,
     /// The number of faults that the path met the first time, and how it ended then.
     pub(crate) original: Option<(u64, Ending)>,
 }

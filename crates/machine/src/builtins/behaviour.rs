@@ -43,7 +43,7 @@ impl<'a> Machine<'a> {
         let record = Record { model, ending: Ending::Exited(0), instructions: 0, faults: 0 };
         let mut machine = Self::following(image, &record, false);
         if let Mode::Following(recording) = &mut machine.mode {
-            recording.transcript = Some(Transcript::default());
+            recording.transcript = Some(Box::default());
         }
         (machine, image.start(record.model))
     }
@@ -115,7 +115,7 @@ impl WaitingOutput {
 
 impl Runner<'_, '_> {
     fn transcript(&mut self) -> Option<&mut Transcript> {
-        self.recording()?.transcript.as_mut()
+        self.recording()?.transcript.as_deref_mut()
     }
 
     pub(super) fn transcribe_output(&mut self, descriptor: &Value, value: &Value, bytes: u32, guard: &Term) {
