@@ -95,6 +95,7 @@ END
   done
   grep -q '"bad_spec/test000001.ktest"' out/summary.json
   exits 0 "$EVERYPATH" replay out/bad_spec/test000001.ktest
+  refuses out/bad_spec replay out
   touch out/good_spec/notes.txt
   refuses 'notes.txt' verify program.c --out out
   [[ -e out/bad_spec/test000001.ktest ]]

@@ -31,6 +31,14 @@ impl StoredRun {
     pub fn open(folder: &Path) -> Result<Self> {
         let file = |name| folder.join(name);
         if !file(file_names::DESCRIPTION).exists() {
+            let inner = fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());
+            if let Some(run) = inner.filter(|path| path.join(file_names::DESCRIPTION).exists()).min() {
+                bail!(
+                    "{} holds the folders of runs; name one of them, such as {}",
+                    folder.display(),
+                    run.display()
+                );
+            }
             bail!("{} is not the folder of a run: it has no {}", folder.display(), file_names::DESCRIPTION);
         }
         let description = RunDescription::parse(&read(&file(file_names::DESCRIPTION))?)
