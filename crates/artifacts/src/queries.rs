@@ -5,6 +5,8 @@ use everypath_outcome::{Input, Trace};
 use everypath_term::{InputRegion, Node, Table, Term, TermId, post_order, smt2_script};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use crate::Complexity;
+
 pub fn smt2(trace: &Trace) -> String {
     let region =
         |input: &Input| InputRegion { name: input.name.clone(), offset: input.offset, size: input.size };
@@ -33,6 +35,15 @@ pub fn kquery(trace: &Trace) -> String {
         text += &format!("array table.{number}[{}] : w32 -> w8 = [{}]\n", bytes.len(), bytes.join(" "));
     }
     text + &format!("(query [{}]\n       false)\n", conditions.join("\n        "))
+}
+
+/// An operation is each operator that `kquery` writes, reads among them. A shared one is written once.
+pub fn complexity(trace: &Trace) -> Complexity {
+    let conditions = trace.conditions.iter().filter(|condition| !condition.term.has_floats()).count() as u64;
+    let text = kquery(trace);
+    let operations =
+        text.split('(').skip(1).filter(|rest| rest.starts_with(|first: char| first.is_ascii_uppercase()));
+    Complexity { conditions, operations: operations.count() as u64 }
 }
 
 struct KQueryWriter<'a> {

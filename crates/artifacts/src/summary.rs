@@ -98,10 +98,26 @@ pub struct CutEntry {
     pub count: u64,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+/// Only `deepest` gives the last three.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct MostConstrained {
     pub test: Option<String>,
     pub constraints: u32,
+    /// Whether no path has more.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub proved: Option<bool>,
+    /// No path has more than this.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub bound: Option<u32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub complexity: Option<Complexity>,
+}
+
+/// The size of a `.kquery` file.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Complexity {
+    pub conditions: u64,
+    pub operations: u64,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]

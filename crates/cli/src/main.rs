@@ -3,6 +3,7 @@
 mod cc;
 mod cc_flags;
 mod cc_linking;
+mod deepest;
 mod equiv;
 mod extract;
 mod flags;
@@ -28,10 +29,9 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 enum Verb {
     Run(Box<run::Arguments>),
     Verify(Box<verify::Arguments>),
-    // Changing the sides' help has moved them behind this argument, which clap needs to be the last.
-    #[command(mut_arg("program_arguments", std::convert::identity))]
     Equiv(Box<equiv::Arguments>),
     Extract(Box<extract::Arguments>),
+    Deepest(Box<deepest::Arguments>),
     Show(show::Arguments),
     Replay(replay::Arguments),
     /// Compile as clang does, into files that carry their bitcode
@@ -82,6 +82,7 @@ fn main() {
         Verb::Verify(arguments) => verify::verify(&arguments),
         Verb::Equiv(arguments) => equiv::equiv(&arguments),
         Verb::Extract(arguments) => extract::extract(&arguments),
+        Verb::Deepest(arguments) => deepest::deepest(&arguments),
         Verb::Cc => cc::compile([]),
         Verb::Launcher => replay::launcher::serve().map(|()| Status::Clean).map_err(Into::into),
         Verb::Show(arguments) => show::show(&arguments),

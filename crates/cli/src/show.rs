@@ -10,12 +10,13 @@ use everypath_artifacts::wording::{cut_message, place, printable};
 use everypath_artifacts::{
     CPrinter, EssentialConditions, Invocation, KTest, LogEntry, describe_objects, shell_command,
 };
-use everypath_explore::Detail;
+use everypath_explore::{Detail, rebuild};
 use everypath_ir::Program;
-use everypath_outcome::{Condition, ConditionSource, Ending, Setup, Trace};
+use everypath_outcome::{Condition, ConditionSource, Ending, PathResult, Setup, Trace};
 use everypath_solver::{Backend, Options};
 use everypath_term::{Node, Term, post_order};
 
+use crate::run::Run;
 use crate::stored_run::{StoredRun, StoredTest};
 use crate::test_input::TestInput;
 use crate::{Status, report, terminal};
@@ -137,6 +138,28 @@ fn ending(program: &Program, entry: &LogEntry, trace: &Trace) -> String {
     }
 }
 
+pub fn input_and_condition(run: &Run, path: &PathResult) -> String {
+    let entry = LogEntry {
+        record: path.record.clone(),
+        test: None,
+        cut: path.cut.as_ref().map(|cut| cut_message(&cut.reason)),
+    };
+    describe(
+        &run.program,
+        &run.setup,
+        &entry,
+        &rebuild(&run.program, &run.setup, &path.record, &with_solver()),
+    )
+}
+
+fn describe(program: &Program, setup: &Setup, entry: &LogEntry, trace: &Trace) -> String {
+    let TestInput { command, values } = TestInput::of(program, setup, &trace.path);
+    let inputs: Vec<_> = command.into_iter().chain(values).collect();
+    let inputs = if inputs.is_empty() { "(no input)".into() } else { inputs.join("\n") };
+    let path = path_lines(program, entry, trace, &essential_conditions(setup, trace));
+    format!("{inputs}\n\npath:   {}", path.join("\n          "))
+}
+
 fn show_test(file: &Path) -> Result<()> {
     let test = StoredTest::open(file, &with_solver())?;
     let (Some(run), Some((entry, trace))) = (&test.run, &test.path) else {
@@ -145,11 +168,7 @@ fn show_test(file: &Path) -> Result<()> {
         return Ok(());
     };
     let program = &run.program;
-    let TestInput { command, values } = TestInput::of(program, &run.setup, &trace.path);
-    let inputs: Vec<_> = command.into_iter().chain(values).collect();
-    terminal::print(&if inputs.is_empty() { "(no input)".into() } else { inputs.join("\n") });
-    let path = path_lines(program, entry, trace, &essential_conditions(&run.setup, trace));
-    terminal::print(&format!("\npath:   {}", path.join("\n          ")));
+    terminal::print(&describe(program, &run.setup, entry, trace));
     terminal::print(&format!("ending: {}", ending(program, entry, trace)));
     for (name, output) in [("stdout", &trace.stdout), ("stderr", &trace.stderr)] {
         if !output.is_empty() {

@@ -1,6 +1,7 @@
 //! Runs many paths: forking, search, workers, budgets and coverage.
 
 mod coverage;
+mod deepest;
 mod distance;
 mod frontier;
 mod hard_queries;
@@ -16,8 +17,9 @@ mod shrinking;
 mod tally;
 mod worker;
 
+pub use deepest::{Deepest, deepest};
 pub use everypath_machine::{Cost, is_builtin};
 pub use rebuild::rebuild;
 pub use report::{Detail, Observer, PathCounts, Progress, Totals};
 pub use run::{explore, explore_from};
-pub use settings::{Search, Settings};
+pub use settings::{Merging, Search, Settings};

@@ -58,6 +58,10 @@ pub struct Totals {
     pub last_exclusion: Option<Position>,
     /// Paths that ended because the rest of a proof covers them.
     pub subsumed: u64,
+    /// Of any path that ended, or that merged into one that did.
+    pub most_constraints: u32,
+    /// Whether the program has asked if a value is symbolic, of one that was.
+    pub has_told_symbolic: bool,
 }
 
 /// What rebuilding a path collects.

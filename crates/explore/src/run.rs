@@ -10,7 +10,7 @@ use everypath_outcome::{CutReason, Setup};
 
 use crate::path::{Notes, Path};
 use crate::report::{Observer, Totals};
-use crate::settings::{PROGRESS_INTERVAL, Settings};
+use crate::settings::{Merging, PROGRESS_INTERVAL, Settings};
 use crate::shared::Shared;
 use crate::tally::{MAX_MESSAGES, Tally};
 use crate::worker;
@@ -27,7 +27,7 @@ const WORKER_STACK_BYTES: usize = 64 << 20;
 pub fn explore(program: &Program, setup: &Setup, settings: &Settings, observer: &dyn Observer) -> Totals {
     let image = Image::new(program, setup);
     let mut first = image.start_from(&settings.seeds);
-    if settings.merges {
+    if settings.merging == Merging::Everywhere {
         first.merge_from_here();
     }
     explore_from(&image, first, settings, observer)
@@ -95,7 +95,7 @@ fn spent_budget(shared: &Shared) -> Option<CutReason> {
             .fetch_max(percent.saturating_sub(CALM_PERCENT).div_ceil(PRESSURE_STEP_PERCENT), Relaxed);
         used > most
     };
-    if shared.is_stopping() || settings.cancelled_by.iter().any(|flag| flag.load(Relaxed)) {
+    if shared.is_stopping() || settings.is_cancelled() {
         Some(CutReason::Interrupted)
     } else if settings.deadline.is_some_and(|deadline| Instant::now() >= deadline) {
         Some(CutReason::TimeLimit)
@@ -117,6 +117,8 @@ fn add_up(shared: &Shared, tallies: Vec<Tally>) -> Totals {
         tally.costs.into_iter().for_each(|(position, cost)| *sum.costs.entry(position).or_default() += cost);
         sum.milestones.extend(tally.milestones);
         sum.last_exclusion = tally.last_exclusion.or(sum.last_exclusion);
+        sum.most_constraints = sum.most_constraints.max(tally.most_constraints);
+        sum.has_told_symbolic |= tally.has_told_symbolic;
         sum.subsumed += tally.subsumed;
         sum.rebuilt_paths += tally.rebuilt_paths;
         sum.solver.merge(&tally.solver);
@@ -132,6 +134,8 @@ fn add_up(shared: &Shared, tallies: Vec<Tally>) -> Totals {
         rebuilt_paths: sum.rebuilt_paths,
         milestones: sum.milestones,
         last_exclusion: sum.last_exclusion,
+        most_constraints: sum.most_constraints,
+        has_told_symbolic: sum.has_told_symbolic,
         subsumed: sum.subsumed,
         assumptions: sum.assumptions,
         messages: sum.messages.into_iter().take(MAX_MESSAGES).collect(),

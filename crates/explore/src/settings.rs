@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
 use everypath_machine::Proving;
@@ -22,8 +23,7 @@ pub struct Settings {
     pub max_paths: Option<u64>,
     /// The most instructions to run on all paths together. A run may pass it by a little.
     pub max_instructions: Option<u64>,
-    /// Whether all paths merge where they meet, and not only those in the program's own regions.
-    pub merges: bool,
+    pub merging: Merging,
     pub proving: Option<Arc<Proving>>,
     /// Setting any of these stops the run, which itself leaves them alone.
     pub cancelled_by: Vec<Arc<AtomicBool>>,
@@ -31,6 +31,27 @@ pub struct Settings {
     pub seeds: Vec<Arc<Seed>>,
     /// Setting its `interrupt` stops the run. The run sets it too, when a budget is spent.
     pub solver: everypath_solver::Options,
+}
+
+impl Settings {
+    /// For a run within this one. Stopping it stops no other.
+    pub fn own_copy(&self) -> Self {
+        let mut copy = self.clone();
+        copy.cancelled_by.push(std::mem::take(&mut copy.solver.interrupt));
+        copy
+    }
+
+    pub(crate) fn is_cancelled(&self) -> bool {
+        self.cancelled_by.iter().any(|flag| flag.load(Relaxed))
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Merging {
+    Never,
+    /// Between `klee_open_merge` and `klee_close_merge`.
+    InRegions,
+    Everywhere,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

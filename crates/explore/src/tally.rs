@@ -29,6 +29,8 @@ pub struct Tally {
     pub milestones: Vec<Milestone>,
     pub last_exclusion: Option<Position>,
     pub subsumed: u64,
+    pub most_constraints: u32,
+    pub has_told_symbolic: bool,
     pub unpublished: Unpublished,
 }
 

@@ -15,7 +15,7 @@ use crate::frontier::{Frontier, LeafId};
 use crate::hard_queries::{HardQueries, HardQuery, HeldPaths};
 use crate::path::{Notes, Path, SLICE};
 use crate::search::{Searcher, WORK_PER_FORK};
-use crate::settings::Search;
+use crate::settings::{Merging, Search};
 use crate::shared::{Job, Shared};
 use crate::shrinking::Shrinking;
 use crate::tally::Tally;
@@ -53,6 +53,7 @@ pub fn work<'a>(shared: &'a Shared<'a>, number: u64) -> Tally {
         announced_waiting: 0,
     };
     worker.machine.costs = settings.profile.then(BTreeMap::new);
+    worker.machine.opens_regions = settings.merging != Merging::Never;
     settings.proving.iter().for_each(|proving| worker.machine.start_proving(proving.clone()));
     while let Some(job) = shared.take() {
         match job {
@@ -68,6 +69,7 @@ pub fn work<'a>(shared: &'a Shared<'a>, number: u64) -> Tally {
     worker.wind_down();
     worker.tally.publish(shared);
     let solver = worker.machine.solver().map(Solver::statistics).unwrap_or_default();
+    worker.tally.has_told_symbolic = worker.machine.has_told_symbolic;
     let costs = worker.machine.costs.unwrap_or_default();
     Tally { block_counts: worker.machine.block_counts, solver, costs, ..worker.tally }
 }
@@ -236,6 +238,7 @@ impl Worker<'_> {
     }
 
     pub fn finish(&mut self, state: &State, mut notes: Notes, end: End) {
+        self.tally.most_constraints = self.tally.most_constraints.max(state.most_constraints());
         let position = || state.position(self.shared.program);
         let (ending, cut) = match end {
             End::Cut(cut) => (Ending::Cut, Some(Cut { reason: self.true_reason(cut.reason), ..cut })),

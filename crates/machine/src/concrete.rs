@@ -138,7 +138,9 @@ impl Runner<'_, '_> {
                 }
                 Op::Freeze { to, from, .. } if registers.bits(from).is_some() => registers.copy(to, from),
                 Op::IsSymbolic { to, from } => {
-                    registers.set_int(to, registers.get(from).is_symbolic().into())
+                    let is_symbolic = registers.get(from).is_symbolic();
+                    self.machine.has_told_symbolic |= is_symbolic;
+                    registers.set_int(to, is_symbolic.into())
                 }
                 Op::Offset { index_width, to, base, index, scale } => {
                     let index = sign_extend(index_width.into(), or_step!(registers.int(index))) as u64;

@@ -32,6 +32,10 @@ pub struct Machine<'a> {
     pub block_counts: Vec<u64>,
     /// By position in the user's code. It is filled if the caller sets it.
     pub costs: Option<BTreeMap<Position, Cost>>,
+    /// Whether `klee_open_merge` has an effect.
+    pub opens_regions: bool,
+    /// Whether the runtime has asked if a value is symbolic, of one that was.
+    pub has_told_symbolic: bool,
     pub(crate) prover: Option<Box<Prover>>,
     /// Whether each call and return must take the general way.
     pub(crate) watches_calls: bool,
@@ -165,6 +169,8 @@ impl<'a> Machine<'a> {
             costs: None,
             bulk_work: 0,
             patience: Patience::Full,
+            opens_regions: true,
+            has_told_symbolic: false,
             prover: None,
             watches_calls: false,
             stops_at: None,

@@ -90,9 +90,8 @@ pub fn merge(
     run(image, first, Settings { proving: Some(Arc::new(proving)), jobs: 1, ..settings.clone() }, watcher)
 }
 
-fn run(image: &Image, first: State, mut settings: Settings, watcher: Option<&dyn Observer>) -> Attempt {
-    let outer = std::mem::take(&mut settings.solver.interrupt);
-    settings.cancelled_by.push(outer);
+fn run(image: &Image, first: State, settings: Settings, watcher: Option<&dyn Observer>) -> Attempt {
+    let settings = settings.own_copy();
     let observer = FirstBug { found: OnceLock::new(), interrupt: &settings.solver.interrupt, watcher };
     let totals = explore_from(image, first, &settings, &observer);
     Attempt { totals, counterexample: observer.found.into_inner() }

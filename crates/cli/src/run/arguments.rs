@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 use clap::{ValueEnum, value_parser};
 use everypath_artifacts::ArgumentItem;
-use everypath_explore::{Search, Settings};
+use everypath_explore::{Merging, Search, Settings};
 use everypath_llvm::{CompileOptions, Request};
 use everypath_outcome::{BugKind, Checks, Setup};
 use everypath_solver::Backend;
@@ -200,7 +200,7 @@ impl Arguments {
     pub fn settings(&self, started: Instant) -> Settings {
         Settings {
             profile: self.profile,
-            merges: self.merge,
+            merging: if self.merge { Merging::Everywhere } else { Merging::InRegions },
             proving: None,
             cancelled_by: Vec::new(),
             seeds: Vec::new(),

@@ -20,7 +20,7 @@ use std::sync::atomic::AtomicBool;
 use std::time::Instant;
 
 use anyhow::{Context, Result};
-pub use arguments::{Arguments, Tests};
+pub use arguments::{Arguments, Extra, Tests};
 pub use audience::Audience;
 use details::Details;
 use everypath_artifacts::{Summary, file_names};

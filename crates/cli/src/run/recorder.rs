@@ -99,7 +99,7 @@ impl<'a> Recorder<'a> {
             // Its test may be one that a full disk refused.
             let name = leader.test.map(|test| TestFile::KTest.name(test));
             let test = name.filter(|name| self.run.folder.path().join(name).exists());
-            MostConstrained { test, constraints: leader.constraints }
+            MostConstrained { test, constraints: leader.constraints, ..MostConstrained::default() }
         });
         self.flush_log(&mut ledger);
         self.succeeded(self.details.write_instruction_counts(block_counts));

@@ -203,7 +203,7 @@ fn share_of(arguments: &Arguments, settings: &Settings, proofs_left: usize) -> S
     let time = settings
         .deadline
         .map_or(USUAL_TIME, |end| end.saturating_duration_since(now) / proofs_left.min(2) as u32);
-    (settings.deadline, settings.merges) = (Some(now + time), false);
+    settings.deadline = Some(now + time);
     settings.solver.query_time = arguments.run.max_solver_time.unwrap_or(time + Duration::from_secs(1));
     settings
 }

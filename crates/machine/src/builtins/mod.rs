@@ -199,7 +199,11 @@ impl Runner<'_, '_> {
             Builtin::Int | Builtin::Range | Builtin::Choose | Builtin::Nondet(..) => {
                 self.input_call(builtin, name, site)?
             }
-            Builtin::IsSymbolic => (Value::Int(self.argument(site, 0, 64).is_symbolic().into()), 32),
+            Builtin::IsSymbolic => {
+                let is_symbolic = self.argument(site, 0, 64).is_symbolic();
+                self.machine.has_told_symbolic |= is_symbolic;
+                (Value::Int(is_symbolic.into()), 32)
+            }
             Builtin::IsProving => (Value::Int(self.uses_invariants().into()), 32),
             Builtin::GetValue | Builtin::Fix => {
                 let what = match builtin {

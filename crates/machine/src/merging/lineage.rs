@@ -107,6 +107,7 @@ impl State {
 
     /// Widens the path's conditions to take in those of a path from the same fork. It may then be in doubt.
     pub(super) fn take_in_inputs_of(&mut self, mut other: Self) {
+        let most_constraints = self.most_constraints().max(other.most_constraints());
         let theirs = other.merging_mut().lineage.since.clone();
         let Lineage { fork, since: own, .. } = std::mem::take(&mut self.merging_mut().lineage);
         self.constraints = self.constraints.max(other.constraints);
@@ -124,6 +125,7 @@ impl State {
             (lineage.fork, lineage.since) = (Some(fork), either);
         }
         self.merging_mut().lineage = lineage;
+        self.merging_mut().merged_constraints = most_constraints - self.constraints;
     }
 }
 

@@ -26,6 +26,8 @@ pub(crate) struct Merging {
     /// How many regions are open.
     depth: u64,
     pub lineage: Lineage,
+    /// How many more constraints than the merged path the deepest of its paths may have.
+    merged_constraints: u32,
     /// For each of the first inputs, the condition that the path asks for it. It asks for all later ones.
     input_guards: Arc<Vec<Term>>,
     /// No new input starts before this offset.
@@ -74,7 +76,7 @@ impl Machine<'_> {
 impl Runner<'_, '_> {
     /// A path that only follows its model has nothing to merge with.
     pub(crate) fn change_region(&mut self, opens: bool) {
-        if let Mode::Exploring(_) = self.machine.mode {
+        if matches!(self.machine.mode, Mode::Exploring(_)) && self.machine.opens_regions {
             if opens {
                 self.state.open_region(1);
             } else if let Some(merging) = &mut self.state.merging {
@@ -95,6 +97,16 @@ impl State {
         self.merging_mut().depth += depth;
         self.memory.may_merge = true;
         self.seeds.clear();
+    }
+
+    /// From here on, inputs that fail a check are dropped without a report.
+    pub fn trust_checks(&mut self) {
+        self.merging_mut().trusts_checks = true;
+    }
+
+    /// No path that has merged into this one has more constraints.
+    pub fn most_constraints(&self) -> u32 {
+        self.constraints + self.merging.as_ref().map_or(0, |merging| merging.merged_constraints)
     }
 
     pub fn is_in_region(&self) -> bool {
