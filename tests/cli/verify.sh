@@ -126,8 +126,13 @@ void f_spec(void) { everypath_use_spec(g, g_spec); f(1); }
 void g_spec(void) { everypath_use_spec(f, f_spec); g(1); }
 void misnamed(void) { everypath_use_spec(f, nothing); }
 int main(void) { nothing(); }
+static void hidden_spec(void) { abort(); }
+void empty_spec(void) {}
+void mismatched(void) { everypath_use_spec(main, empty_spec); }
 END
+  refuses "\`empty_spec\` never calls \`main\`" verify program.c --entry mismatched
   refuses "a circle: \`f_spec\` uses \`g_spec\` uses \`f_spec\`" verify program.c
+  says "\`hidden_spec\` is not verified"
   refuses "program.c:7: \`nothing\` is no spec" verify program.c --entry misnamed
   refuses missing verify program.c --entry missing
   refuses 'no function of that name' verify program.c --entry main --uninterpreted missing

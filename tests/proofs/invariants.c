@@ -111,3 +111,24 @@ void growing_heap_spec(void) { /* UNDECIDED: invariant */
 }
 
 void outside_a_loop_spec(void) { (void)everypath_invariant(1); /* UNDECIDED: invariant */ }
+
+/* The invariant reads what was unset before the loop. */
+void unset_before_spec(void) { /* REFUTED: out-of-bounds */
+  int items[8];
+  for (unsigned n = __VERIFIER_nondet_uchar(), i = 0; everypath_invariant(!i || items[0] == 7) && i < n; i++)
+    items[i] = 7;
+}
+
+void dropped_pointer_spec(void) { /* REFUTED: leak */
+  __attribute__((unused)) char *block = malloc(4);
+  for (unsigned n = __VERIFIER_nondet_uchar(); everypath_invariant(1) && n; n--)
+    block = NULL;
+  exit(0);
+}
+
+void vacuous_afterwards_spec(void) { /* UNDECIDED: vacuous */
+  unsigned n = __VERIFIER_nondet_uint(), i = 0;
+  while (everypath_invariant(i <= n) && i < n)
+    i++;
+  klee_assume(i > n);
+}

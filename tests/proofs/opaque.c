@@ -1,4 +1,4 @@
-/* FLAGS: --uninterpreted=mix --uninterpreted=digest --uninterpreted=next */
+/* FLAGS: --uninterpreted=mix --uninterpreted=digest --uninterpreted=next --uninterpreted=after_first --uninterpreted=apply */
 #include <assert.h>
 #include <everypath.h>
 
@@ -43,3 +43,32 @@ void other_memory_spec(void) { /* REFUTED: assertion */
 void needs_the_body_spec(void) { assert(digest((unsigned char[]){0, 5}) == 5); /* UNDECIDED: unconfirmed */ }
 
 void impure_spec(void) { next(); /* UNDECIDED: stand-in */ }
+
+static const char *after_first(const char *text) { return text + 1; }
+
+void other_object_spec(void) { /* REFUTED: assertion */
+  char first[] = "ab", second[] = "ab";
+  assert(after_first(first) == after_first(second));
+}
+
+static unsigned apply(unsigned (*function)(void)) { return function(); }
+static unsigned get_key(void) { return key; }
+
+void callback_spec(void) { /* REFUTED: assertion */
+  unsigned before = apply(get_key);
+  key++;
+  assert(apply(get_key) == before);
+}
+
+static int is_signed(unsigned x, unsigned signature) { return mix(x) == signature; }
+
+void signed_spec(void) { /* PROVED */
+  unsigned x = klee_int("x");
+  assert(is_signed(x, mix(x)));
+}
+
+/* A caller can choose a spec's inputs, and not the results of opaque functions. */
+void forged_spec(void) { /* REFUTED: assertion */
+  everypath_use_spec(is_signed, signed_spec);
+  assert(is_signed(1, 2));
+}

@@ -205,6 +205,10 @@ impl Runner<'_, '_> {
     }
 
     pub fn check_defined(&mut self, value: &Value, width: u32, usage: &'static str, guard: &Term) -> Step {
+        // Unknown values count as unset where only some real ones are, so that is no reason to rule them out.
+        if self.state.merging.as_ref().is_some_and(|merging| merging.trusts_checks) {
+            return Ok(());
+        }
         let (unset, poison) = match value {
             Value::Unset => (Some(Term::ones(width)), None),
             Value::Rich(parts) => (parts.unset.clone(), parts.poison.clone()),

@@ -47,7 +47,8 @@ impl Runner<'_, '_> {
         let slots = &mut state.slots[frame.first_slot as usize..];
         let mut registers = Registers { slots, constants: &self.image.constants };
         let pointer_mask = mask(self.image.layout.pointer_width);
-        let logs_branches = matches!(&self.machine.mode, Mode::Following(kept) if kept.branches.is_some());
+        let is_watched = self.machine.watches_calls
+            || matches!(&self.machine.mode, Mode::Following(kept) if kept.branches.is_some());
         let block_counts = &mut self.machine.block_counts[..];
         let mut executed = state.instructions;
         let mut next = frame.next as usize;
@@ -92,7 +93,7 @@ impl Runner<'_, '_> {
                             registers.set_int(to, op.apply(width.into(), left, right));
                         }
                         (&Value::Pointer { address: left, .. }, &Value::Pointer { address: right, .. })
-                            if op == BinaryOp::Subtract =>
+                            if op == BinaryOp::Subtract && !is_watched =>
                         {
                             registers.set_int(to, left.wrapping_sub(right) & pointer_mask);
                         }
@@ -110,7 +111,7 @@ impl Runner<'_, '_> {
                     let (left, right) = (or_step!(registers.int(left)), or_step!(registers.int(right)));
                     registers.set_int(to, op.apply(width.into(), left, right).into());
                 }
-                Op::Compare { op, width, to, left, right } => {
+                Op::Compare { op, width, to, left, right } if !is_watched => {
                     let (left, right) = (or_step!(registers.bits(left)), or_step!(registers.bits(right)));
                     registers.set_int(to, op.apply(width.into(), left, right).into());
                 }
@@ -166,10 +167,10 @@ impl Runner<'_, '_> {
                     or_step!(store(memory, object, address, width, registers.get(value)));
                 }
                 Op::Jump { target } => jump!(target),
-                Op::Branch { condition, then, otherwise } if !logs_branches => {
+                Op::Branch { condition, then, otherwise } if !is_watched => {
                     if or_step!(registers.int(condition)) != 0 { jump!(then) } else { jump!(otherwise) }
                 }
-                Op::BranchIf { op, width, left, right, then, otherwise } if !logs_branches => {
+                Op::BranchIf { op, width, left, right, then, otherwise } if !is_watched => {
                     let (left, right) = (or_step!(registers.bits(left)), or_step!(registers.bits(right)));
                     if op.apply(width.into(), left, right) { jump!(then) } else { jump!(otherwise) }
                 }

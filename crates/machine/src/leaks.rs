@@ -64,7 +64,7 @@ impl Runner<'_, '_> {
         }
         let mut leaked = Vec::new();
         let kept = match is_unsure {
-            true => self.conditions_to_keep(&mut graph, &doubtful),
+            true => self.conditions_to_keep(&mut graph, &doubtful)?,
             false => vec![Term::boolean(false); doubtful.len()],
         };
         for (&block, kept) in doubtful.iter().zip(kept) {
@@ -125,7 +125,7 @@ impl Runner<'_, '_> {
     }
 
     /// For each doubtful block, the condition that a chain of pointers leads to it.
-    fn conditions_to_keep(&self, graph: &mut Graph, doubtful: &[Block]) -> Vec<Term> {
+    fn conditions_to_keep(&self, graph: &mut Graph, doubtful: &[Block]) -> Step<Vec<Term>> {
         for (holder, &block) in doubtful.iter().enumerate() {
             graph.scan(&self.state.memory, graph.blocks[block], |graph, value| {
                 graph.unsure.push((Some(holder), value.clone()))
@@ -146,9 +146,14 @@ impl Runner<'_, '_> {
                 longer[*to] =
                     longer[*to].or(&holder.map_or_else(|| when.clone(), |holder| kept[holder].and(when)));
             }
-            kept = longer;
+            if self.machine.solver().is_some_and(everypath_solver::Solver::is_interrupted) {
+                return Err(self.cut(CutReason::Interrupted));
+            }
+            if std::mem::replace(&mut kept, longer) == kept {
+                break;
+            }
         }
-        kept
+        Ok(kept)
     }
 
     /// Input that merely could equal an address keeps nothing. A pointer that was copied byte by byte does.

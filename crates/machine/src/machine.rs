@@ -37,7 +37,7 @@ pub struct Machine<'a> {
     /// Whether the runtime has asked if a value is symbolic, of one that was.
     pub has_told_symbolic: bool,
     pub(crate) prover: Option<Box<Prover>>,
-    /// Whether each call and return must take the general way.
+    /// Whether each call, return and comparison must take the general way.
     pub(crate) watches_calls: bool,
     /// A bug, by its kind and line, at which the path stops even if it could survive it.
     pub(crate) stops_at: Option<(BugKind, u32)>,

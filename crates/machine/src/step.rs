@@ -21,6 +21,9 @@ impl Runner<'_, '_> {
         if self.state.is_in_doubt() && !self.needs_no_model(op) {
             self.settle()?;
         }
+        if self.machine.watches_calls {
+            self.watch_addresses(op);
+        }
         match op {
             Op::Call { site } => return self.call(&body.calls[site as usize]),
             Op::Return { first, count } => {

@@ -74,7 +74,9 @@ pub fn prove(task: Task) -> Proof {
         }
         None => decide(task, &image),
     };
-    let has_ended = totals.progress.paths.completed + totals.subsumed > 0;
+    // A loop that is proved by an invariant need not end, but then nothing after it may have been assumed away.
+    let paths = totals.progress.paths;
+    let has_ended = paths.completed > 0 || totals.subsumed > 0 && paths.excluded == 0;
     if totals.cuts.is_empty() && !has_ended {
         let sentence =
             "no input meets this assumption and those before it, so nothing was checked; weaken one of them";

@@ -67,7 +67,7 @@ pub fn uses_of(program: &Program, entry: FunctionId) -> Result<Vec<SpecUse>, Spe
 /// The summary of a spec that is taken on trust.
 pub fn assume(task: Task, subject: FunctionId) -> Result<Arc<Summary>, String> {
     let (image, mut proving) = (Image::new(task.program, task.setup), task.proving());
-    proving.roles.insert(subject, Role::Assumed);
+    proving.roles.insert(subject, Role::Assumed { spec: task.entry });
     let before_call = attempt::merge(&image, attempt::start(&image), proving, task.settings, None);
     if before_call.counterexample.is_some() || !before_call.is_decisive() {
         return Err("fails or is undecided even before its call; verify it with --entry to see why".into());

@@ -4,7 +4,7 @@ mod folders;
 mod plan;
 mod verdicts;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -105,8 +105,19 @@ pub fn execute(
     let prepared = Prepared::new(&request, setup, &loaded)?;
     let Loaded { program, bitcode, entry, specs, assumes, .. } = loaded;
     let wanted = if arguments.run.entry.is_some() { Vec::new() } else { specs };
+    if arguments.run.entry.is_none() {
+        plan::warn_of_skipped_specs(&request.files, &wanted);
+    }
     let steps = plan::plan(program, &entry, &wanted, &bitcode)?;
     check_opaque_functions(&arguments.uninterpreted, &steps)?;
+    let is_optimised = request.compile.optimization.as_ref().is_some_and(|level| level != "0");
+    if is_optimised
+        && steps.iter().any(|step| function_named(&step.program, "__everypath_check_invariant").is_some())
+    {
+        crate::terminal::warning(
+            "optimisation reshapes loops, so a correct invariant may not fit; leave out -O",
+        );
+    }
     let settings = arguments.run.settings(started);
     run::stop_on_signals(&settings)?;
     let mut folders = Folders::claim(audience, &steps)?;
@@ -133,6 +144,8 @@ pub fn execute(
         assumes.extend(opaque.iter().map(|&id| {
             format!("`{}` is pure, returns, and has no bug (--uninterpreted)", program.function(id).name)
         }));
+        let mut seen = BTreeSet::new();
+        assumes.retain(|line| seen.insert(line.clone()));
         let task = Task {
             program: &program,
             setup: &prepared.setup,
@@ -160,7 +173,15 @@ pub fn execute(
         let proof = everypath_prove::prove(task);
         usable.insert(
             (name.clone(), false),
-            (proof.summary.clone(), assumes.iter().chain(&proof.totals.assumptions).cloned().collect()),
+            (
+                proof.summary.clone(),
+                assumes
+                    .iter()
+                    .chain(&proof.totals.assumptions)
+                    .cloned()
+                    .chain(verdicts::on_allocations(&prepared.setup, &proof))
+                    .collect(),
+            ),
         );
         let (run, file) = prepared.start(
             &name,
@@ -187,7 +208,9 @@ fn record(
 ) -> Result<Summary> {
     let recorder = arguments.run.recorder(run, audience, Some(run::Tests::Bugs))?;
     recorder.paths_ended(proof.counterexample.as_slice());
-    assumes.extend(verdicts::assumptions(run, proof));
+    let own: Vec<_> =
+        verdicts::assumptions(run, proof).into_iter().filter(|line| !assumes.contains(line)).collect();
+    assumes.extend(own);
     let summary =
         run::summarise(run, proof.totals.clone(), recorder.finish(&proof.totals.block_counts), assumes);
     Ok(Summary {

@@ -2,7 +2,7 @@
 
 use everypath_artifacts::wording::{counted, file_and_line, place, printable};
 use everypath_artifacts::{ProofEntry, ProofVerdict, Summary};
-use everypath_outcome::BugKind;
+use everypath_outcome::{BugKind, Setup};
 use everypath_prove::{Proof, StandIn, Verdict};
 
 use crate::run::Run;
@@ -46,14 +46,16 @@ pub fn assumptions(run: &Run, proof: &Proof) -> Vec<String> {
         format!("{}: {}", place(&run.program, at), line.map_or("an assumption", str::trim))
     });
     let mut assumptions: Vec<_> = quoted.collect();
-    if proof.allocates && !run.setup.alloc_may_fail {
-        assumptions.push("allocations do not fail (--alloc-may-fail)".into());
-    }
+    assumptions.extend(on_allocations(&run.setup, proof));
     let unchecked = BugKind::ALL.into_iter().filter(|&kind| !run.setup.checks.contains(kind));
     let unchecked: Vec<_> = unchecked.map(BugKind::name).collect();
     assumptions
         .extend((!unchecked.is_empty()).then(|| format!("these are no bugs: {}", unchecked.join(", "))));
     assumptions
+}
+
+pub fn on_allocations(setup: &Setup, proof: &Proof) -> Option<String> {
+    (proof.allocates && !setup.alloc_may_fail).then(|| "allocations do not fail (--alloc-may-fail)".into())
 }
 
 pub fn status(entries: &[ProofEntry]) -> Status {

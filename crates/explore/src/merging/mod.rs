@@ -115,7 +115,9 @@ impl Worker<'_> {
         }
         let busiest = rounds::busiest_loop(running, shared.image, &self.machine.block_counts);
         let position: Position = busiest.unwrap_or_else(|| running.position(shared.program));
-        if busiest.is_some() && reason == CutReason::TimeLimit && shared.settings.proving.is_some() {
+        let lacks_invariants =
+            shared.settings.proving.as_ref().is_some_and(|proving| !proving.uses_invariants);
+        if busiest.is_some() && reason == CutReason::TimeLimit && lacks_invariants {
             self.tally.cut(shared, rounds::out_of_time(), position, 1);
         }
         self.tally.cut(shared, reason, position, waiting as u64 + 1);

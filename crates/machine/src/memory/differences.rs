@@ -3,11 +3,12 @@
 use triomphe::Arc;
 
 use super::page::PAGE_BYTES;
-use super::{Contents, Memory, TooComplex};
+use super::{Contents, Memory, Object, TooComplex};
 use crate::value::{ObjectId, Value};
 
 /// It keeps one comparison short.
 const MOST_PAGES: usize = 1 << 14;
+const MOST_CHANGES: usize = 1 << 16;
 
 /// Some bytes of an object.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -31,12 +32,24 @@ impl Memory {
             let runs = match now.contents.has_same_layer(before) {
                 true => now.contents.differences(before, end).ok()?,
                 // A layer may have changed any byte.
-                false if end <= (MOST_PAGES * PAGE_BYTES) as u64 => (0..end).map(|at| (at, 1)).collect(),
+                false if end <= MOST_CHANGES as u64 => (0..end).map(|at| (at, 1)).collect(),
                 false => return None,
             };
             pieces.extend(runs.into_iter().map(|(offset, bytes)| Piece { object: id, offset, bytes }));
         }
-        Some(pieces)
+        Some(pieces).filter(|pieces| pieces.len() <= MOST_CHANGES)
+    }
+
+    /// The objects that may have been stored into.
+    pub fn touched_since(&self, earlier: &Self) -> Vec<ObjectId> {
+        let is_touched = |now: &Object, before: &Object| {
+            !now.contents.has_same_layer(&before.contents)
+                || now.contents.unshared_pages(&before.contents, now.capacity, 0).is_none()
+        };
+        let objects = self
+            .live_objects()
+            .filter(|(id, now)| earlier.get(*id).is_some_and(|before| is_touched(now, before)));
+        objects.map(|(id, _)| id).collect()
     }
 
     pub fn read_piece(&self, piece: Piece) -> Result<Value, TooComplex> {

@@ -15,7 +15,7 @@ use everypath_term::{Model, Term};
 pub(crate) use self::doubts::BranchCosts;
 use self::lineage::Lineage;
 use crate::machine::{End, Machine, Mode, Runner};
-use crate::proof::{Induction, Stage};
+use crate::proof::{Induction, Milestone, Stage};
 use crate::state::State;
 
 /// No number of calls of `klee_close_merge` closes a region of this depth.
@@ -66,6 +66,11 @@ impl Machine<'_> {
             heap_end: state.heap_end,
             input_end: state.input_end().max(marks.input_end),
         };
+        if let (Some(End::Excluded), Stage::After { is_abstract: false, .. }) =
+            (&end, &state.merging_mut().stage)
+        {
+            self.events.milestones.push(Milestone::Unfit("it drops some paths after the call"));
+        }
         if !matches!(end, None | Some(End::Impossible)) {
             state.note_loss();
         }

@@ -127,6 +127,12 @@ impl Runner<'_, '_> {
         self.state.note_loss();
         let entry = self.state.clone();
         let first_slot = entry.frame().first_slot;
+        // A dead pointer would go on keeping its block from being a leak, whatever the loop did to it.
+        let live = self.image.live_slots(entry.frame().function, entry.frame().next + 1);
+        let own_slots = (0..).zip(&mut self.state.slots[first_slot as usize..]);
+        own_slots
+            .filter(|(slot, value)| value.is_pointer() && !live.contains_key(slot))
+            .for_each(|(_, value)| *value = Value::Unset);
         for &(slot, width) in &changes.slots {
             let index = (first_slot + slot) as usize;
             self.state.slots[index] = self.any_like(&entry.slots[index], width)?;
@@ -165,7 +171,7 @@ impl Runner<'_, '_> {
         let (state, general, mut changes) = (&*self.state, &induction.general, induction.changes.clone());
         let pieces = state.memory.changes_since(&general.memory).filter(|_| state.has_same_calls(general));
         let Some(pieces) = pieces else {
-            return Err(self.broken("an invariant cannot describe a loop that keeps or frees blocks, or writes anywhere in a huge one"));
+            return Err(self.broken("an invariant cannot describe a loop that keeps or frees blocks, as the first use of a stream does, or that may write to over 64 KiB"));
         };
         let (frame, mut pairs, mut has_grown) = (state.frame(), Vec::new(), false);
         for (slot, width) in self.image.live_slots(frame.function, frame.next + 1) {

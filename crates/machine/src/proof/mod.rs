@@ -1,5 +1,6 @@
 //! What a proof puts in place of real code: specs, opaque functions and loop invariants.
 
+mod addresses;
 mod invariant;
 mod opaque;
 mod spec;
@@ -45,7 +46,9 @@ pub enum Role {
         spec: FunctionId,
     },
     /// `spec` is assumed of it, so the path ends at the call.
-    Assumed,
+    Assumed {
+        spec: FunctionId,
+    },
     /// The call has only these effects, and the rest of `spec` says what is known of them.
     Abstracted {
         spec: FunctionId,
@@ -98,11 +101,11 @@ impl Runner<'_, '_> {
             Role::Opaque => self.call_opaque(function, site)?,
             Role::StandIn(summary) => self.stand_in(&summary, site)?,
             Role::Subject { spec } => {
-                self.watch_subject(function, spec, site)?;
+                self.watch_subject(function, spec, site, vec![function])?;
                 return Ok(false);
             }
-            Role::Assumed => {
-                self.watch_subject(function, function, site)?;
+            Role::Assumed { spec } => {
+                self.watch_subject(function, spec, site, vec![function, spec])?;
                 return Err(End::Subsumed);
             }
             Role::Abstracted { spec, effects } => self.abstract_subject(spec, &effects),

@@ -64,10 +64,10 @@ impl Runner<'_, '_> {
     /// The arguments, with the objects that they point into and the variables that the function names.
     fn all_that_is_read(&mut self, function: FunctionId, site: &CallSite) -> Step<Vec<Term>> {
         let (program, mut read) = (self.image.program, Vec::new());
-        let globals = program.reach(&[function], |_| false).globals.into_iter().map(|id| id.0 as usize);
-        let variables =
-            globals.filter(|&index| !program.globals[index].read_only && program.globals[index].defined);
-        let mut objects: Vec<ObjectId> = variables.map(|index| self.image.globals[index]).collect();
+        let mut objects = Vec::new();
+        self.add_variables(&[function], &mut objects);
+        // The result may then be a pointer into what it was given.
+        let needs_addresses = program.function(function).results.contains(&program.target.pointer_width);
         let mut values = self.arguments_for(function, site);
         for (value, width) in &values {
             self.used(value, *width, "an argument")?;
@@ -76,12 +76,14 @@ impl Runner<'_, '_> {
         loop {
             for (value, width) in values.drain(..) {
                 let parts = value.parts(width);
+                self.add_variables(&self.image.callbacks_in(&value), &mut objects);
                 match parts.origin {
                     Origin::None => read.push(parts.bits),
                     Origin::One(id, _) if memory.get(id).is_some() => {
                         let number = objects.iter().position(|&known| known == id).unwrap_or(objects.len());
                         objects.extend((number == objects.len()).then_some(id));
                         let offset = parts.bits.minus(&Term::constant(width, memory.object(id).base));
+                        read.extend(needs_addresses.then_some(parts.bits));
                         read.push(Term::concat(&word(number as u64), &offset));
                     }
                     _ => {
@@ -99,6 +101,7 @@ impl Runner<'_, '_> {
             read.push(memory.object(id).size_term());
             for piece in memory.pieces_of(id) {
                 let value = memory.read_piece(piece).map_err(|error| self.too_complex(error))?;
+                self.add_variables(&self.image.callbacks_in(&value), &mut objects);
                 // Byte by byte, so that it does not matter how they were stored.
                 match value.parts(8 * piece.bytes).origin {
                     Origin::None => values
@@ -106,6 +109,14 @@ impl Runner<'_, '_> {
                     _ => values.push((value, 8 * piece.bytes)),
                 }
             }
+        }
+    }
+
+    fn add_variables(&self, functions: &[FunctionId], objects: &mut Vec<ObjectId>) {
+        let program = self.image.program;
+        for index in program.reach(functions, |_| false).globals.into_iter().map(|id| id.0 as usize) {
+            let (global, id) = (&program.globals[index], self.image.globals[index]);
+            objects.extend((!global.read_only && global.defined && !objects.contains(&id)).then_some(id));
         }
     }
 

@@ -7,6 +7,7 @@
 use std::sync::Arc;
 
 use everypath_ir::{CallSite, FunctionId};
+use everypath_outcome::Input;
 use everypath_term::Term;
 
 use super::Milestone;
@@ -22,6 +23,8 @@ const MOST_ORIGINS: usize = 64;
 /// A spec's path at the call of its function.
 pub struct SpecCall {
     function: FunctionId,
+    /// The function can reach the variables that these name. Without a proof, those include the spec's.
+    roots: Vec<FunctionId>,
     arguments: Vec<(Value, u32)>,
     state: State,
 }
@@ -30,6 +33,8 @@ pub struct SpecCall {
 pub struct Effects {
     pub(super) writes: Vec<(Piece, Value)>,
     pub(super) results: Vec<(Value, u32)>,
+    /// Those that were stored into, even if they hold the same again.
+    pub(super) touched: Vec<ObjectId>,
     /// No unknown in these lies past this offset.
     input_end: u32,
 }
@@ -40,6 +45,8 @@ pub struct Summary {
     pub(super) function: FunctionId,
     pub(super) arguments: Vec<(Value, u32)>,
     pub(super) regions: Vec<Region>,
+    /// All other bytes of its terms are unknowns, which a caller cannot choose.
+    pub(super) inputs: Arc<Vec<Input>>,
     pub(super) precondition: Term,
     pub(super) effects: Effects,
     pub(super) postcondition: Term,
@@ -86,11 +93,17 @@ impl Stage {
 }
 
 impl Runner<'_, '_> {
-    pub(super) fn watch_subject(&mut self, function: FunctionId, spec: FunctionId, site: &CallSite) -> Step {
+    pub(super) fn watch_subject(
+        &mut self,
+        function: FunctionId,
+        spec: FunctionId,
+        site: &CallSite,
+        roots: Vec<FunctionId>,
+    ) -> Step {
         match self.state.merging_mut().stage {
             Stage::Outside => {
                 let arguments = self.arguments_for(function, site);
-                let call = Arc::new(SpecCall { function, arguments, state: self.state.set_apart() });
+                let call = Arc::new(SpecCall { function, roots, arguments, state: self.state.set_apart() });
                 self.machine.events.milestones.push(Milestone::Called(call.clone()));
                 self.mark_unset_bytes(&call)?;
                 let before = Arc::new(self.state.memory.clone());
@@ -143,6 +156,7 @@ impl Runner<'_, '_> {
                 let (results, input_end) =
                     (values.iter().cloned().zip(widths).collect(), self.state.input_end());
                 self.machine.events.milestones.push(Milestone::Returned(Arc::new(Effects {
+                    touched: self.state.memory.touched_since(&before),
                     writes,
                     results,
                     input_end,
@@ -169,7 +183,7 @@ impl Runner<'_, '_> {
         }
     }
 
-    fn unfit(&mut self, why: &'static str) {
+    pub(super) fn unfit(&mut self, why: &'static str) {
         self.machine.events.milestones.push(Milestone::Unfit(why));
     }
 }
@@ -196,6 +210,7 @@ impl SpecCall {
                 return Err("the function's paths do not merge, and differ in pointers or in what they set");
             }
             effects.writes.extend(other.writes.iter().cloned());
+            effects.touched.extend(&other.touched);
             effects.input_end = effects.input_end.max(other.input_end);
         }
         effects.make_unknown(Value::is_plain);
@@ -213,6 +228,7 @@ impl SpecCall {
         let mut effects = Effects {
             writes: pieces.filter(is_number).map(|piece| (piece, Value::Unset)).collect(),
             results: results.collect(),
+            touched: Vec::new(),
             input_end: self.state.input_end(),
         };
         effects.make_unknown(|_| true);
@@ -249,6 +265,7 @@ impl SpecCall {
             function: self.function,
             arguments: self.arguments.clone(),
             regions,
+            inputs: self.state.inputs.clone(),
             precondition: self.state.condition(),
             effects,
             postcondition: passes.iter().fold(Term::boolean(false), |any, condition| any.or(condition)),
@@ -257,13 +274,14 @@ impl SpecCall {
 
     /// Each comes after one that points to it, unless it is named or an argument does.
     fn regions(&self, image: &Image) -> Result<Vec<Region>, &'static str> {
-        let mut functions = vec![self.function];
+        let mut functions = self.roots.clone();
         loop {
             let (regions, known) = (self.regions_for(image, &functions)?, functions.len());
             let stored = regions.iter().flat_map(|region| &region.pieces).map(|(_, value)| value);
             for value in self.arguments.iter().map(|(value, _)| value).chain(stored) {
-                let callback = value.concrete().and_then(|address| image.function_at(address));
-                functions.extend(callback.filter(|callback| !functions.contains(callback)));
+                for callback in image.callbacks_in(value) {
+                    functions.extend((!functions.contains(&callback)).then_some(callback));
+                }
             }
             if functions.len() == known {
                 return Ok(regions);

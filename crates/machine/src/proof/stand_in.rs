@@ -4,7 +4,7 @@
 //! also checked to be an equality, so a poor guess at a value can fail a proof, but never make one.
 
 use everypath_ir::CallSite;
-use everypath_outcome::Gap;
+use everypath_outcome::{Gap, Input};
 use everypath_term::{Node, Term, substitute};
 use rustc_hash::FxHashMap;
 
@@ -87,7 +87,8 @@ impl Runner<'_, '_> {
     }
 
     fn is_written(&self, summary: &Summary, region: &Region) -> bool {
-        summary.effects.writes.iter().any(|(piece, _)| piece.object == region.object)
+        summary.effects.touched.contains(&region.object)
+            || summary.effects.writes.iter().any(|(piece, _)| piece.object == region.object)
     }
 
     fn match_value(
@@ -106,7 +107,7 @@ impl Runner<'_, '_> {
             .are_set
             .extend([unset, poison].into_iter().flatten().map(|mask| mask.is_nonzero().inverted()));
         let &Value::Pointer { object, address, .. } = wanted else {
-            matching.bind(&wanted.bits(width), &bits);
+            matching.bind(&wanted.bits(width), &bits, &summary.inputs);
             return matching.pairs.push((wanted.bits(width), bits));
         };
         let region = summary.regions.iter().find(|region| region.object == object);
@@ -193,7 +194,7 @@ impl Runner<'_, '_> {
         let instances = substitute(terms, |term| {
             let Node::Input { offset, bytes } = term.node() else { return None };
             if !(offset..offset + bytes).all(|at| matching.bytes.contains_key(&at)) {
-                matching.bind(term, &self.unknown(8 * bytes).map_err(|end| failure = Err(end)).ok()?);
+                matching.set(offset, &self.unknown(8 * bytes).map_err(|end| failure = Err(end)).ok()?);
             }
             (offset..offset + bytes)
                 .map(|at| matching.bytes[&at].clone())
@@ -214,26 +215,34 @@ impl Runner<'_, '_> {
 }
 
 impl Matching {
+    /// Bytes that have a value keep it.
+    fn set(&mut self, offset: u32, value: &Term) {
+        for at in 0..value.width() / 8 {
+            self.bytes.entry(offset + at).or_insert_with(|| value.extract(8 * at, 8));
+        }
+    }
+
     /// Gives the inputs in `wanted` the values that would make it equal to `given`, where that is plain to see.
-    fn bind(&mut self, wanted: &Term, given: &Term) {
+    fn bind(&mut self, wanted: &Term, given: &Term, inputs: &[Input]) {
         match wanted.node() {
             Node::Input { offset, bytes } => {
-                for at in 0..bytes {
-                    self.bytes.entry(offset + at).or_insert_with(|| given.extract(8 * at, 8));
+                let next = inputs.partition_point(|input| input.offset + input.size <= offset);
+                if inputs.get(next).is_some_and(|input| input.offset <= offset) {
+                    self.set(offset, &given.resize(8 * bytes));
                 }
             }
             Node::Extract { value, low } if low % 8 == 0 => {
                 if let Node::Input { offset, .. } = value.node() {
                     let bytes = wanted.width().div_ceil(8);
-                    self.bind(&Term::input(offset + low / 8, bytes), &given.resize(8 * bytes));
+                    self.bind(&Term::input(offset + low / 8, bytes), &given.resize(8 * bytes), inputs);
                 }
             }
             Node::Concat(high, low) => {
-                self.bind(low, &given.extract(0, low.width()));
-                self.bind(high, &given.extract(low.width(), high.width()));
+                self.bind(low, &given.extract(0, low.width()), inputs);
+                self.bind(high, &given.extract(low.width(), high.width()), inputs);
             }
             Node::ZeroExtend(inner) | Node::SignExtend(inner) => {
-                self.bind(inner, &given.resize(inner.width()))
+                self.bind(inner, &given.resize(inner.width()), inputs)
             }
             _ => {}
         }
