@@ -10,10 +10,10 @@ use everypath_artifacts::{MostConstrained, Summary, queries};
 use everypath_explore::{Deepest, Detail, Observer, rebuild};
 
 use crate::run::{self, Audience, Extra, Prepared, Run, Tests};
+use crate::verify::IDLE_FLAGS;
 use crate::{Status, show, terminal};
 
 const USUAL_TIME: Duration = Duration::from_secs(60);
-const IDLE_FLAGS: [&str; 6] = ["search", "seed", "seed_sources", "tests", "merge", "profile"];
 
 /// Find the path with the most symbolic conditions, without listing all paths
 #[derive(clap::Args)]

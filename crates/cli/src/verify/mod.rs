@@ -24,7 +24,7 @@ use crate::run::{self, Audience, Prepared, Run};
 
 const USUAL_TIME: Duration = Duration::from_secs(60);
 
-/// Flags of `run` that make no difference to a proof.
+/// Flags of `run` that make no difference to a verb that chooses its own search and tests.
 pub const IDLE_FLAGS: [&str; 6] = ["search", "seed", "seed_sources", "tests", "merge", "profile"];
 
 /// Prove that no assertion or check can fail, or show an input on which one does

@@ -18,6 +18,12 @@ pub fn trials() -> Vec<Trial> {
     let mut trials = Vec::new();
     for (name, program) in files(&folder, "c") {
         let (counted, expected) = (program.clone(), expected[&name].clone());
+        if let Some(constraints) = expected.get("constraints").cloned() {
+            let program = program.clone();
+            trials.push(trial(format!("paths::{name}::deepest"), move |scratch| {
+                deepest(scratch, &program, &constraints)
+            }));
+        }
         trials.push(trial(format!("paths::{name}::counts"), move |scratch| {
             counts(scratch, &counted, &expected)
         }));
@@ -45,6 +51,16 @@ fn counts(scratch: &Scratch, program: &Path, expected: &Value) {
         let inputs: HashSet<_> = tests.iter().map(|(_, test)| fs::read(test).unwrap()).collect();
         assert_eq!(inputs.len(), expected["paths"], "different tests {context}");
     }
+}
+
+fn deepest(scratch: &Scratch, program: &Path, constraints: &Value) {
+    let finished = scratch.everypath(&["deepest", program.to_str().unwrap(), "--out=out", "--max-time=5min"]);
+    let proved = format!("proved: the deepest path has {constraints} constraint");
+    assert!(
+        finished.status == Some(0) && finished.text().contains(&format!("\n{proved}")),
+        "{}",
+        finished.text()
+    );
 }
 
 /// Each script must hold for its own test's values, and not for those of the next, which is on another path.
