@@ -57,7 +57,7 @@ fn deepest(scratch: &Scratch, program: &Path, constraints: &Value) {
     let finished = scratch.everypath(&["deepest", program.to_str().unwrap(), "--out=out", "--max-time=5min"]);
     let proved = format!("proved: the deepest path has {constraints} constraint");
     assert!(
-        finished.status == Some(0) && finished.text().contains(&format!("\n{proved}")),
+        finished.status == Some(0) && finished.text().replace(',', "").contains(&format!("\n{proved}")),
         "{}",
         finished.text()
     );
