@@ -64,7 +64,7 @@ impl AddAssign for Cost {
 pub(crate) enum Mode {
     Exploring(Box<Solver>),
     /// The path's model decides everything.
-    Following(Recording),
+    Following(Box<Recording>),
     /// Likewise, and nothing is kept.
     Resuming,
 }
@@ -135,7 +135,7 @@ impl<'a> Machine<'a> {
     /// A machine for rebuilding the path of `record`. It never forks.
     pub fn following(image: &'a Image<'a>, record: &Record, keep_branches: bool) -> Self {
         let (branches, original) = (keep_branches.then(Vec::new), Some((record.faults, record.ending)));
-        Self::new(image, Mode::Following(Recording { branches, original, ..Recording::default() }))
+        Self::new(image, Mode::Following(Box::new(Recording { branches, original, ..Recording::default() })))
     }
 
     /// A machine and a fresh path, which is where `waiting` was once it has run as many instructions and stands
@@ -221,7 +221,7 @@ impl<'a> Machine<'a> {
 
     pub fn into_recording(self) -> Recording {
         match self.mode {
-            Mode::Following(recording) => recording,
+            Mode::Following(recording) => *recording,
             _ => Recording::default(),
         }
     }

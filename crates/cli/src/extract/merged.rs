@@ -92,7 +92,7 @@ fn explore(image: &Image, flags: &run::Arguments, started: Instant) -> (Totals, 
     let time = flags.max_time.unwrap_or(USUAL_TIME);
     let attempt = |proving: Option<Proving>| {
         let mut settings = Settings { jobs: 1, deadline: Some(started + time), ..flags.settings(started) };
-        (settings.merges, settings.proving) = (proving.is_none(), proving.map(Arc::new));
+        settings.proving = proving.map(Arc::new);
         settings.solver.query_time = flags.max_solver_time.unwrap_or(time);
         let interrupt = settings.proving.is_some().then(|| settings.solver.interrupt.clone());
         let bugs = Bugs { first: Mutex::default(), interrupt };

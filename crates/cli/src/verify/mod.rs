@@ -2,27 +2,24 @@
 
 mod folders;
 mod plan;
+mod series;
 mod verdicts;
 
-use std::collections::{BTreeMap, BTreeSet};
-use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::collections::BTreeMap;
+use std::time::Instant;
 
 use anyhow::{Result, bail};
 use clap::ValueEnum;
 use everypath_artifacts::{ProofEntry, Summary};
-use everypath_explore::{Observer, Settings};
 use everypath_ir::{FunctionId, Program};
 use everypath_llvm::Loaded;
-use everypath_prove::{Proof, StandIn, Strategy, Task, Verdict};
 
 use self::folders::Folders;
 use self::plan::Step;
+use self::series::Series;
 pub use self::verdicts::{print, status};
-use crate::Status;
-use crate::run::{self, Audience, Prepared, Run};
-
-const USUAL_TIME: Duration = Duration::from_secs(60);
+use crate::run::{self, Audience, Prepared};
+use crate::{Status, terminal};
 
 /// Flags of `run` that make no difference to a verb that chooses its own search and tests.
 pub const IDLE_FLAGS: [&str; 6] = ["search", "seed", "seed_sources", "tests", "merge", "profile"];
@@ -72,163 +69,57 @@ pub fn hide_idle_flag(flag: clap::Arg) -> clap::Arg {
     }
 }
 
-/// One proof that has ended, with its results written.
-pub struct Finished {
-    pub run: &'static Run,
-    pub proof: Proof,
-    /// Its only `proofs` entry is this proof's.
-    pub summary: Summary,
-}
-
 pub fn verify(arguments: &Arguments) -> Result<Status> {
-    let entries = execute(arguments, &arguments.run, &mut |finished| print(&finished.summary))?;
+    let entries = execute(arguments, &arguments.run, &print)?;
     if entries.len() > 1 {
         verdicts::print_overview(&entries);
     }
     Ok(status(&entries))
 }
 
-/// Proves each spec after those that it uses.
+/// Proves each spec after those that it uses. `ended` gets the summary of each proof, once its results are written.
 pub fn execute(
     arguments: &Arguments,
     audience: &dyn Audience,
-    ended: &mut dyn FnMut(&Finished),
+    ended: &dyn Fn(&Summary),
 ) -> Result<Vec<ProofEntry>> {
-    let started = Instant::now();
-    let setup = arguments.run.setup()?;
-    let request = arguments.run.request(&setup);
-    let loaded = if arguments.run.entry.is_some() {
-        everypath_llvm::load(&request)?
-    } else {
-        everypath_llvm::load_specs(&request)?
-    };
+    let (started, setup) = (Instant::now(), arguments.run.setup()?);
+    let (request, proves_all) = (arguments.run.request(&setup), arguments.run.entry.is_none());
+    let loaded =
+        if proves_all { everypath_llvm::load_specs(&request)? } else { everypath_llvm::load(&request)? };
     let prepared = Prepared::new(&request, setup, &loaded)?;
-    let Loaded { program, bitcode, entry, specs, assumes, .. } = loaded;
-    let wanted = if arguments.run.entry.is_some() { Vec::new() } else { specs };
-    if arguments.run.entry.is_none() {
-        plan::warn_of_skipped_specs(&request.files, &wanted);
+    let Loaded { program, bitcode, entry, mut specs, assumes, .. } = loaded;
+    if proves_all {
+        plan::warn_of_skipped_specs(&request.files, &specs);
+    } else {
+        specs.clear();
     }
-    let steps = plan::plan(program, &entry, &wanted, &bitcode)?;
+    let steps = plan::plan(program, &entry, &specs, &bitcode)?;
     check_opaque_functions(&arguments.uninterpreted, &steps)?;
-    let is_optimised = request.compile.optimization.as_ref().is_some_and(|level| level != "0");
-    if is_optimised
-        && steps.iter().any(|step| function_named(&step.program, "__everypath_check_invariant").is_some())
+    let has_invariants = |step: &Step| function_named(&step.program, "__everypath_check_invariant").is_some();
+    if request.compile.optimization.as_ref().is_some_and(|level| level != "0")
+        && steps.iter().any(has_invariants)
     {
-        crate::terminal::warning(
-            "optimisation reshapes loops, so a correct invariant may not fit; leave out -O",
-        );
+        terminal::warning("optimisation reshapes loops, so a correct invariant may not fit; leave out -O");
     }
     let settings = arguments.run.settings(started);
     run::stop_on_signals(&settings)?;
-    let mut folders = Folders::claim(audience, &steps)?;
-    let mut usable =
-        BTreeMap::<(String, bool), (Result<Arc<everypath_prove::Summary>, String>, Vec<String>)>::new();
-    let (mut left, mut since) = (steps.len(), started);
-    for Step { name, program, entry, uses, subject, is_assumed } in steps {
-        let settings = share_of(arguments, &settings, left);
-        left -= 1;
-        let (mut stand_ins, mut assumes) = (Vec::new(), assumes.clone());
-        for used in uses {
-            let (summary, inherited) = usable[&(used.spec.clone(), used.is_assumed)].clone();
-            assumes.extend(inherited);
-            stand_ins.push(StandIn {
-                function: used.function,
-                spec: used.spec,
-                position: used.position,
-                summary,
-            });
-        }
-        let opaque: Vec<_> =
-            arguments.uninterpreted.iter().filter_map(|name| function_named(&program, name)).collect();
-        let opaque: Vec<_> = opaque.into_iter().filter(|&function| Some(function) != subject).collect();
-        assumes.extend(opaque.iter().map(|&id| {
-            format!("`{}` is pure, returns, and has no bug (--uninterpreted)", program.function(id).name)
-        }));
-        let mut seen = BTreeSet::new();
-        assumes.retain(|line| seen.insert(line.clone()));
-        let task = Task {
-            program: &program,
-            setup: &prepared.setup,
-            settings: &settings,
-            entry,
-            subject,
-            stand_ins: &stand_ins,
-            opaque: &opaque,
-            unwind: arguments.unwind,
-            asks_about_paths: !arguments.no_path_sat,
-            strategy: if arguments.strategy == StrategyName::Merge {
-                Strategy::Merge
-            } else {
-                Strategy::Race
-            },
-            watcher: &run::ProgressDisplay::new(started),
-        };
-        if let (true, Some(subject)) = (is_assumed, subject) {
-            assumes
-                .push(format!("`{}` meets `{name}`, which is only assumed", program.function(subject).name));
-            usable.insert((name.clone(), true), (everypath_prove::assume(task, subject), assumes));
-            folders.note(&verdicts::assumed(name));
-            continue;
-        }
-        let proof = everypath_prove::prove(task);
-        usable.insert(
-            (name.clone(), false),
-            (
-                proof.summary.clone(),
-                assumes
-                    .iter()
-                    .chain(&proof.totals.assumptions)
-                    .cloned()
-                    .chain(verdicts::on_allocations(&prepared.setup, &proof))
-                    .collect(),
-            ),
-        );
-        let (run, file) = prepared.start(
-            &name,
-            program,
-            &bitcode,
-            settings,
-            folders.for_proof(&name)?,
-            std::mem::replace(&mut since, Instant::now()),
-        )?;
-        let mut summary = record(arguments, audience, run, &proof, assumes)?;
-        summary.proofs.push(verdicts::entry(name, &proof, run, &summary, &stand_ins));
-        folders.write(run, file, &summary)?;
-        ended(&Finished { run, proof, summary });
+    let folders = Folders::claim(audience, &steps)?;
+    let mut series = Series {
+        arguments,
+        audience,
+        prepared,
+        bitcode,
+        assumes,
+        settings,
+        folders,
+        usable: BTreeMap::new(),
+        since: started,
+    };
+    for (left, step) in (1..=steps.len()).rev().zip(steps) {
+        series.take(step, left)?.iter().for_each(ended);
     }
-    folders.finish(started)
-}
-
-fn record(
-    arguments: &Arguments,
-    audience: &dyn Audience,
-    run: &Run,
-    proof: &Proof,
-    mut assumes: Vec<String>,
-) -> Result<Summary> {
-    let recorder = arguments.run.recorder(run, audience, Some(run::Tests::Bugs))?;
-    recorder.paths_ended(proof.counterexample.as_slice());
-    let own: Vec<_> =
-        verdicts::assumptions(run, proof).into_iter().filter(|line| !assumes.contains(line)).collect();
-    assumes.extend(own);
-    let summary =
-        run::summarise(run, proof.totals.clone(), recorder.finish(&proof.totals.block_counts), assumes);
-    Ok(Summary {
-        complete: summary.complete && proof.verdict == Verdict::Proved,
-        most_constrained: None,
-        ..summary
-    })
-}
-
-/// Under `--max-time`, a hard proof leaves some time for those after it.
-fn share_of(arguments: &Arguments, settings: &Settings, proofs_left: usize) -> Settings {
-    let (mut settings, now) = (settings.clone(), Instant::now());
-    let time = settings
-        .deadline
-        .map_or(USUAL_TIME, |end| end.saturating_duration_since(now) / proofs_left.min(2) as u32);
-    settings.deadline = Some(now + time);
-    settings.solver.query_time = arguments.run.max_solver_time.unwrap_or(time + Duration::from_secs(1));
-    settings
+    series.folders.finish(started)
 }
 
 fn check_opaque_functions(names: &[String], steps: &[Step]) -> Result<()> {

@@ -46,7 +46,6 @@ pub fn assumptions(run: &Run, proof: &Proof) -> Vec<String> {
         format!("{}: {}", place(&run.program, at), line.map_or("an assumption", str::trim))
     });
     let mut assumptions: Vec<_> = quoted.collect();
-    assumptions.extend(on_allocations(&run.setup, proof));
     let unchecked = BugKind::ALL.into_iter().filter(|&kind| !run.setup.checks.contains(kind));
     let unchecked: Vec<_> = unchecked.map(BugKind::name).collect();
     assumptions

@@ -82,7 +82,7 @@ impl Generator {
         };
         for function in 0..3 {
             generator.function = function;
-            write!(generator.text, "static unsigned f{function}(unsigned x, unsigned *out) {{\n").unwrap();
+            writeln!(generator.text, "static unsigned f{function}(unsigned x, unsigned *out) {{").unwrap();
             generator.text += "unsigned a = x, b = 3, c = x >> 2, *p = &b;\n";
             (0..STATEMENTS).for_each(|_| generator.statement(0, false));
             generator.text += "return a + b * 3 + c * 5 + *p;\n}\n";

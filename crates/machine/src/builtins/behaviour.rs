@@ -119,7 +119,8 @@ impl Runner<'_, '_> {
     }
 
     pub(super) fn transcribe_output(&mut self, descriptor: &Value, value: &Value, bytes: u32, guard: &Term) {
-        let Mode::Following(Recording { transcript: Some(transcript), .. }) = &mut self.machine.mode else {
+        let Mode::Following(recording) = &mut self.machine.mode else { return };
+        let Some(transcript) = &mut recording.transcript else {
             return;
         };
         let position = self.state.position(self.image.program);

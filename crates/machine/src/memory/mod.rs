@@ -189,7 +189,7 @@ impl Memory {
     }
 
     pub fn detach(&mut self) {
-        for object in self.chunks.iter_mut().flat_map(|chunk| Arc::make_mut(chunk)) {
+        for object in self.chunks.iter_mut().flat_map(Arc::make_mut) {
             object.contents.detach();
         }
     }

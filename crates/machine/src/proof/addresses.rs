@@ -30,10 +30,10 @@ impl Runner<'_, '_> {
                 let sides = [self.get(left), self.get(right)];
                 let is_equality = matches!(op, CompareOp::Equal | CompareOp::NotEqual);
                 let is_null_or_inside = |side: &Value| self.is_null_or_inside(side);
-                sides.iter().any(Value::is_pointer)
-                    && !self.share_their_object(&sides)
-                    && !sides.contains(&Value::Int(0))
-                    && !(is_equality && sides.iter().all(is_null_or_inside))
+                let is_same_anywhere = self.share_their_object(&sides)
+                    || sides.contains(&Value::Int(0))
+                    || is_equality && sides.iter().all(is_null_or_inside);
+                sides.iter().any(Value::is_pointer) && !is_same_anywhere
             }
             Op::Binary { op: BinaryOp::Subtract, left, right, .. }
                 if self.share_their_object(&[self.get(left), self.get(right)]) =>

@@ -72,8 +72,7 @@ pub fn compare(arguments: &super::Arguments) -> Result<Status> {
     proof.run.defines.extend(everypath_harness::DEFINES.map(String::from));
     proof.run.checks = proof.run.checks.with(BugKind::Assertion);
     let reporter = Reporter { subjects, comparison: &comparison, folder: Mutex::new(Some(folder)) };
-    let entries =
-        verify::execute(&proof, &reporter, &mut |finished| verdict::print(&reporter, &finished.summary));
+    let entries = verify::execute(&proof, &reporter, &|summary| verdict::print(&reporter, summary));
     if entries.is_err() && !description.exists() {
         // Alone they would keep the next run from taking the folder.
         generated.iter().for_each(|file| drop(std::fs::remove_file(file)));
