@@ -172,6 +172,32 @@ impl Summary {
         json::parse(FORMAT, text)
     }
 
+    /// Adds the results of a run whose folder lies in this one's.
+    pub fn include(&mut self, part: &Self, folder: &str) {
+        let inside = |bug: &BugEntry| BugEntry {
+            test: bug.test.as_ref().map(|test| format!("{folder}/{test}")),
+            ..bug.clone()
+        };
+        self.bugs.extend(part.bugs.iter().map(inside));
+        self.cuts.extend_from_slice(&part.cuts);
+        self.messages.extend(part.messages.clone());
+        self.checks.clone_from(&part.checks);
+        self.stopped_by = self.stopped_by.take().or(part.stopped_by.clone());
+        self.write_error = self.write_error.take().or(part.write_error.clone());
+        self.complete &= part.complete;
+        self.instructions += part.instructions;
+        self.tests.written += part.tests.written;
+        self.paths.completed += part.paths.completed;
+        self.paths.failed += part.paths.failed;
+        self.paths.cut += part.paths.cut;
+        self.paths.excluded += part.paths.excluded;
+        self.solver.queries += part.solver.queries;
+        self.solver.unknown += part.solver.unknown;
+        self.solver.cross_checked += part.solver.cross_checked;
+        self.solver.disagreements += part.solver.disagreements;
+        self.solver.seconds += part.solver.seconds;
+    }
+
     /// The same totals and bugs in less space: no messages or profile, and one cut for each reason.
     pub fn shortened(&self) -> Self {
         let mut short = self.clone();

@@ -7,7 +7,7 @@ use everypath_arith::{
     BinaryOp, CompareOp, FloatFormat, FloatOp, FloatRelation, OverflowOp, mask, sign_extend,
 };
 use everypath_artifacts::{CPrinter, EssentialConditions};
-use everypath_ir::{FunctionId, Position, Program, Target, VariadicAbi};
+use everypath_ir::{Position, Program, Target, VariadicAbi};
 use everypath_outcome::{Condition, ConditionSource, Input, InputSource};
 use everypath_term::{Model, Table, Term};
 use fastrand::Rng;
@@ -224,16 +224,5 @@ fn inputs() -> Vec<Input> {
 }
 
 fn program() -> Program {
-    Program {
-        target: Target { pointer_width: 64, variadic: VariadicAbi::X86_64 },
-        start: FunctionId(0),
-        functions: Vec::new(),
-        globals: Vec::new(),
-        constants: Vec::new(),
-        blocks: Vec::new(),
-        files: Vec::new(),
-        directories: Vec::new(),
-        variables: Vec::new(),
-        types: Vec::new(),
-    }
+    Program::empty(Target { pointer_width: 64, variadic: VariadicAbi::X86_64 })
 }

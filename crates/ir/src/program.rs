@@ -124,6 +124,21 @@ pub enum Constant {
 }
 
 impl Program {
+    pub fn empty(target: Target) -> Self {
+        Self {
+            target,
+            start: FunctionId(0),
+            functions: Vec::new(),
+            globals: Vec::new(),
+            constants: Vec::new(),
+            blocks: Vec::new(),
+            files: Vec::new(),
+            directories: Vec::new(),
+            variables: Vec::new(),
+            types: Vec::new(),
+        }
+    }
+
     pub fn function(&self, id: FunctionId) -> &Function {
         &self.functions[id.0 as usize]
     }

@@ -3,7 +3,7 @@
 use std::time::Instant;
 
 use anyhow::{Context, Result};
-use everypath_artifacts::{BugEntry, ProofEntry, Summary, file_names};
+use everypath_artifacts::{ProofEntry, Summary, file_names};
 
 use super::plan::Step;
 use crate::run::{Audience, OutFolder, Run, SummaryFile};
@@ -37,21 +37,8 @@ impl Folders {
     pub fn write(&mut self, run: &Run, file: SummaryFile, summary: &Summary) -> Result<()> {
         let overall = &mut self.overall;
         let folder = run.folder.path().file_name().unwrap_or_default().to_string_lossy();
-        let inside = |bug: &BugEntry| BugEntry {
-            test: bug.test.as_ref().map(|test| format!("{folder}/{test}")),
-            ..bug.clone()
-        };
-        overall.bugs.extend(summary.bugs.iter().map(inside));
-        overall.cuts.extend_from_slice(&summary.cuts);
+        overall.include(summary, &folder);
         overall.proofs.extend_from_slice(&summary.proofs);
-        overall.checks.clone_from(&summary.checks);
-        overall.complete &= summary.complete;
-        overall.instructions += summary.instructions;
-        overall.tests.written += summary.tests.written;
-        overall.paths.completed += summary.paths.completed;
-        overall.paths.failed += summary.paths.failed;
-        overall.paths.cut += summary.paths.cut;
-        overall.paths.excluded += summary.paths.excluded;
         let proofs = if self.overall_file.is_some() { &summary.proofs } else { &overall.proofs };
         file.write(&Summary { proofs: proofs.clone(), ..summary.clone() })
             .with_context(|| run.folder.cannot_write(file_names::SUMMARY))

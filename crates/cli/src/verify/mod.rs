@@ -17,7 +17,7 @@ use everypath_llvm::Loaded;
 use self::folders::Folders;
 use self::plan::Step;
 use self::series::Series;
-pub use self::verdicts::{print, status};
+pub use self::verdicts::{on_checks, print, status};
 use crate::run::{self, Audience, Prepared};
 use crate::{Status, terminal};
 

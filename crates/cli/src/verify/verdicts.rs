@@ -45,12 +45,13 @@ pub fn assumptions(run: &Run, proof: &Proof) -> Vec<String> {
         let line = at.line.checked_sub(1).and_then(|index| source.lines().nth(index as usize));
         format!("{}: {}", place(&run.program, at), line.map_or("an assumption", str::trim))
     });
-    let mut assumptions: Vec<_> = quoted.collect();
-    let unchecked = BugKind::ALL.into_iter().filter(|&kind| !run.setup.checks.contains(kind));
+    quoted.chain(on_checks(&run.setup)).collect()
+}
+
+pub fn on_checks(setup: &Setup) -> Option<String> {
+    let unchecked = BugKind::ALL.into_iter().filter(|&kind| !setup.checks.contains(kind));
     let unchecked: Vec<_> = unchecked.map(BugKind::name).collect();
-    assumptions
-        .extend((!unchecked.is_empty()).then(|| format!("these are no bugs: {}", unchecked.join(", "))));
-    assumptions
+    (!unchecked.is_empty()).then(|| format!("these are no bugs: {}", unchecked.join(", ")))
 }
 
 pub fn on_allocations(setup: &Setup, proof: &Proof) -> Option<String> {

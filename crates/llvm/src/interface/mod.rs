@@ -3,7 +3,7 @@
 mod spelling;
 mod state;
 
-use everypath_ir::{FunctionId, Program, Target, TypeId, VariadicAbi};
+use everypath_ir::{Program, Target, TypeId, VariadicAbi};
 
 use self::spelling::Speller;
 pub use self::state::{EXTERNAL_TWIN, StateVariable};
@@ -105,18 +105,7 @@ fn read(module: Module, wanted: &[String]) -> Interface {
 fn without_code(module: Module, pointer_bytes: u32) -> Program {
     let variadic =
         if module.triple().starts_with("x86_64") { VariadicAbi::X86_64 } else { VariadicAbi::Pointer };
-    Program {
-        target: Target { pointer_width: 8 * pointer_bytes as u16, variadic },
-        start: FunctionId(0),
-        functions: Vec::new(),
-        globals: Vec::new(),
-        constants: Vec::new(),
-        blocks: Vec::new(),
-        files: Vec::new(),
-        directories: Vec::new(),
-        variables: Vec::new(),
-        types: Vec::new(),
-    }
+    Program::empty(Target { pointer_width: 8 * pointer_bytes as u16, variadic })
 }
 
 struct Reader {

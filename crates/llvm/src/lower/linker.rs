@@ -67,18 +67,7 @@ pub enum Pending {
 
 impl Linker {
     pub fn new(user: &UserModule, runtime: Option<Module>) -> Self {
-        let mut program = Program {
-            target: user.target,
-            start: FunctionId(0),
-            functions: Vec::new(),
-            globals: Vec::new(),
-            constants: Vec::new(),
-            blocks: Vec::new(),
-            files: Vec::new(),
-            directories: Vec::new(),
-            variables: Vec::new(),
-            types: Vec::new(),
-        };
+        let mut program = Program::empty(user.target);
         Self {
             debug: DebugInfo::new(user.module, user.layout.pointer_bytes(), &mut program),
             program,

@@ -9,7 +9,7 @@ use anyhow::{Context, Result, bail};
 use everypath_artifacts::wording::{file_name, place};
 use everypath_artifacts::{BugEntry, CutEntry, ProofEntry, ProofVerdict, Summary, file_names};
 use everypath_explore::Settings;
-use everypath_outcome::{BugKind, Setup};
+use everypath_outcome::Setup;
 use everypath_prove::compare::{Comparison, Task};
 
 use self::side::{Loading, Side};
@@ -107,38 +107,14 @@ fn assumptions(sides: &[Side; 2], comparison: &Comparison) -> Vec<String> {
         let places = positions.iter().map(|&at| place(&side.run.program, at));
         assumptions.extend(places.map(|place| format!("the inputs that {place} rules out are not compared")));
     }
-    let unchecked = BugKind::ALL.into_iter().filter(|&kind| !sides[0].run.setup.checks.contains(kind));
-    let unchecked: Vec<_> = unchecked.map(BugKind::name).collect();
-    assumptions
-        .extend((!unchecked.is_empty()).then(|| format!("these are no bugs: {}", unchecked.join(", "))));
+    assumptions.extend(verify::on_checks(&sides[0].run.setup));
     assumptions
 }
 
 fn overall(summaries: &[Summary], assumptions: Vec<String>) -> Summary {
     let mut overall = Summary { finished: true, complete: true, ..Summary::default() };
     for (summary, folder) in summaries.iter().zip(SIDES) {
-        let inside = |bug: &BugEntry| BugEntry {
-            test: bug.test.as_ref().map(|test| format!("{folder}/{test}")),
-            ..bug.clone()
-        };
-        overall.bugs.extend(summary.bugs.iter().map(inside));
-        overall.cuts.extend_from_slice(&summary.cuts);
-        overall.messages.extend(summary.messages.clone());
-        overall.checks.clone_from(&summary.checks);
-        overall.stopped_by = overall.stopped_by.or(summary.stopped_by.clone());
-        overall.write_error = overall.write_error.or(summary.write_error.clone());
-        overall.complete &= summary.complete;
-        overall.instructions += summary.instructions;
-        overall.tests.written += summary.tests.written;
-        overall.paths.completed += summary.paths.completed;
-        overall.paths.failed += summary.paths.failed;
-        overall.paths.cut += summary.paths.cut;
-        overall.paths.excluded += summary.paths.excluded;
-        overall.solver.queries += summary.solver.queries;
-        overall.solver.unknown += summary.solver.unknown;
-        overall.solver.cross_checked += summary.solver.cross_checked;
-        overall.solver.disagreements += summary.solver.disagreements;
-        overall.solver.seconds += summary.solver.seconds;
+        overall.include(summary, folder);
     }
     for line in assumptions.iter().chain(summaries.iter().flat_map(|summary| &summary.assumes)) {
         if !overall.assumes.contains(line) {
