@@ -4,6 +4,11 @@
 #include <setjmp.h>
 #include <string.h>
 
+/* The faults at the end are meant. */
+#pragma clang diagnostic ignored "-Wunused-but-set-variable"
+#pragma clang diagnostic ignored "-Wsometimes-uninitialized"
+#pragma clang diagnostic ignored "-Wtautological-overlap-compare"
+
 enum { N = 40 };
 
 static int find(const unsigned char *bytes, unsigned char wanted) {
