@@ -175,3 +175,27 @@ END
   refuses 'a.c:FUNCTION' equiv a.c:one a.c
   [[ ! -e everypath-out-0 ]]
 }
+
+test_a_side_that_does_not_return_is_not_equal() {
+  cat >ends.c <<'END'
+#include <signal.h>
+#include <stdlib.h>
+int same(int x) { return x; }
+int killed(int x) { if (x == 3) raise(SIGKILL); return x; }
+int aborted(int x) { if (x == 3) abort(); return x; }
+END
+  compares 3 ends.c:same ends.c:killed
+  says 'ends the program'
+  compares 3 ends.c:same ends.c:aborted --checks=-abort
+  exits 3 "$EVERYPATH" extract ends.c --function killed
+}
+
+test_a_lost_write_to_an_external_variable_is_not_equal() {
+  echo 'extern int errors; int check(int x) { errors += x < 0; return x; }' >old.c
+  echo 'extern int errors; int check(int x) { return x; }' >new.c
+  echo 'int errors;' >errors.c
+  refuses '--ignore-global errors' equiv old.c:check new.c:check errors.c
+  compares 0 old.c:check new.c:check errors.c --ignore-global errors
+  refuses 'leave out --alloc-may-fail' equiv new.c:check new.c:check --alloc-may-fail
+  refuses 'missing.c is not a file' equiv new.c missing.c
+}

@@ -11,6 +11,10 @@ use crate::{Error, Plan, Role, Size, Subject, call, inputs, state};
 /// The message of the bug that a difference is. Before it, both sides' outputs go to standard error as raw bytes.
 pub const DIFFERENCE: &str = "the two functions differ";
 
+/// Both calls are made in one process.
+pub const NO_SHARED_STATE: &str =
+    "the first call leaves no state in the C library or in further files that the second depends on";
+
 /// What the names that each side exports start with in the linked program.
 pub const SIDE_PREFIXES: [&str; 2] = ["everypath_first_", "everypath_second_"];
 
@@ -47,10 +51,9 @@ impl Comparison {
         plans[0].assumes.extend(
             requirement.iter().map(|(_, plan)| format!("`{}` admits the input (--requires)", plan.function)),
         );
-        plans[0].assumes.push(
-            "printed output, files, and the state of the C library and of further files are not compared"
-                .into(),
-        );
+        plans[0]
+            .assumes
+            .extend(["printed output and files are not compared", NO_SHARED_STATE].map(String::from));
 
         let mut sources = [0, 1].map(|side| {
             let mut source = Source::including(subjects[side], Some(SIDE_PREFIXES[side]));

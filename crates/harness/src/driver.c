@@ -1,15 +1,3 @@
-static int everypath_is_finished;
-
-/* A function that ends the program has no result, and its path must not pass for a checked one. */
-EVERYPATH_OWN void everypath_leave_at_once(int everypath_status) {
-    __everypath_unsupported("a function that ends the program, as `exit` does, in place of returning");
-}
-
-EVERYPATH_OWN __attribute__((__destructor__)) static void everypath_leave(void) {
-    if (!everypath_is_finished)
-        everypath_leave_at_once(0);
-}
-
 /* A mask repeats for each element, and has the bits that are not padding. */
 #define EVERYPATH_EACH_BYTE(statement)                                                           \
     for (everypath_size everypath_at = 0; everypath_at < everypath_count; everypath_at++) {     \

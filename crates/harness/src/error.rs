@@ -38,4 +38,9 @@ pub enum Error {
         "--ignore-global {0}: neither function reaches a writable variable of that name; check the spelling"
     )]
     UnknownGlobal(String),
+    #[error(
+        "one side may write the external variable `{0}`, and it cannot be compared, since the other does not use it \
+         or it holds pointers; use it in both files, or leave it out with --ignore-global {0}"
+    )]
+    UnpairedGlobal(String),
 }

@@ -36,7 +36,6 @@ pub(crate) fn open_entry(source: &mut Source, types: &Program, plan: &Plan) {
 }
 
 pub(crate) fn close_entry(source: &mut Source) {
-    source.line("everypath_is_finished = 1;");
     source.line("return 0;");
     source.close();
 }

@@ -14,20 +14,14 @@ mod state;
 mod subject;
 mod text;
 
-pub use comparison::{Comparison, DIFFERENCE, SIDE_PREFIXES};
+pub use comparison::{Comparison, DIFFERENCE, NO_SHARED_STATE, SIDE_PREFIXES};
 pub use error::Error;
+pub use everypath_ir::HARNESS_ENTRY as ENTRY;
 pub use layout::{Scalar, scalars};
 pub use observation::observation;
 pub use plan::{Object, Plan, Role, Size, parse_size};
 pub use subject::Subject;
 pub use text::Source;
-
-/// The function that a generated program starts at.
-pub const ENTRY: &str = "everypath_harness";
-
-/// Macros to compile every file of a generated program with. They keep it from ending unnoticed.
-pub const DEFINES: [&str; 3] =
-    ["_exit=everypath_leave_at_once", "_Exit=everypath_leave_at_once", "quick_exit=everypath_leave_at_once"];
 
 /// What a native build of a generated program needs beside the replay library.
 pub const NATIVE_CALLS: &str = include_str!("native.c");

@@ -97,6 +97,10 @@ impl Plan {
         if plan.buffers().count() > 1 {
             plan.assumes.push("no two pointer parameters overlap".into());
         }
+        if plan.buffers().next().is_some() {
+            plan.assumes
+                .push("nothing depends on where the buffers lie: they are aligned, and in one order".into());
+        }
         Ok(plan)
     }
 

@@ -28,6 +28,12 @@ pub(crate) fn add_globals(
             continue;
         }
         let Some(declared) = paired(subjects, found).filter(|_| !ignored.contains(name)) else {
+            // The other side may have lost the write, and with it the declaration.
+            if !ignored.contains(name)
+                && variables().any(|variable| variable.is_external && variable.may_be_written)
+            {
+                return Err(Error::UnpairedGlobal(name.clone()));
+            }
             plans[0].assumes.push(match variables().any(|variable| variable.is_external) {
                 true => format!("`{name}` passes from the first call to the second, and is not compared"),
                 false => format!("`{name}` starts with its initial value, and is not compared"),
@@ -41,9 +47,10 @@ pub(crate) fn add_globals(
         // Both sides have the same external table, so the second would start with what the first has left.
         let is_shared = variables().all(|variable| variable.is_external);
         let is_table = is_table && !(is_shared && variables().any(|variable| variable.may_be_written));
-        if is_table {
-            plans[0].assumes.push(format!("`{name}` starts with its initial value"));
-        }
+        plans[0].assumes.push(match is_table {
+            true => format!("`{name}` starts with its initial value"),
+            false => format!("`{name}` starts with the same value on both sides"),
+        });
         let role = if is_table { Role::InitialisedGlobal } else { Role::Global };
         for side in 0..2 {
             plans[side].objects.push(Object::plain(subjects[side], declared[side], role));

@@ -2,6 +2,9 @@
 
 use crate::{CallSite, CodeIndex, Op, Operand, Position, Switch, Type, Variable, VariableId, Width};
 
+/// The entry point of a generated harness. It checks results only once it has them, so a path that ends within it is cut.
+pub const HARNESS_ENTRY: &str = "everypath_harness";
+
 #[derive(Debug)]
 pub struct Program {
     pub target: Target,

@@ -45,7 +45,6 @@ pub fn run(flags: &run::Arguments, subject: &Subject, plan: &Plan) -> Result<Out
     std::fs::write(&request.files[0], &harness.text)
         .context("cannot write a temporary file; check TMPDIR")?;
     request.entry = everypath_harness::ENTRY.into();
-    request.compile.defines.extend(everypath_harness::DEFINES.map(String::from));
     let loaded = everypath_llvm::load(&request)?;
     drop(folder);
     if !loaded.warnings.is_empty() {

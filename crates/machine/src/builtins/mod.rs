@@ -9,7 +9,7 @@ mod math;
 mod output;
 mod processes;
 
-use everypath_ir::CallSite;
+use everypath_ir::{CallSite, HARNESS_ENTRY};
 use everypath_outcome::{BugKind, InputSource};
 use everypath_term::Term;
 
@@ -27,6 +27,7 @@ use crate::value::Value;
 
 /// Longer names and messages are cut short.
 const MAX_TEXT_BYTES: u64 = 1024;
+const NO_RETURN: &str = "a function that ends the program, as `exit` does, in place of returning";
 
 pub fn is_builtin(name: &str) -> bool {
     Builtin::named(name).is_some()
@@ -308,6 +309,9 @@ impl Runner<'_, '_> {
 
     fn exit(&mut self, builtin: Builtin, site: &CallSite) -> Step<End> {
         let status = self.used(&self.argument(site, 0, 32), 32, "the exit status")?;
+        if self.is_in_harness() {
+            return Err(self.unsupported(NO_RETURN));
+        }
         self.notice_exit();
         if let Builtin::Exit = builtin {
             self.check_leaks()?;
@@ -334,7 +338,16 @@ impl Runner<'_, '_> {
 
     /// With the check off, the user has said that such a way out is no bug, so the path is of no interest.
     fn stop(&mut self, kind: BugKind, message: String) -> End {
-        if self.is_checked(kind) { self.fail(kind, |_| Facts::text(message.clone())) } else { End::Excluded }
+        match self.is_checked(kind) {
+            true => self.fail(kind, |_| Facts::text(message.clone())),
+            false if self.is_in_harness() => self.unsupported(NO_RETURN),
+            false => End::Excluded,
+        }
+    }
+
+    fn is_in_harness(&self) -> bool {
+        let entry = self.state.frames.get(1).map(|frame| self.image.program.function(frame.function));
+        entry.is_some_and(|entry| entry.name == HARNESS_ENTRY)
     }
 
     /// An argument at the given width. Without a prototype, the call may have used another, or left it out.

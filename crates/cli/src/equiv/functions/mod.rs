@@ -43,7 +43,18 @@ impl Flags {
 
 pub fn compare(arguments: &super::Arguments) -> Result<Status> {
     let (flags, mut proof) = (&arguments.functions, arguments.verify.clone());
-    let options = proof.run.request(&proof.run.setup()?).compile;
+    let setup = proof.run.setup()?;
+    if setup.alloc_may_fail {
+        bail!(
+            "two functions do not allocate alike, so no failure is the same for both; leave out --alloc-may-fail"
+        );
+    }
+    let options = proof.run.request(&setup).compile;
+    // A side that is nothing at all says more than a program beside it that names no function.
+    proof.run.files[..2]
+        .iter()
+        .filter(|side| !side.exists())
+        .try_for_each(|side| split_side(side).map(drop))?;
     let read = |side: &PathBuf| {
         let (file, function) = split_side(side)?;
         anyhow::Ok(Subject::read(file, function, flags.requires.as_deref(), &options)?)
@@ -69,7 +80,6 @@ pub fn compare(arguments: &super::Arguments) -> Result<Status> {
     }
     proof.run.files.splice(..2, generated.clone());
     proof.run.entry = Some(everypath_harness::ENTRY.into());
-    proof.run.defines.extend(everypath_harness::DEFINES.map(String::from));
     proof.run.checks = proof.run.checks.with(BugKind::Assertion);
     let reporter = Reporter { subjects, comparison: &comparison, folder: Mutex::new(Some(folder)) };
     let entries = verify::execute(&proof, &reporter, &|summary| verdict::print(&reporter, summary));

@@ -2,7 +2,7 @@
 
 use everypath_artifacts::wording::{file_and_line, printable};
 use everypath_artifacts::{CutEntry, ProofVerdict, Summary, file_names};
-use everypath_harness::DIFFERENCE;
+use everypath_harness::{DIFFERENCE, NO_SHARED_STATE};
 
 use super::report::{Reporter, is_generated_file, without_prefixes};
 use crate::terminal;
@@ -36,6 +36,9 @@ pub fn print(reporter: &Reporter, summary: &Summary) {
         let assumes = proof.assumes.iter().filter(|line| !is_quoted(line));
         lines.extend(proof.uses.iter().map(|spec| format!("  uses      {}", printable(spec))));
         lines.extend(assumes.map(|line| format!("  assumes   {}", printable(line))));
+    }
+    if proof.verdict == ProofVerdict::Refuted && summary.bugs.iter().all(|bug| bug.message == DIFFERENCE) {
+        lines.push(format!("  assumes   {NO_SHARED_STATE}"));
     }
     lines.push(format!("  time      {:.2} s", summary.seconds));
     terminal::print(&without_prefixes(&lines.join("\n")));

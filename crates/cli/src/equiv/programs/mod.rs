@@ -9,7 +9,7 @@ use anyhow::{Context, Result, bail};
 use everypath_artifacts::wording::{file_name, place};
 use everypath_artifacts::{BugEntry, CutEntry, ProofEntry, ProofVerdict, Summary, file_names};
 use everypath_explore::Settings;
-use everypath_outcome::Setup;
+use everypath_outcome::{BugKind, Setup};
 use everypath_prove::compare::{Comparison, Task};
 
 use self::side::{Loading, Side};
@@ -19,12 +19,15 @@ use crate::{Status, verify};
 const USUAL_TIME: Duration = Duration::from_secs(60);
 const SIDES: [&str; 2] = ["left", "right"];
 
+const WHAT_IS_GIVEN: &str = "there are no arguments, files or variables but those that the flags give, such as --sym-args, and the clock is fixed";
 const WHAT_IS_COMPARED: &str =
     "standard error, and the times, owners and hard links of files, are not compared";
 
 pub fn compare(arguments: &super::Arguments) -> Result<Status> {
     let (started, flags) = (Instant::now(), &arguments.verify.run);
-    let setup = flags.setup()?;
+    let mut setup = flags.setup()?;
+    // With these off, a side that aborts would drop out of the comparison.
+    setup.checks = setup.checks.with(BugKind::Abort).with(BugKind::Assertion);
     refuse_idle_flags(arguments, &setup)?;
     let loadings = [Loading::new(flags, 0, &setup)?, Loading::new(flags, 1, &setup)?];
     let settings = settings(flags, started);
@@ -102,7 +105,7 @@ fn settings(flags: &run::Arguments, started: Instant) -> Settings {
 }
 
 fn assumptions(sides: &[Side; 2], comparison: &Comparison) -> Vec<String> {
-    let mut assumptions = vec![WHAT_IS_COMPARED.to_owned()];
+    let mut assumptions = [WHAT_IS_COMPARED, WHAT_IS_GIVEN].map(String::from).to_vec();
     for (side, positions) in sides.iter().zip(&comparison.assumed_at) {
         let places = positions.iter().map(|&at| place(&side.run.program, at));
         assumptions.extend(places.map(|place| format!("the inputs that {place} rules out are not compared")));
