@@ -176,7 +176,7 @@ impl Ranking {
         for (leaf, ticket, path) in frontier.by_age().take_while(|(_, ticket, _)| *ticket > queued) {
             self.newest_queued = self.newest_queued.max(ticket);
             let Some(state) = path.state() else { continue };
-            let at = Whereabouts::of(state, shared.program);
+            let at = Whereabouts::of(state, shared.program, self.prefers_freedom);
             self.queue.extend(cost(state, at).map(|cost| (Reverse(cost), random.u32(..), ticket, leaf, at)));
         }
         while let Some((Reverse(old_cost), _, ticket, leaf, at)) = self.queue.pop() {
@@ -198,11 +198,13 @@ impl Ranking {
 }
 
 impl Whereabouts {
-    fn of(state: &State, program: &Program) -> Self {
+    fn of(state: &State, program: &Program, needs_situation: bool) -> Self {
         let mut hasher = FxHasher::default();
         state.calls().take(CALLS_IN_A_PLACE).for_each(|call| call.hash(&mut hasher));
         let place = hasher.finish();
-        let counters = state.counters(program, CALLS_IN_A_PLACE).map(|counter| counter.min(LARGEST_COUNTER));
+        let counters = state
+            .counters(program, if needs_situation { CALLS_IN_A_PLACE } else { 0 })
+            .map(|counter| counter.min(LARGEST_COUNTER));
         counters.chain([u64::MAX]).for_each(|counter| counter.hash(&mut hasher));
         Self { place, situation: hasher.finish() }
     }

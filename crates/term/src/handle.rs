@@ -3,6 +3,7 @@
 //! All unsafe code of this crate is here. It lets small constants and negations live in the pointer itself,
 //! which spares more than half of the allocations that a branch would make.
 
+use std::cell::Cell;
 use std::hash::{BuildHasher, Hash, Hasher};
 use std::mem::ManuallyDrop;
 use std::num::NonZeroUsize;
@@ -31,8 +32,22 @@ pub struct TermId(u64);
 const INLINE: usize = 1;
 /// Marks the bitwise negation of the stored term.
 const NEGATED: usize = 2;
+/// Marks a stored term that is never freed, and so needs no count.
+const PERMANENT: usize = 4;
 const VALUE_SHIFT: u32 = 7;
 const _: () = assert!(usize::BITS == 64, "everypath needs a 64-bit host");
+
+/// The first small terms are mostly the inputs and the comparisons that every path uses. Workers would contend for their
+/// counts and for the table's locks, so these are kept for good.
+const MOST_PERMANENT: usize = 1 << 14;
+const LARGEST_PERMANENT: u32 = 32;
+const RECENT_PERMANENT: usize = 1 << 11;
+static PERMANENT_COUNT: AtomicUsize = AtomicUsize::new(0);
+
+thread_local! {
+    /// Permanent terms that this thread has built, by their hashes.
+    static RECENT: [Cell<Option<NonNull<Stored>>>; RECENT_PERMANENT] = const { [const { Cell::new(None) }; RECENT_PERMANENT] };
+}
 
 struct Stored {
     references: AtomicUsize,
@@ -91,13 +106,19 @@ impl Term {
 
     #[inline(always)]
     fn pointer(&self) -> Option<*mut Stored> {
-        (self.bits() & INLINE == 0).then(|| self.0.as_ptr().map_addr(|address| address & !NEGATED))
+        (self.bits() & INLINE == 0)
+            .then(|| self.0.as_ptr().map_addr(|address| address & !(NEGATED | PERMANENT)))
     }
 
     #[inline(always)]
     fn stored(&self) -> Option<&Stored> {
-        // SAFETY: a term that is not inline holds a count, so its target lives at least as long as `self`.
+        // SAFETY: a term that is not inline holds a count or is permanent, so its target lives at least as long as `self`.
         self.pointer().map(|pointer| unsafe { &*pointer })
+    }
+
+    #[inline(always)]
+    fn is_counted(&self) -> bool {
+        self.bits() & (INLINE | PERMANENT) == 0
     }
 
     #[inline(always)]
@@ -213,19 +234,32 @@ impl Term {
         let operands = node.operands();
         let seed = mix(FxBuildHasher.hash_one(&operator), width.into());
         let hash = operands.iter().fold(seed, |hash, operand| mix(hash, operand.structural_hash()));
-        let mut shard = Shard::lock(hash);
-        let existing = shard.terms.find(hash, |entry| {
-            let stored = entry.get();
-            let add_one = |count: usize| (count > 0).then_some(count + 1);
+        let is_wanted = |stored: &Stored| {
             stored.hash == hash
                 && stored.width == width
                 && stored.operator == operator
                 && operands.iter().zip(&stored.operands).all(|(wanted, held)| *wanted == held)
-                // A count of zero means that another thread is about to free the term.
-                && stored.references.fetch_update(Ordering::Relaxed, Ordering::Relaxed, add_one).is_ok()
+        };
+        let place = hash as usize % RECENT_PERMANENT;
+        let recent = RECENT.with(|recent| recent[place].get()).map(Self);
+        if let Some(term) = recent.filter(|term| term.stored().is_some_and(is_wanted)) {
+            return term;
+        }
+        let mut shard = Shard::lock(hash);
+        let existing = shard.terms.find(hash, |entry| {
+            let stored = entry.get();
+            let add_one = |count: usize| (count > 0).then_some(count + 1);
+            // A count of zero means that another thread is about to free the term.
+            is_wanted(stored)
+                && (!stored.itself.is_counted()
+                    || stored.references.fetch_update(Ordering::Relaxed, Ordering::Relaxed, add_one).is_ok())
         });
         if let Some(entry) = existing {
-            return Self(entry.0);
+            let term = Self(entry.get().itself.0);
+            if !term.is_counted() {
+                RECENT.with(|recent| recent[place].set(Some(term.0)));
+            }
+            return term;
         }
         shard.created += 1;
         let stored = Box::leak(Box::new(Stored {
@@ -245,17 +279,24 @@ impl Term {
             footprint: Footprint::of(node),
             itself: ManuallyDrop::new(Self::UNUSED),
         }));
+        let take_one = |count: usize| (count < MOST_PERMANENT).then_some(count + 1);
+        let is_permanent = stored.tree_size <= LARGEST_PERMANENT
+            && !matches!(stored.operator, Operator::Lookup(_) | Operator::Wide(_))
+            && !stored.operands.iter().any(Self::is_counted)
+            && PERMANENT_COUNT.fetch_update(Ordering::Relaxed, Ordering::Relaxed, take_one).is_ok();
         let pointer = NonNull::from(stored);
+        let handle = pointer.map_addr(|address| address | if is_permanent { PERMANENT } else { 0 });
         // SAFETY: the allocation is live, and nothing else can reach it yet.
-        unsafe { (*pointer.as_ptr()).itself = ManuallyDrop::new(Self(pointer)) };
+        unsafe { (*pointer.as_ptr()).itself = ManuallyDrop::new(Self(handle)) };
         shard.terms.insert_unique(hash, Entry(pointer), |entry| entry.get().hash);
-        Self(pointer)
+        Self(handle)
     }
 
     /// Gives up this handle's count, and returns the stored term if that was the last one.
     #[inline(always)]
     fn release(&self) -> Option<*mut Stored> {
-        let last = self.stored()?.references.fetch_sub(1, Ordering::Release) == 1;
+        let last =
+            self.stored().filter(|_| self.is_counted())?.references.fetch_sub(1, Ordering::Release) == 1;
         self.pointer().filter(|_| last)
     }
 }
@@ -263,7 +304,7 @@ impl Term {
 impl Clone for Term {
     #[inline]
     fn clone(&self) -> Self {
-        if let Some(stored) = self.stored() {
+        if let Some(stored) = self.stored().filter(|_| self.is_counted()) {
             stored.references.fetch_add(1, Ordering::Relaxed);
         }
         Self(self.0)

@@ -7,6 +7,11 @@ fn times(term: &Term, factor: u64) -> Term {
     Term::binary(BinaryOp::Multiply, term, &Term::constant(term.width(), factor))
 }
 
+/// Too large to be kept for good.
+fn large(offset: u32) -> Term {
+    (0..40).fold(Term::input(offset, 8), |term, round| times(&term, 3).xor(&Term::input(8 * round, 8)))
+}
+
 #[test]
 fn a_term_is_one_pointer_wide() {
     assert_eq!(size_of::<Option<Term>>(), size_of::<usize>());
@@ -14,7 +19,7 @@ fn a_term_is_one_pointer_wide() {
 
 #[test]
 fn a_term_dies_when_nothing_holds_it() {
-    let build = || Term::input(7000, 4).plus(&Term::input(7004, 4));
+    let build = || large(7000).plus(&large(7008));
     let (first, second) = (build(), build());
     let (id, operand_id, hash) = (first.id(), first.operands()[0].id(), first.structural_hash());
     assert_eq!(second.id(), id);
@@ -25,8 +30,17 @@ fn a_term_dies_when_nothing_holds_it() {
 }
 
 #[test]
+fn only_so_many_small_terms_are_kept_for_good() {
+    let build = |factor| times(&Term::input(9000, 8), 2 * factor + 3).id();
+    let kept = (0..40_000).filter(|&factor| build(factor) == build(factor)).count();
+    assert!(kept <= 1 << 14, "{kept}");
+}
+
+#[test]
 fn threads_that_race_to_build_and_drop_get_the_same_term() {
-    let build = |round: u64| times(&Term::input(0, 8), round % 5 + 2).xor(&Term::input(8, 8)).inverted();
+    let bases = [Term::input(0, 8), large(0)];
+    let build =
+        |round: u64| times(&bases[round as usize % 2], round % 5 + 2).xor(&Term::input(8, 8)).inverted();
     std::thread::scope(|scope| {
         for _ in 0..4 {
             scope.spawn(|| (0..50_000).for_each(|round| assert_eq!(build(round), build(round))));
