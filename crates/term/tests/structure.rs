@@ -31,7 +31,7 @@ fn a_term_dies_when_nothing_holds_it() {
 
 #[test]
 fn only_so_many_small_terms_are_kept_for_good() {
-    let build = |factor| times(&Term::input(9000, 8), 2 * factor + 3).id();
+    let build = |factor: u64| times(&Term::input(9000, 8), 2 * factor + 3).id();
     let kept = (0..40_000).filter(|&factor| build(factor) == build(factor)).count();
     assert!(kept <= 1 << 14, "{kept}");
 }
