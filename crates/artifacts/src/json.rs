@@ -18,14 +18,14 @@ struct Versioned<'a, T> {
     content: &'a T,
 }
 
-pub(crate) fn to_bytes<T: Serialize>(format: u32, content: &T) -> Vec<u8> {
+pub fn to_bytes<T: Serialize>(format: u32, content: &T) -> Vec<u8> {
     let mut text = serde_json::to_vec_pretty(&Versioned { format, content })
         .expect("the formats are structures of strings and numbers");
     text.push(b'\n');
     text
 }
 
-pub(crate) fn parse<T: DeserializeOwned>(known: u32, text: &[u8]) -> Result<T, JsonError> {
+pub fn parse<T: DeserializeOwned>(known: u32, text: &[u8]) -> Result<T, JsonError> {
     #[derive(Deserialize)]
     struct Version {
         format: u32,

@@ -10,7 +10,7 @@ pub mod given_files;
 mod input_layout;
 mod input_text;
 mod invocation;
-mod json;
+pub mod json;
 mod ktest;
 mod literals;
 pub mod queries;
@@ -32,5 +32,5 @@ pub use record_log::{LogEncoder, LogEntry, LogError, LogReader};
 pub use shell_command::shell_command;
 pub use summary::{
     BugEntry, Complexity, Coverage, CutEntry, LayerTotals, LineCost, MostConstrained, PathTotals, ProofEntry,
-    ProofVerdict, SolverTotals, Summary, TestTotals,
+    ProofVerdict, SolverTotals, Summary, SuppressedBug, TestTotals,
 };

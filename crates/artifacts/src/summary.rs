@@ -20,6 +20,9 @@ pub struct Summary {
     pub write_error: Option<String>,
     pub paths: PathTotals,
     pub bugs: Vec<BugEntry>,
+    /// The bugs that a project file accepts. They are not among `bugs`.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub suppressed: Vec<SuppressedBug>,
     pub cuts: Vec<CutEntry>,
     pub most_constrained: Option<MostConstrained>,
     pub tests: TestTotals,
@@ -86,6 +89,13 @@ pub struct BugEntry {
     pub column: u32,
     pub message: String,
     pub test: Option<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct SuppressedBug {
+    #[serde(flatten)]
+    pub bug: BugEntry,
+    pub reason: String,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

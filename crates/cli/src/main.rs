@@ -3,17 +3,23 @@
 mod cc;
 mod cc_flags;
 mod cc_linking;
+mod check;
 mod deepest;
 mod equiv;
+mod export;
 mod extract;
 mod flags;
+mod function;
+mod harness;
 mod klee;
 mod replay;
 mod report;
+mod reporting;
 mod run;
 mod show;
 mod source_text;
 mod stored_run;
+mod study;
 mod terminal;
 mod test_input;
 mod verify;
@@ -27,13 +33,18 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 #[derive(Parser)]
 #[command(name = "everypath", version, after_help = EXIT_STATUS_HELP)]
 enum Verb {
-    Run(Box<run::Arguments>),
+    Run(Box<function::Arguments>),
+    Check(check::Arguments),
+    Harness(harness::Arguments),
     Verify(Box<verify::Arguments>),
     Equiv(Box<equiv::Arguments>),
     Extract(Box<extract::Arguments>),
     Deepest(Box<deepest::Arguments>),
     Show(show::Arguments),
+    Report(reporting::Arguments),
     Replay(replay::Arguments),
+    Export(export::Arguments),
+    Study(study::Arguments),
     /// Compile as clang does, into files that carry their bitcode
     Cc,
     /// Take KLEE's flags, and write KLEE's folder
@@ -78,7 +89,12 @@ fn main() {
     }
     let outcome = match Verb::parse() {
         Verb::Klee => Ok(klee::klee(&[])),
-        Verb::Run(arguments) => run::run(&arguments),
+        Verb::Run(arguments) => function::run(&arguments),
+        Verb::Check(arguments) => check::check(&arguments),
+        Verb::Harness(arguments) => harness::harness(&arguments),
+        Verb::Report(arguments) => reporting::report(&arguments),
+        Verb::Export(arguments) => export::export(&arguments),
+        Verb::Study(arguments) => study::study(&arguments),
         Verb::Verify(arguments) => verify::verify(&arguments),
         Verb::Equiv(arguments) => equiv::equiv(&arguments),
         Verb::Extract(arguments) => extract::extract(&arguments),

@@ -50,6 +50,7 @@ pub fn summarise(run: &Run, totals: Totals, recorded: Recorded, assumes: Vec<Str
             excluded: progress.paths.excluded,
         },
         bugs: recorded.bugs,
+        suppressed: Vec::new(),
         cuts,
         most_constrained: recorded.most_constrained,
         tests: recorded.tests,

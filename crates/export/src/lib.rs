@@ -1,0 +1,1 @@
+//! Regression tests that need no everypath.

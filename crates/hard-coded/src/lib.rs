@@ -1,0 +1,1 @@
+//! Makes the hard-coded data of a C program symbolic.

@@ -1,0 +1,1 @@
+//! Trains language models, and asks them.
