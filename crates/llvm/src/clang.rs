@@ -31,7 +31,7 @@ pub struct CompileOptions {
 }
 
 impl CompileOptions {
-    pub(crate) fn flags(&self, own_headers: &Path) -> Vec<OsString> {
+    pub fn flags(&self, own_headers: &Path) -> Vec<OsString> {
         let level = format!("-O{}", self.optimization.as_deref().unwrap_or("0"));
         let mut flags: Vec<OsString> = vec!["-g".into(), level.into()];
         // Harnesses call `klee_*` with no header, and older programs rely on what compilers once let pass.
