@@ -1,0 +1,296 @@
+//! A function's control-flow graph and data-flow graph, from the code that the engine runs.
+
+use std::collections::{BTreeSet, HashMap};
+
+use everypath_arith::{BinaryOp, CompareOp, FloatOp, FloatRelation};
+use everypath_ir::{Body, CodeIndex, Constant, FunctionId, Op, Operand, Origin, Program, Symbol, VariableId};
+
+const DEEPEST_EXPRESSION: u32 = 8;
+const UNKNOWN: &str = "_";
+
+pub struct Flow<'a> {
+    program: &'a Program,
+    function: FunctionId,
+    body: &'a Body,
+    /// The slots that each op writes.
+    results: Vec<Vec<usize>>,
+    /// The ops that write each slot, in order.
+    writers: HashMap<usize, Vec<CodeIndex>>,
+}
+
+impl<'a> Flow<'a> {
+    pub fn of(program: &'a Program, name: &str) -> Option<Self> {
+        let is_it =
+            |function: &everypath_ir::Function| function.origin == Origin::User && function.name == name;
+        let function = FunctionId(program.functions.iter().position(is_it)? as u32);
+        let body = program.function(function).body.as_ref()?;
+        let slots_of = |&op: &Op| {
+            if let Op::Call { site } = op {
+                return body.calls[site as usize].results.iter().map(|(slot, _)| slot.0 as usize).collect();
+            }
+            let mut slots = Vec::new();
+            Body { code: vec![op], ..Body::default() }.visit_results(0, |slot| slots.push(slot.0 as usize));
+            slots
+        };
+        let results: Vec<Vec<usize>> = body.code.iter().map(slots_of).collect();
+        let mut writers = HashMap::<_, Vec<_>>::new();
+        for (index, slots) in (0..).zip(&results) {
+            slots.iter().for_each(|&slot| writers.entry(slot).or_default().push(index));
+        }
+        Some(Self { program, function, body, results, writers })
+    }
+
+    /// Numbered nodes, each a decision, a call of the user's code or an end: `0 i<n?1:2; 1 f() 0; 2 return`.
+    pub fn control(&self) -> String {
+        let mut nodes = vec![self.next_node(0)];
+        let mut texts = Vec::new();
+        while let Some(&index) = nodes.get(texts.len()) {
+            let mut number = |target: CodeIndex| {
+                let node = self.next_node(target);
+                nodes.iter().position(|&known| known == node).unwrap_or_else(|| {
+                    nodes.push(node);
+                    nodes.len() - 1
+                })
+            };
+            let text = match self.body.code[index as usize] {
+                Op::Branch { condition, then, otherwise } => {
+                    format!("{}?{}:{}", self.text(index, condition, 0), number(then), number(otherwise))
+                }
+                Op::BranchIf { op, left, right, then, otherwise, .. } => {
+                    let condition = self.infix(index, left, comparison(op), right, 0);
+                    format!("{condition}?{}:{}", number(then), number(otherwise))
+                }
+                Op::Switch { value, .. } => {
+                    let targets: BTreeSet<_> = self.body.successors(index).into_iter().map(number).collect();
+                    let targets: Vec<_> = targets.iter().map(usize::to_string).collect();
+                    format!("switch {}?{}", self.text(index, value, 0), targets.join(":"))
+                }
+                Op::Call { .. } => {
+                    format!("{}() {}", self.user_callee(index).unwrap_or(UNKNOWN), number(index + 1))
+                }
+                Op::Return { .. } => "return".into(),
+                Op::Unreachable | Op::Unsupported { .. } => "stop".into(),
+                _ => "forever".into(),
+            };
+            texts.push(format!("{} {text}", texts.len()));
+        }
+        texts.join("; ")
+    }
+
+    fn next_node(&self, mut index: CodeIndex) -> CodeIndex {
+        for _ in 0..self.body.code.len() {
+            match self.body.successors(index)[..] {
+                [next] if self.user_callee(index).is_none() => index = next,
+                [_, past] if self.read_names(index).iter().any(|name| is_added(name)) => index = past,
+                _ => break,
+            }
+        }
+        index
+    }
+
+    fn read_names(&self, index: CodeIndex) -> BTreeSet<String> {
+        let mut names = BTreeSet::new();
+        self.program.visit_reads(self.function, index, |read, _| self.sources(index, read, 0, &mut names));
+        names
+    }
+
+    fn user_callee(&self, index: CodeIndex) -> Option<&'a str> {
+        let Op::Call { site } = self.body.code[index as usize] else { return None };
+        let callee = self.program.function(self.program.function_in(self.body.calls[site as usize].callee)?);
+        (callee.origin == Origin::User && callee.body.is_some()).then_some(&callee.name)
+    }
+
+    /// For each variable, call and result, the variables that flow into it: `key<-a,i; if<-j,key`.
+    pub fn data(&self) -> String {
+        let mut edges: Vec<(String, BTreeSet<String>)> = Vec::new();
+        for (index, op) in (0..).zip(&self.body.code) {
+            let mut sources = BTreeSet::new();
+            let assigned = self.results[index as usize].iter().find_map(|&slot| self.variable(slot));
+            let target = match *op {
+                Op::Store { address: to, value: from, .. }
+                | Op::CopyBytes { destination: to, source: from, .. }
+                | Op::MoveBytes { destination: to, source: from, .. } => {
+                    self.sources(index, from, 0, &mut sources);
+                    Some(self.object(index, to))
+                }
+                Op::Branch { .. } | Op::BranchIf { .. } | Op::Switch { .. } => Some("if".into()),
+                Op::Return { .. } => Some("return".into()),
+                _ => assigned
+                    .map(Into::into)
+                    .or_else(|| self.user_callee(index).map(|name| format!("{name}()"))),
+            };
+            let Some(target) = target else { continue };
+            if !matches!(op, Op::Store { .. } | Op::CopyBytes { .. } | Op::MoveBytes { .. }) {
+                sources = self.read_names(index);
+                sources.retain(|source| *source != target || !source.ends_with(')'));
+            }
+            if is_added(&target) || sources.iter().any(|source| is_added(source)) {
+                continue;
+            }
+            match edges.iter_mut().find(|(known, _)| *known == target) {
+                Some((_, known)) => known.extend(sources),
+                None => edges.push((target, sources)),
+            }
+        }
+        let edges = edges.into_iter().filter(|(_, sources)| !sources.is_empty());
+        let edges = edges.map(|(target, sources)| format!("{target}<-{}", Vec::from_iter(sources).join(",")));
+        edges.collect::<Vec<_>>().join("; ")
+    }
+
+    fn sources(&self, index: CodeIndex, operand: Operand, depth: u32, found: &mut BTreeSet<String>) {
+        match self.meaning(index, operand) {
+            Meaning::Named(name) => drop(found.insert(name)),
+            Meaning::Computed(writer) if depth < DEEPEST_EXPRESSION => {
+                self.program.visit_reads(self.function, writer, |read, _| {
+                    self.sources(writer, read, depth + 1, found)
+                })
+            }
+            _ => {}
+        }
+    }
+
+    /// The variable through which an address is reached.
+    fn object(&self, mut index: CodeIndex, mut address: Operand) -> String {
+        loop {
+            match self.meaning(index, address) {
+                Meaning::Named(name) => return name,
+                Meaning::Computed(writer) => match self.body.code[writer as usize] {
+                    Op::Offset { base: inner, .. }
+                    | Op::Load { address: inner, .. }
+                    | Op::Copy { from: inner, .. } => (index, address) = (writer, inner),
+                    _ => return UNKNOWN.into(),
+                },
+                Meaning::Literal(_) => return UNKNOWN.into(),
+            }
+        }
+    }
+
+    fn text(&self, index: CodeIndex, operand: Operand, depth: u32) -> String {
+        let at = match self.meaning(index, operand) {
+            Meaning::Named(text) | Meaning::Literal(text) => return text,
+            Meaning::Computed(_) if depth >= DEEPEST_EXPRESSION => return UNKNOWN.into(),
+            Meaning::Computed(writer) => writer,
+        };
+        let inner = |operand| self.text(at, operand, depth + 1);
+        let nested = |left, operator, right| {
+            let text = self.infix(at, left, operator, right, depth);
+            if depth > 1 { format!("({text})") } else { text }
+        };
+        match self.body.code[at as usize] {
+            Op::Copy { from, .. } | Op::Resize { from, .. } | Op::SignExtend { from, .. } => {
+                self.text(at, from, depth)
+            }
+            Op::Binary { op, left, right, .. } => nested(left, arithmetic(op), right),
+            Op::Exact { op, left, right, .. } => nested(left, arithmetic(op.operation()), right),
+            Op::Compare { op, left, right, .. } => nested(left, comparison(op), right),
+            Op::Float { op, operands: [left, right, _], .. } => match float_operator(op) {
+                Some(operator) => nested(left, operator, right),
+                None if op.arity() == 1 && op != FloatOp::SquareRoot => inner(left),
+                None => UNKNOWN.into(),
+            },
+            Op::Offset { base, index, .. } => {
+                format!("{}[{}]", inner(base), self.text(at, index, depth.max(1)))
+            }
+            Op::Load { address, offset: 0, .. } => self.text(at, address, depth),
+            Op::Load { address, offset, .. } => format!("{}@{offset}", inner(address)),
+            Op::Call { site } => inner(self.body.calls[site as usize].callee),
+            _ => UNKNOWN.into(),
+        }
+    }
+
+    fn infix(&self, index: CodeIndex, left: Operand, operator: &str, right: Operand, depth: u32) -> String {
+        format!("{}{operator}{}", self.text(index, left, depth + 1), self.text(index, right, depth + 1))
+    }
+
+    /// A temporary holds what the nearest earlier op wrote to it.
+    fn meaning(&self, index: CodeIndex, operand: Operand) -> Meaning {
+        let unknown = || Meaning::Literal(UNKNOWN.into());
+        if operand.is_constant() {
+            return match self.program.constants[operand.index()] {
+                Constant::Integer(bits) => Meaning::Literal(match u32::try_from(bits) {
+                    Ok(narrow) => (narrow as i32).to_string(),
+                    Err(_) => (bits as i64).to_string(),
+                }),
+                Constant::Address(Symbol::Function(id), _) => {
+                    Meaning::Named(format!("{}()", self.program.function(id).name))
+                }
+                Constant::Address(Symbol::Global(id), _) => {
+                    let name = self.program.globals[id.0 as usize].variable.map(|id| self.name(id));
+                    name.filter(|name| !name.is_empty())
+                        .map_or_else(unknown, |name| Meaning::Named(name.into()))
+                }
+                _ => unknown(),
+            };
+        }
+        if let Some(name) = self.variable(operand.index()) {
+            return Meaning::Named(name.into());
+        }
+        let writers = self.writers.get(&operand.index()).map_or(&[][..], Vec::as_slice);
+        match writers[..writers.partition_point(|&writer| writer < index)].last() {
+            Some(&writer) => match self.body.code[writer as usize] {
+                Op::Allocate { variable: Some(id), .. } => Meaning::Named(self.name(id).into()),
+                _ => Meaning::Computed(writer),
+            },
+            None => unknown(),
+        }
+    }
+
+    fn variable(&self, slot: usize) -> Option<&'a str> {
+        Some(self.name((*self.body.slot_variables.get(slot)?)?))
+    }
+
+    fn name(&self, id: VariableId) -> &'a str {
+        match self.program.variables[id.0 as usize].name.as_str() {
+            "number_" | "kept_" | "text_" => "input",
+            name => name,
+        }
+    }
+}
+
+/// The counters in the macros of `collect`.
+fn is_added(variable: &str) -> bool {
+    matches!(variable, "at_" | "made_")
+}
+
+enum Meaning {
+    Named(String),
+    Literal(String),
+    Computed(CodeIndex),
+}
+
+fn comparison(op: CompareOp) -> &'static str {
+    match op {
+        CompareOp::Equal => "==",
+        CompareOp::NotEqual => "!=",
+        CompareOp::UnsignedLess | CompareOp::SignedLess => "<",
+        CompareOp::UnsignedLessOrEqual | CompareOp::SignedLessOrEqual => "<=",
+    }
+}
+
+fn arithmetic(op: BinaryOp) -> &'static str {
+    match op {
+        BinaryOp::Add => "+",
+        BinaryOp::Subtract => "-",
+        BinaryOp::Multiply => "*",
+        BinaryOp::UnsignedDivide | BinaryOp::SignedDivide => "/",
+        BinaryOp::UnsignedRemainder | BinaryOp::SignedRemainder => "%",
+        BinaryOp::And => "&",
+        BinaryOp::Or => "|",
+        BinaryOp::Xor => "^",
+        BinaryOp::ShiftLeft => "<<",
+        BinaryOp::LogicalShiftRight | BinaryOp::ArithmeticShiftRight => ">>",
+    }
+}
+
+fn float_operator(op: FloatOp) -> Option<&'static str> {
+    Some(match op {
+        FloatOp::Add => "+",
+        FloatOp::Subtract => "-",
+        FloatOp::Multiply => "*",
+        FloatOp::Divide => "/",
+        FloatOp::Compare(FloatRelation(outcomes)) => {
+            *["", "==", ">", ">=", "<", "<=", "!="].get(usize::from(outcomes & !FloatRelation::UNORDERED))?
+        }
+        _ => return None,
+    })
+}
