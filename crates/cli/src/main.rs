@@ -5,17 +5,20 @@ mod cc_flags;
 mod cc_linking;
 mod check;
 mod deepest;
+mod doctor;
 mod equiv;
 mod export;
 mod extract;
 mod flags;
 mod function;
 mod harness;
+mod help;
 mod klee;
 mod replay;
 mod report;
 mod reporting;
 mod run;
+mod sdk;
 mod show;
 mod source_text;
 mod stored_run;
@@ -24,7 +27,10 @@ mod terminal;
 mod test_input;
 mod verify;
 
-use clap::Parser;
+use std::ffi::OsString;
+
+use anyhow::Result;
+use clap::{FromArgMatches, Parser};
 
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
@@ -49,17 +55,22 @@ enum Verb {
     Cc,
     /// Take KLEE's flags, and write KLEE's folder
     Klee,
-    #[command(name = replay::launcher::VERB, hide = true)]
-    Launcher,
+    /// Try each tool that everypath needs, and say how to mend those that fail
+    ///
+    /// Exit status: 0 everything required works, 1 something required does not.
+    Doctor,
+    Sdk(sdk::Arguments),
+    Completions(help::completions::Arguments),
+    Man(help::manual_pages::Arguments),
 }
 
 const EXIT_STATUS_HELP: &str = "Exit status: 0 no bug found, 1 bugs found, 2 bad usage or input, \
-    3 no bug found and no path reached its end, 4 a fault in everypath itself.";
+    3 no bug found, but no path reached its end or a --require is not met, 4 a fault in everypath itself.";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Status {
     Clean = 0,
-    /// Bugs, or for `replay` tests that did not end as predicted.
+    /// Bugs. For `replay`, tests that did not end as predicted, and for `doctor`, a lacking tool.
     Found = 1,
     BadInput = 2,
     Undecided = 3,
@@ -67,10 +78,10 @@ enum Status {
 }
 
 fn main() {
-    // The compiler's flags are clang's to parse, `--help` among them.
     let mut words = std::env::args_os();
     let name = std::path::PathBuf::from(words.next().unwrap_or_default());
-    if name.ends_with("everypath-cc") || words.next().is_some_and(|verb| verb == "cc") {
+    let words: Vec<OsString> = words.collect();
+    if name.ends_with("everypath-cc") {
         cc::compile(words);
     }
     // Exiting in the hook keeps the other workers from waiting for the one that died.
@@ -82,12 +93,38 @@ fn main() {
         }
         exit(Status::Fault);
     }));
-    // KLEE's flags have a syntax of their own.
-    let is_named_klee = name.ends_with("klee");
-    if is_named_klee || std::env::args_os().nth(1).is_some_and(|verb| verb == "klee") {
-        exit(klee::klee(&std::env::args_os().skip(if is_named_klee { 1 } else { 2 }).collect::<Vec<_>>()));
-    }
-    let outcome = match Verb::parse() {
+    // The compiler's flags are clang's to parse, and KLEE's have a syntax of their own.
+    let outcome = match &words[..] {
+        _ if name.ends_with("klee") => Ok(klee::klee(&words)),
+        [verb, flag] if verb == "cc" && is_help(flag) => Ok(help::print_help("cc")),
+        [verb, flags @ ..] if verb == "cc" => cc::compile(flags.to_vec()),
+        [verb, flag] if verb == "klee" && is_help(flag) => {
+            let status = klee::klee(&["--help".into()]);
+            terminal::print(&format!("\n{}", help::examples_text("klee")));
+            Ok(status)
+        }
+        [verb, flags @ ..] if verb == "klee" => Ok(klee::klee(flags)),
+        // Completions would offer it if clap knew it, even as a hidden verb.
+        [verb] if verb == replay::launcher::VERB => {
+            replay::launcher::serve().map(|()| Status::Clean).map_err(Into::into)
+        }
+        _ => {
+            let verb = Verb::from_arg_matches_mut(&mut help::command().get_matches());
+            carry_out(verb.unwrap_or_else(|error| error.exit()))
+        }
+    };
+    exit(outcome.unwrap_or_else(|error| {
+        terminal::error(format!("{error:#}").trim_end());
+        Status::BadInput
+    }))
+}
+
+fn is_help(flag: &OsString) -> bool {
+    flag == "--help" || flag == "-h"
+}
+
+fn carry_out(verb: Verb) -> Result<Status> {
+    match verb {
         Verb::Klee => Ok(klee::klee(&[])),
         Verb::Run(arguments) => function::run(&arguments),
         Verb::Check(arguments) => check::check(&arguments),
@@ -100,14 +137,13 @@ fn main() {
         Verb::Extract(arguments) => extract::extract(&arguments),
         Verb::Deepest(arguments) => deepest::deepest(&arguments),
         Verb::Cc => cc::compile([]),
-        Verb::Launcher => replay::launcher::serve().map(|()| Status::Clean).map_err(Into::into),
         Verb::Show(arguments) => show::show(&arguments),
         Verb::Replay(arguments) => replay::replay(&arguments),
-    };
-    exit(outcome.unwrap_or_else(|error| {
-        terminal::error(format!("{error:#}").trim_end());
-        Status::BadInput
-    }))
+        Verb::Doctor => doctor::doctor(),
+        Verb::Sdk(arguments) => sdk::sdk(&arguments),
+        Verb::Completions(arguments) => Ok(help::completions::completions(&arguments)),
+        Verb::Man(arguments) => help::manual_pages::write(&arguments),
+    }
 }
 
 /// Leaves at once. The exit handlers of libLLVM take longer than a small run does.

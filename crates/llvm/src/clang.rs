@@ -80,7 +80,9 @@ pub fn identity(clang: &Path) -> impl Hash + use<> {
 fn version(clang: &Path) -> Option<u32> {
     let note = cache::path("clang-version", identity(clang));
     let text = fs::read_to_string(&note).ok().or_else(|| {
-        let output = Command::new(clang).arg("-dumpversion").output().ok()?;
+        let output = Command::new(clang).arg("-dumpversion").output().ok();
+        // A failure is not kept, since its cause may be mended with no change to the compiler's own file.
+        let output = output.filter(|output| output.status.success())?;
         // Without the note, the next run just asks again.
         cache::publish(&note, |draft| fs::write(draft, &output.stdout)).ok();
         String::from_utf8(output.stdout).ok()
