@@ -33,7 +33,7 @@ test_a_bare_machine_is_told_what_to_install() {
 
 test_optional_tools_that_fail_leave_it_ready() {
   fake_tool bwrap 'case $1 in --version) echo bubblewrap 0.8.0 ;; *) echo "bwrap: no permission" >&2; exit 1 ;; esac'
-  fake_tool python3 'echo "ModuleNotFoundError: ensurepip" >&2; exit 1'
+  for python in python3 python3.{11..14}; do fake_tool "$python" 'echo "ModuleNotFoundError: ensurepip" >&2; exit 1'; done
   fake_tool cvc5 'printf "\033[31munsat\n"'
   exits 0 "$EVERYPATH" doctor
   finds lacking bubblewrap python3 cvc5

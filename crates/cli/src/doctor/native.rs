@@ -23,6 +23,9 @@ const SANITIZERS: [(&str, &str, &str); 2] = [
     ),
 ];
 
+/// A study falls back on these.
+const OTHER_PYTHONS: [&str; 4] = ["python3.14", "python3.13", "python3.12", "python3.11"];
+
 pub fn linker(bench: &Workbench, clang: &Clang) -> Finding {
     let mend = "install a linker and the C library (on Debian and Ubuntu, `apt install binutils libc6-dev gcc`), \
         and set TMPDIR to a folder in which programs may run";
@@ -79,11 +82,16 @@ pub fn sandbox(bench: &Workbench) -> Finding {
 
 pub fn python(bench: &Workbench) -> Finding {
     const TRIAL: &str = "import sys, platform\n\
-        if sys.version_info < (3, 10): sys.exit('its version is ' + platform.python_version())\n\
+        if sys.version_info < (3, 11): sys.exit('its version is ' + platform.python_version())\n\
         import ensurepip, venv\n\
         print(platform.python_version())";
-    let mend = "install Python 3.10 or newer with venv (on Debian and Ubuntu, `apt install python3-venv`)";
+    let mend = "install Python 3.11 or newer with venv (on Debian and Ubuntu, `apt install python3-venv`)";
     // Isolated, so that it imports nothing from the current folder.
-    let version = bench.output_of("python3", &["-I", "-c", TRIAL]).map_err(|what| Fault::new(what, mend))?;
-    Ok(format!("version {} has venv and pip", version.trim()))
+    let attempt = |name: &str| {
+        let version = bench.output_of(name, &["-I", "-c", TRIAL])?;
+        Ok(format!("{name}, version {}, has venv and pip", version.trim()))
+    };
+    attempt("python3").or_else(|what: String| {
+        OTHER_PYTHONS.iter().find_map(|name| attempt(name).ok()).ok_or(Fault::new(what, mend))
+    })
 }
