@@ -79,6 +79,10 @@ pub enum Error {
 impl Program {
     pub fn read(file: &Path, options: &CompileOptions) -> Result<Self, Error> {
         let text = std::fs::read(file).map_err(|cause| Error::Unreadable { path: file.into(), cause })?;
+        // A fragment that does not compile by itself is better described so.
+        if !text.windows(4).any(|word| word == b"main") {
+            return Err(Error::NoMain);
+        }
         let declarations = syntax::parse(file, options)?;
         let main = calls::function(&declarations, "main").ok_or(Error::NoMain)?;
         let found = find::find(&text, &declarations, main);
