@@ -62,7 +62,7 @@ int main(void) {
   return word[5] + counter - 6;
 }
 END
-  says 'word   line 12: 5 elements'
+  says 'word    line 12: 5 elements'
   never_says counter
   explores 1
   summary_has complete '[bug["kind"] for bug in bugs] == ["abort"]'
@@ -147,7 +147,7 @@ collection = json.load(open("everypath-study/collection.json"))
 names = {"programs": {program["file"]: program for program in collection["programs"]}}
 names["reasons"] = {file["file"]: file["reason"] for file in collection["left_out"]}
 for claim in sys.argv[1:]:
-    assert eval(claim, dict(names)), (claim, names)
+    assert eval(f"({claim})", dict(names)), (claim, names)
 END
 }
 
