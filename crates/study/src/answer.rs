@@ -2,11 +2,13 @@
 
 use std::collections::BTreeMap;
 
+use serde::Serialize;
+
 /// Later lines are not read.
 const LONGEST_ANSWER: usize = 64 << 10;
 const MOST_INPUTS: usize = 32;
 
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
 pub struct Answer {
     pub files: Option<u64>,
     pub constraints: Option<u64>,

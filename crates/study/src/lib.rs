@@ -13,6 +13,7 @@ mod scalars;
 mod score;
 mod source;
 mod split;
+mod tables;
 mod tokens;
 mod views;
 
@@ -25,4 +26,5 @@ pub use reference::Reference;
 pub use score::{Score, Verdict};
 pub use source::Source;
 pub use split::Split;
+pub use tables::{Contender, ContenderKind, Entry, Tables};
 pub use views::View;

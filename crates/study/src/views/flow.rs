@@ -2,10 +2,13 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use everypath_arith::{BinaryOp, CompareOp, FloatOp, FloatRelation};
-use everypath_ir::{Body, CodeIndex, Constant, FunctionId, Op, Operand, Origin, Program, Symbol, VariableId};
+use everypath_arith::{BinaryOp, CompareOp, FloatFormat, FloatOp, FloatRelation};
+use everypath_ir::{
+    Body, CodeIndex, Constant, Function, FunctionId, Op, Operand, Origin, Program, Symbol, VariableId,
+};
 
 const DEEPEST_EXPRESSION: u32 = 8;
+const INPUT: &str = "input";
 const UNKNOWN: &str = "_";
 
 pub struct Flow<'a> {
@@ -20,8 +23,7 @@ pub struct Flow<'a> {
 
 impl<'a> Flow<'a> {
     pub fn of(program: &'a Program, name: &str) -> Option<Self> {
-        let is_it =
-            |function: &everypath_ir::Function| function.origin == Origin::User && function.name == name;
+        let is_it = |function: &Function| function.origin == Origin::User && function.name == name;
         let function = FunctionId(program.functions.iter().position(is_it)? as u32);
         let body = program.function(function).body.as_ref()?;
         let slots_of = |&op: &Op| {
@@ -40,52 +42,77 @@ impl<'a> Flow<'a> {
         Some(Self { program, function, body, results, writers })
     }
 
-    /// Numbered nodes, each a decision, a call of the user's code or an end: `0 i<n?1:2; 1 f() 0; 2 return`.
+    /// Numbered blocks, each with what it sets and calls, and where it goes: `0 i<n?1:2; 1 i= f() 0; 2 return`.
     pub fn control(&self) -> String {
-        let mut nodes = vec![self.next_node(0)];
-        let mut texts = Vec::new();
-        while let Some(&index) = nodes.get(texts.len()) {
+        let mut arrivals = vec![0; self.body.code.len()];
+        for index in 0..self.body.code.len() as CodeIndex {
+            self.successors(index).into_iter().for_each(|next| arrivals[next as usize] += 1);
+        }
+        let (mut blocks, mut texts) = (vec![self.next_event(0)], Vec::new());
+        while let Some(mut index) = blocks.get(texts.len()).copied() {
             let mut number = |target: CodeIndex| {
-                let node = self.next_node(target);
-                nodes.iter().position(|&known| known == node).unwrap_or_else(|| {
-                    nodes.push(node);
-                    nodes.len() - 1
+                let block = self.next_event(target);
+                blocks.iter().position(|&known| known == block).unwrap_or_else(|| {
+                    blocks.push(block);
+                    blocks.len() - 1
                 })
             };
-            let text = match self.body.code[index as usize] {
-                Op::Branch { condition, then, otherwise } => {
-                    format!("{}?{}:{}", self.text(index, condition, 0), number(then), number(otherwise))
+            let mut words = vec![texts.len().to_string()];
+            let end = loop {
+                words.extend(self.effect(index).filter(|effect| !words.contains(effect)));
+                match self.successors(index)[..] {
+                    [next] if arrivals[next as usize] == 1 && next != 0 => index = next,
+                    [next] => break number(next).to_string(),
+                    _ => break self.ending(index, number),
                 }
-                Op::BranchIf { op, left, right, then, otherwise, .. } => {
-                    let condition = self.infix(index, left, comparison(op), right, 0);
-                    format!("{condition}?{}:{}", number(then), number(otherwise))
-                }
-                Op::Switch { value, .. } => {
-                    let targets: BTreeSet<_> = self.body.successors(index).into_iter().map(number).collect();
-                    let targets: Vec<_> = targets.iter().map(usize::to_string).collect();
-                    format!("switch {}?{}", self.text(index, value, 0), targets.join(":"))
-                }
-                Op::Call { .. } => {
-                    format!("{}() {}", self.user_callee(index).unwrap_or(UNKNOWN), number(index + 1))
-                }
-                Op::Return { .. } => "return".into(),
-                Op::Unreachable | Op::Unsupported { .. } => "stop".into(),
-                _ => "forever".into(),
             };
-            texts.push(format!("{} {text}", texts.len()));
+            texts.push(format!("{} {end}", words.join(" ")));
         }
         texts.join("; ")
     }
 
-    fn next_node(&self, mut index: CodeIndex) -> CodeIndex {
+    fn ending(&self, index: CodeIndex, mut number: impl FnMut(CodeIndex) -> usize) -> String {
+        let test = match self.body.code[index as usize] {
+            Op::Branch { condition, .. } => self.text(index, condition, 0),
+            Op::BranchIf { op, left, right, .. } => self.infix(index, left, comparison(op), right, 0),
+            Op::Switch { value, .. } => format!("switch {}", self.text(index, value, 0)),
+            Op::Return { .. } => return "return".into(),
+            _ => return "stop".into(),
+        };
+        let mut targets: Vec<_> =
+            self.successors(index).into_iter().map(|to| number(to).to_string()).collect();
+        targets.dedup();
+        format!("{test}?{}", targets.join(":"))
+    }
+
+    /// The loops in the macros of `collect` are passed over.
+    fn successors(&self, index: CodeIndex) -> Vec<CodeIndex> {
+        match self.body.successors(index)[..] {
+            [_, past] if self.read_names(index).iter().any(|name| is_added(name)) => vec![past],
+            ref all => all.into(),
+        }
+    }
+
+    fn next_event(&self, mut index: CodeIndex) -> CodeIndex {
         for _ in 0..self.body.code.len() {
-            match self.body.successors(index)[..] {
-                [next] if self.user_callee(index).is_none() => index = next,
-                [_, past] if self.read_names(index).iter().any(|name| is_added(name)) => index = past,
+            match self.successors(index)[..] {
+                [next] if self.effect(index).is_none() => index = next,
                 _ => break,
             }
         }
         index
+    }
+
+    fn effect(&self, index: CodeIndex) -> Option<String> {
+        let variable = match self.body.code[index as usize] {
+            Op::Call { .. } => {
+                let callee = self.callee(index).map_or(UNKNOWN, |callee| &callee.name);
+                return (!callee.starts_with("klee_")).then(|| format!("{callee}()"));
+            }
+            Op::Store { address, .. } => self.object(index, address),
+            _ => self.results[index as usize].iter().find_map(|&slot| self.variable(slot))?.into(),
+        };
+        (!is_added(&variable) && variable != INPUT).then(|| format!("{variable}="))
     }
 
     fn read_names(&self, index: CodeIndex) -> BTreeSet<String> {
@@ -94,9 +121,13 @@ impl<'a> Flow<'a> {
         names
     }
 
-    fn user_callee(&self, index: CodeIndex) -> Option<&'a str> {
+    fn callee(&self, index: CodeIndex) -> Option<&'a Function> {
         let Op::Call { site } = self.body.code[index as usize] else { return None };
-        let callee = self.program.function(self.program.function_in(self.body.calls[site as usize].callee)?);
+        Some(self.program.function(self.program.function_in(self.body.calls[site as usize].callee)?))
+    }
+
+    fn user_callee(&self, index: CodeIndex) -> Option<&'a str> {
+        let callee = self.callee(index)?;
         (callee.origin == Origin::User && callee.body.is_some()).then_some(&callee.name)
     }
 
@@ -183,8 +214,12 @@ impl<'a> Flow<'a> {
             Op::Binary { op, left, right, .. } => nested(left, arithmetic(op), right),
             Op::Exact { op, left, right, .. } => nested(left, arithmetic(op.operation()), right),
             Op::Compare { op, left, right, .. } => nested(left, comparison(op), right),
-            Op::Float { op, operands: [left, right, _], .. } => match float_operator(op) {
-                Some(operator) => nested(left, operator, right),
+            Op::Float { op, format, operands: [left, right, _], .. } => match float_operator(op) {
+                Some(operator) => {
+                    let side = |side| self.float_constant(side, format).unwrap_or_else(|| inner(side));
+                    let text = format!("{}{operator}{}", side(left), side(right));
+                    if depth > 1 { format!("({text})") } else { text }
+                }
                 None if op.arity() == 1 && op != FloatOp::SquareRoot => inner(left),
                 None => UNKNOWN.into(),
             },
@@ -196,6 +231,14 @@ impl<'a> Flow<'a> {
             Op::Call { site } => inner(self.body.calls[site as usize].callee),
             _ => UNKNOWN.into(),
         }
+    }
+
+    fn float_constant(&self, operand: Operand, format: FloatFormat) -> Option<String> {
+        Some(match (operand.is_constant().then(|| &self.program.constants[operand.index()])?, format) {
+            (&Constant::Integer(bits), FloatFormat::Single) => format!("{:?}", f32::from_bits(bits as u32)),
+            (&Constant::Integer(bits), FloatFormat::Double) => format!("{:?}", f64::from_bits(bits)),
+            _ => UNKNOWN.into(),
+        })
     }
 
     fn infix(&self, index: CodeIndex, left: Operand, operator: &str, right: Operand, depth: u32) -> String {
@@ -241,7 +284,7 @@ impl<'a> Flow<'a> {
 
     fn name(&self, id: VariableId) -> &'a str {
         match self.program.variables[id.0 as usize].name.as_str() {
-            "number_" | "kept_" | "text_" => "input",
+            "number_" | "kept_" | "text_" => INPUT,
             name => name,
         }
     }
