@@ -1,1 +1,15 @@
-//! Regression tests that need no everypath.
+//! Regression tests that need no everypath. Nothing here opens a file.
+
+mod c_file;
+mod c_literals;
+mod cover;
+mod edges;
+mod minimize;
+mod shell_script;
+mod suite;
+
+pub use c_file::{CBuild, HEADERS, Start, c_file};
+pub use edges::{Edge, EdgeFinder};
+pub use minimize::{Minimum, minimize};
+pub use shell_script::{shell_script, shell_word};
+pub use suite::{Case, CaseBug, Expected, NamedInput, Suite};

@@ -1,8 +1,150 @@
 //! `everypath export`.
 
-#[derive(clap::Args)]
-pub struct Arguments {}
+mod c_build;
+mod cases;
+mod corpus;
+mod needs;
+mod output;
 
-pub fn export(_: &Arguments) -> anyhow::Result<crate::Status> {
-    anyhow::bail!("`export` is not built")
+use std::os::unix::ffi::OsStrExt;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, bail};
+use clap::ValueEnum;
+use everypath_artifacts::wording::{counted, grouped, printable};
+use everypath_export::{HEADERS, Minimum, Suite, c_file, minimize, shell_script, shell_word};
+
+use self::cases::LeftOut;
+use self::needs::Needs;
+use self::output::Output;
+use crate::stored_run::{StoredRun, checksum};
+use crate::{Status, terminal};
+
+/// Write a run's tests as regression tests that need no everypath
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  everypath export everypath-last --minimize --out tests/generated")]
+pub struct Arguments {
+    /// The folder of a run
+    #[arg(value_name = "DIR", default_value = "everypath-last")]
+    folder: PathBuf,
+    /// What to write [default: corpus for a libFuzzer harness, shell for a command-line program, otherwise c]
+    #[arg(long, value_enum)]
+    format: Option<Format>,
+    /// Keep the fewest tests that have the same line and branch coverage, and every bug
+    #[arg(long)]
+    minimize: bool,
+    /// The folder for the tests
+    #[arg(long, value_name = "DIR", default_value = "everypath-tests")]
+    out: PathBuf,
+    /// Replace files that are there already
+    #[arg(long)]
+    force: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+enum Format {
+    /// A C file to link with the program
+    C,
+    /// A POSIX shell script that takes the program's executable
+    Shell,
+    /// A raw file for each input, for a fuzzer
+    Corpus,
+}
+
+pub fn export(arguments: &Arguments) -> Result<Status> {
+    let run = StoredRun::open(&arguments.folder)?;
+    let (mut suite, mut left_out) = cases::read(&run, arguments.minimize)?;
+    let needs = Needs::of(&run, &suite);
+    let format = arguments.format.unwrap_or_else(|| needs.usual_format());
+    needs.check(format)?;
+    left_out.drop_unfit(&mut suite, format);
+    if suite.cases.is_empty() {
+        let reasons: String = left_out.lines().iter().map(|line| format!(": {line}")).collect();
+        bail!("{} has no test to export{reasons}; see `--tests` and the budgets of `run`", run.folder.display());
+    }
+    let count_before = suite.cases.len() as u64;
+    let minimum = arguments.minimize.then(|| minimize(&mut suite.cases));
+
+    let mut output = Output::new(&arguments.out);
+    let (written, advice) = match format {
+        Format::C => add_c_file(&run, &suite, &needs, &mut output)?,
+        Format::Shell => add_script(&run, &suite, &needs, &mut output),
+        Format::Corpus => corpus::add(&suite, &mut output)?,
+    };
+    output.write(arguments.force)?;
+    warn_of_changed_sources(&run);
+    let mut lines = vec![written];
+    lines.extend(minimum.map(|minimum| {
+        let claim = match minimum {
+            Minimum::Exact => "no fewer have the same coverage and bugs",
+            Minimum::Greedy => "chosen greedily, so none is spare, but fewer might do",
+        };
+        format!("  minimized from {}: {claim}", grouped(count_before))
+    }));
+    lines.extend(remarks(&run, &suite, &left_out, format));
+    terminal::print(&[lines, advice].concat().join("\n"));
+    Ok(Status::Clean)
+}
+
+/// The first line of what `export` prints, and the last ones.
+type Announcement = (String, Vec<String>);
+
+fn add_c_file(run: &StoredRun, suite: &Suite, needs: &Needs, output: &mut Output) -> Result<Announcement> {
+    let name = format!("{}_test.c", stem(run, suite));
+    let (build, command) = c_build::plan(run, needs, &output.path_of(&name))?;
+    HEADERS.iter().for_each(|(header, text)| output.add(header, text.as_bytes().into()));
+    output.add(&name, c_file(suite, &build).into());
+    Ok((exported(suite.cases.len(), "test", &output.path_of(&name)), vec![format!("  run with  {command}")]))
+}
+
+fn add_script(run: &StoredRun, suite: &Suite, needs: &Needs, output: &mut Output) -> Announcement {
+    let name = format!("{}_test.sh", stem(run, suite));
+    output.add(&name, shell_script(suite).into());
+    if needs.reads_clock {
+        terminal::warning("the program reads the clock, which a script cannot set; --format c can");
+    }
+    let path = output.path_of(&name);
+    let command = format!("  run with  sh {} PROGRAM", shell_word(&not_a_flag(&path)));
+    (exported(suite.cases.len(), "test", &path), vec![command])
+}
+
+fn exported(count: usize, noun: &str, path: &Path) -> String {
+    format!("exported {} to {}", counted(count as u64, noun), printable(&path.to_string_lossy()))
+}
+
+fn remarks(run: &StoredRun, suite: &Suite, left_out: &LeftOut, format: Format) -> Vec<String> {
+    let mut lines: Vec<_> = left_out.lines().iter().map(|line| format!("  left out  {line}")).collect();
+    let open = suite.cases.iter().filter(|case| case.bugs.iter().any(|bug| !bug.is_suppressed)).count() as u64;
+    if open > 0 && format != Format::Corpus {
+        lines.push(format!("  bugs      {} will fail for as long as a bug shows", counted(open, "test")));
+    }
+    if !run.summary().is_ok_and(|summary| summary.complete && !summary.tests.capped) {
+        lines.push("  note      the run was incomplete or capped its tests, so some paths have none".into());
+    }
+    lines
+}
+
+fn warn_of_changed_sources(run: &StoredRun) {
+    for source in &run.description.sources {
+        let path = source.path.to_path();
+        if checksum(&run.description.directory.to_path().join(&path)).unwrap_or_default() != source.crc32 {
+            let name = printable(&path.to_string_lossy());
+            terminal::warning(&format!("{name} has changed or moved since the run; the tests expect what it did then"));
+        }
+    }
+}
+
+/// The name of what is tested, fit for a file.
+fn stem(run: &StoredRun, suite: &Suite) -> String {
+    let entry = &run.description.entry;
+    let name = if entry == "main" { String::from_utf8_lossy(&suite.program_name) } else { entry.into() };
+    let is_plain = |character: char| character.is_alphanumeric() || character == '-';
+    name.chars().take(50).map(|character| if is_plain(character) { character } else { '_' }).collect()
+}
+
+fn not_a_flag(path: &Path) -> Vec<u8> {
+    match path.as_os_str().as_bytes() {
+        bytes @ [b'-' | b'@', ..] => [b"./", bytes].concat(),
+        bytes => bytes.into(),
+    }
 }

@@ -14,6 +14,7 @@ use everypath_llvm::{CompileOptions, Request};
 use everypath_outcome::{BugKind, Checks, Setup};
 use everypath_solver::Backend;
 
+use super::acceptance::Acceptance;
 use super::environment::EnvironmentArguments;
 use super::host_memory;
 use crate::flags;
@@ -117,6 +118,8 @@ pub struct Arguments {
     /// Print the source lines that fork the most and cost the most solver time
     #[arg(long, help_heading = "Results")]
     profile: bool,
+    #[command(flatten)]
+    pub acceptance: Acceptance,
 }
 
 #[derive(Clone, Copy, ValueEnum)]

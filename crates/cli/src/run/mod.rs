@@ -1,5 +1,6 @@
 //! `everypath run`.
 
+mod acceptance;
 mod arguments;
 mod audience;
 mod details;
@@ -14,12 +15,14 @@ mod recorder;
 mod seeds;
 mod snapshot;
 mod summary;
+mod suppressing;
 
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::time::Instant;
 
 use anyhow::{Context, Result};
+pub use acceptance::SUPPRESSIONS_FLAG;
 pub use arguments::{Arguments, Extra, Tests};
 pub use audience::Audience;
 use details::Details;
@@ -34,7 +37,9 @@ pub use recorder::Recorder;
 use signal_hook::consts::{SIGINT, SIGTERM, SIGXFSZ};
 
 pub use self::summary::summarise;
+use self::suppressing::Suppressing;
 use crate::Status;
+use crate::check::Suppressions;
 
 /// What stays the same throughout a run.
 pub struct Run {
@@ -58,13 +63,14 @@ pub struct Finished {
 pub fn run(arguments: &Arguments) -> Result<Status> {
     let Finished { run, summary, summary_written, .. } = execute(arguments, arguments)?;
     summary::print(&summary, run.folder.path());
-    summary_written.map(|()| summary::status(&summary))
+    summary_written.map(|()| arguments.acceptance.judge(&summary, summary::status(&summary)))
 }
 
 /// Explores the program, and fills the folder of results.
 pub fn execute(arguments: &Arguments, audience: &dyn Audience) -> Result<Finished> {
     let started = Instant::now();
     let setup = arguments.setup()?;
+    let audience = Suppressing::new(audience, Suppressions::receive(arguments.acceptance.suppressions.as_deref())?);
     let seed_files = seeds::find(&arguments.seed_sources)?;
     let request = arguments.request(&setup);
     let loaded = everypath_llvm::load(&request)?;
@@ -75,11 +81,12 @@ pub fn execute(arguments: &Arguments, audience: &dyn Audience) -> Result<Finishe
     let folder = audience.claim_folder()?;
     let (run, summary_file) =
         prepared.start(&loaded.entry, loaded.program, &loaded.bitcode, settings, folder, started)?;
-    let recorder = arguments.recorder(run, audience, arguments.tests)?;
+    let recorder = arguments.recorder(run, &audience, arguments.tests)?;
     let mut totals = everypath_explore::explore(&run.program, &run.setup, &run.settings, &recorder);
     let block_counts = std::mem::take(&mut totals.block_counts);
     let recorded = recorder.finish(&block_counts);
-    let summary = summarise(run, totals, recorded, loaded.assumes);
+    let mut summary = summarise(run, totals, recorded, loaded.assumes);
+    audience.apply(&run.program, &mut summary);
     let summary_written =
         summary_file.write(&summary).with_context(|| run.folder.cannot_write(file_names::SUMMARY));
     Ok(Finished { run, summary, block_counts, summary_written })

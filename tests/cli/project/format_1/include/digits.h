@@ -1,0 +1,2 @@
+int digit(char character);
+int share(int count);
