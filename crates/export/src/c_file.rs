@@ -47,7 +47,9 @@ impl CBuild {
         let mut words: Vec<_> = self.words.iter().map(|word| shell_word(word)).collect();
         words.extend(self.lacks_objects.then(|| "$OBJECTS".into()));
         words.extend(matches!(self.start, Start::Function { .. }).then(|| "-Wl,--wrap=main".into()));
-        words.extend(self.allocations_may_fail.then(|| "-Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc".into()));
+        words.extend(
+            self.allocations_may_fail.then(|| "-Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc".into()),
+        );
         let executable = shell_word(&self.executable);
         format!("{} -lm -o {executable} && {executable}", words.join(" "))
     }
@@ -110,19 +112,24 @@ fn case(suite: &Suite, case: &Case) -> String {
         ("variables", list("STRINGS", strings(&case.variables), ", ")),
         ("files", files(&case.files)),
         ("standard_input", case.stdin.as_ref().map(|stdin| bytes(stdin, 12))),
-        ("failing_allocations", list("CALLS", case.failing_allocations.iter().map(u32::to_string).collect(), ", ")),
+        (
+            "failing_allocations",
+            list("CALLS", case.failing_allocations.iter().map(u32::to_string).collect(), ", "),
+        ),
         ("status", Some(status)),
         ("output", output.map(|output| bytes(output, 12))),
         ("bug", case.bug_text().map(|text| string(text.as_bytes()))),
         ("shown_by", case.sanitizer().map(|name| format!("{}_SANITIZER", name.to_uppercase()))),
         ("is_known", (!case.bugs.is_empty() && case.has_only_known_bugs()).then(|| "1".into())),
     ];
-    let lines = fields.into_iter().filter_map(|(name, value)| Some(format!("        .{name} = {},\n", value?)));
+    let lines =
+        fields.into_iter().filter_map(|(name, value)| Some(format!("        .{name} = {},\n", value?)));
     format!("    {{\n{}    }},\n", lines.collect::<String>())
 }
 
 fn files(files: &[GivenFile]) -> Option<String> {
-    let file = |file: &GivenFile| format!("{{{}, 0{:o}, {}}}", string(&file.path), file.mode, bytes(&file.data, 16));
+    let file =
+        |file: &GivenFile| format!("{{{}, 0{:o}, {}}}", string(&file.path), file.mode, bytes(&file.data, 16));
     list("FILES", files.iter().map(file).collect(), ",\n            ")
 }
 
@@ -133,7 +140,8 @@ fn list(name: &str, items: Vec<String>, separator: &str) -> Option<String> {
 /// The label keeps the function's name apart from those of this file and of its headers.
 fn main_that_calls(function: &str, returns: bool) -> String {
     let call = "entry_function(count, arguments, variables);";
-    let (result, body) = if returns { ("int", format!("return {call}")) } else { ("void", format!("{call}\n    return 0;")) };
+    let (result, body) =
+        if returns { ("int", format!("return {call}")) } else { ("void", format!("{call}\n    return 0;")) };
     format!(
         "{result} entry_function(int, char **, char **) __asm__({});\n\n\
          int __wrap_main(int count, char **arguments, char **variables) {{\n    {body}\n}}\n",
@@ -145,7 +153,11 @@ fn main_that_calls(function: &str, returns: bool) -> String {
 fn harness_calls() -> [&'static str; 3] {
     let calls = from(REPLAY_LIBRARY, "REPLACEABLE void klee_make_symbolic");
     let for_cbmc = from(calls, "/* The calls from here to");
-    ["/* The calls that a harness makes. */", &calls[..calls.len() - for_cbmc.len()], from(for_cbmc, "/* These only steer")]
+    [
+        "/* The calls that a harness makes. */",
+        &calls[..calls.len() - for_cbmc.len()],
+        from(for_cbmc, "/* These only steer"),
+    ]
 }
 
 fn from(text: &'static str, marker: &str) -> &'static str {

@@ -63,7 +63,10 @@ fn numbers(input: &NamedInput, indent: usize) -> Option<String> {
 pub fn in_comment(text: &str) -> String {
     let mut safe = String::new();
     for character in text.chars() {
-        if matches!((safe.chars().next_back(), character), (Some('*'), '/') | (Some('/'), '*') | (Some('?'), '?')) {
+        if matches!(
+            (safe.chars().next_back(), character),
+            (Some('*'), '/') | (Some('/'), '*') | (Some('?'), '?')
+        ) {
             safe.push('\\');
         }
         match character {

@@ -62,7 +62,8 @@ impl Choice<'_> {
 
     fn finish_greedily(mut self) -> Vec<usize> {
         // Gains only fall, so one that is still true is the largest.
-        let mut gains: BinaryHeap<_> = (0..self.sets.len()).map(|set| (self.gain(set), Reverse(set))).collect();
+        let mut gains: BinaryHeap<_> =
+            (0..self.sets.len()).map(|set| (self.gain(set), Reverse(set))).collect();
         while let Some((gain @ 1.., Reverse(set))) = gains.pop() {
             match self.gain(set) {
                 now if now == gain => self.add(set),
@@ -155,7 +156,8 @@ mod tests {
         for _ in 0..300 {
             let sets: Vec<Vec<_>> =
                 (0..10).map(|_| (0..ELEMENTS).filter(|_| random.u8(..3) == 0).collect()).collect();
-            let choices = (0..1u32 << 10).filter(|bits| covers(&sets, (0..10).filter(|set| bits >> set & 1 == 1)));
+            let choices =
+                (0..1u32 << 10).filter(|bits| covers(&sets, (0..10).filter(|set| bits >> set & 1 == 1)));
             let Some(fewest) = choices.map(u32::count_ones).min() else { continue };
             let (exact, minimum) = smallest_cover(&sets, ELEMENTS);
             assert!(covers(&sets, exact.iter().copied()));
@@ -163,7 +165,9 @@ mod tests {
 
             let (greedy, minimum) = cover_within(&sets, ELEMENTS, 0);
             assert!(covers(&sets, greedy.iter().copied()));
-            assert!(greedy.iter().all(|spare| !covers(&sets, greedy.iter().copied().filter(|set| set != spare))));
+            assert!(
+                greedy.iter().all(|spare| !covers(&sets, greedy.iter().copied().filter(|set| set != spare)))
+            );
             assert!(minimum == Minimum::Greedy || greedy.len() == exact.len());
             improved += usize::from(exact.len() < greedy.len());
         }

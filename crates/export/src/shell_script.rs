@@ -18,7 +18,8 @@ const HEADING: &str = "#!/bin/sh
 ";
 
 pub fn shell_script(suite: &Suite) -> String {
-    let runner: String = RUNNER.split_inclusive('\n').filter(|line| !line.starts_with("# shellcheck")).collect();
+    let runner: String =
+        RUNNER.split_inclusive('\n').filter(|line| !line.starts_with("# shellcheck")).collect();
     let mut lines = vec![format!("{HEADING}{runner}")];
     if !suite.leaks_are_bugs {
         lines.push("address_options=$address_options:detect_leaks=0".into());
@@ -36,7 +37,8 @@ fn case(case: &Case) -> Vec<String> {
     lines.extend(case.stdin.iter().map(|stdin| format!("standard_input {}", text(stdin))));
     let words = |words: &[Vec<u8>]| words.iter().map(|word| format!(" {}", quoted(word))).collect::<String>();
     lines.push(format!("run{} --{}", words(&case.variables), words(&case.arguments)));
-    let result = case.expected.as_ref().map(|expected| format!(" {} {}", expected.status, text(&expected.stdout)));
+    let result =
+        case.expected.as_ref().map(|expected| format!(" {} {}", expected.status, text(&expected.stdout)));
     let verb = case.bug_text().map_or("expect".into(), |bug| {
         let standing = if case.has_only_known_bugs() { "known" } else { "open" };
         format!("expect_no_bug {standing} {} {}", case.sanitizer().unwrap_or("none"), quoted(bug.as_bytes()))
@@ -50,7 +52,9 @@ fn files(files: &[GivenFile]) -> Vec<String> {
     for GivenFile { path, mode, data } in files {
         let parent = path.iter().rposition(|&byte| byte == b'/').map(|end| &path[..end]);
         let folder = if mode & FILE_TYPE == FOLDER { Some(&path[..]) } else { parent };
-        lines.extend(folder.filter(|&folder| folders.insert(folder)).map(|path| format!("folder {}", quoted(path))));
+        lines.extend(
+            folder.filter(|&folder| folders.insert(folder)).map(|path| format!("folder {}", quoted(path))),
+        );
         match mode & FILE_TYPE {
             FOLDER => {}
             LINK => lines.push(format!("symbolic_link {} {}", quoted(path), quoted(data))),

@@ -56,7 +56,8 @@ pub struct CaseBug {
 
 impl Case {
     pub(crate) fn bug_text(&self) -> Option<String> {
-        let bugs: Vec<_> = self.bugs.iter().map(|bug| format!("{} at {}", bug.kind.name(), bug.place)).collect();
+        let bugs: Vec<_> =
+            self.bugs.iter().map(|bug| format!("{} at {}", bug.kind.name(), bug.place)).collect();
         (!bugs.is_empty()).then(|| bugs.join(", then "))
     }
 

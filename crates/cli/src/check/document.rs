@@ -34,7 +34,12 @@ impl<'a> Document<'a> {
     pub fn entries(&'a self, table: &'a DeTable<'a>) -> Vec<Entry<'a>> {
         let mut entries = Vec::new();
         for (key, value) in table {
-            entries.push(Entry { document: self, key: key.get_ref(), value: value.get_ref(), offset: key.span().start });
+            entries.push(Entry {
+                document: self,
+                key: key.get_ref(),
+                value: value.get_ref(),
+                offset: key.span().start,
+            });
         }
         entries.sort_by_key(|entry| entry.offset);
         entries
@@ -64,7 +69,10 @@ impl<'a> Entry<'a> {
     }
 
     pub fn table(&self) -> Result<Vec<Self>> {
-        self.value.as_table().map(|table| self.document.entries(table)).ok_or_else(|| self.expected("a table"))
+        self.value
+            .as_table()
+            .map(|table| self.document.entries(table))
+            .ok_or_else(|| self.expected("a table"))
     }
 
     /// The items of a list, or else the one value.

@@ -31,11 +31,12 @@ use crate::{Status, terminal};
 const USUAL_FOLDER: &str = "everypath-results";
 const TIME_BETWEEN_LOOKS: Duration = Duration::from_millis(50);
 /// From the best to the worst.
-const STATUSES: [Status; 5] = [Status::Clean, Status::Undecided, Status::Found, Status::BadInput, Status::Fault];
+const STATUSES: [Status; 5] =
+    [Status::Clean, Status::Undecided, Status::Found, Status::BadInput, Status::Fault];
 
 /// Run the targets of everypath.toml, and print a table of their results
 #[derive(clap::Args)]
-#[command(after_help = AFTER_HELP)]
+#[command(after_help = EXIT_STATUS_HELP)]
 pub struct Arguments {
     /// The targets to run [default: all]
     #[arg(value_name = "TARGET")]
@@ -48,11 +49,8 @@ pub struct Arguments {
     out: Option<PathBuf>,
 }
 
-const AFTER_HELP: &str = "Exit status: the worst of the targets', in the order 0 passed, 3 undecided or a requirement \
-    not met, 1 bugs found, 2 bad usage or input, 4 a fault in everypath itself.
-
-Example:
-  everypath check parser";
+const EXIT_STATUS_HELP: &str = "Exit status: the worst of the targets', in the order 0 passed, 3 undecided or a requirement \
+    not met, 1 bugs found, 2 bad usage or input, 4 a fault in everypath itself.";
 
 pub fn check(arguments: &Arguments) -> Result<Status> {
     let file = arguments.project.clone().or_else(find_project_file).with_context(|| {
@@ -65,7 +63,8 @@ pub fn check(arguments: &Arguments) -> Result<Status> {
     for signal in [SIGINT, SIGTERM] {
         signal_hook::flag::register(signal, Arc::clone(&stopped))?;
     }
-    let scratch = tempfile::tempdir().context("cannot make a scratch folder; set TMPDIR to a writable one")?;
+    let scratch =
+        tempfile::tempdir().context("cannot make a scratch folder; set TMPDIR to a writable one")?;
     let suppressions = Suppressions::send(&project.suppressions, scratch.path())?;
     if std::env::current_dir().is_ok_and(|here| here != project.folder) {
         terminal::remark(&format!("note: the paths below start from {}", project.folder.display()));
@@ -83,7 +82,9 @@ pub fn check(arguments: &Arguments) -> Result<Status> {
     let explored = rows.iter().filter(|row| row.target.explores() && row.summary.is_some()).count();
     if explored == project.targets.iter().filter(|target| target.explores()).count() {
         for place in suppressions.places_of_unused() {
-            terminal::warning(&format!("{place}: this suppression matched no bug; remove it if the bug is mended"));
+            terminal::warning(&format!(
+                "{place}: this suppression matched no bug; remove it if the bug is mended"
+            ));
         }
     }
     let least = if stopped.load(Ordering::Relaxed) { Status::Undecided } else { Status::Clean };
@@ -120,7 +121,9 @@ fn run_target<'a>(
     let ending = loop {
         match child.wait_timeout(TIME_BETWEEN_LOOKS)? {
             Some(ending) => break ending,
-            None if stopped.load(Ordering::Relaxed) => drop(kill_process(Pid::from_child(&child), Signal::TERM)),
+            None if stopped.load(Ordering::Relaxed) => {
+                drop(kill_process(Pid::from_child(&child), Signal::TERM))
+            }
             None => {}
         }
     };
@@ -132,7 +135,10 @@ fn run_target<'a>(
     // After an error, the folder may still hold an earlier run.
     let has_results = !matches!(status, Status::BadInput | Status::Fault);
     if !has_results {
-        terminal::remark(&format!("note: {}: the target `{}` ended with {ending}", target.place, target.name));
+        terminal::remark(&format!(
+            "note: {}: the target `{}` ended with {ending}",
+            target.place, target.name
+        ));
     }
     terminal::print("");
     let text = std::fs::read(project.folder.join(folder).join(file_names::SUMMARY)).ok();

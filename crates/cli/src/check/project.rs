@@ -36,7 +36,9 @@ impl Project {
         if let Some(format) = entry("format")
             && format.integer()? != FORMAT
         {
-            return Err(format.fault(&format!("this everypath reads format {FORMAT}; a later one needs a newer everypath")));
+            return Err(format.fault(&format!(
+                "this everypath reads format {FORMAT}; a later one needs a newer everypath"
+            )));
         }
         let defaults = entry("defaults").map(|defaults| defaults.table()).transpose()?.unwrap_or_default();
         let reader = TargetReader::new(&folder, defaults)?;
@@ -73,13 +75,14 @@ fn read_text(file: &Path) -> Result<String> {
         bail!("it is larger than 1 MiB");
     }
     let wide = |rest: &[u8], unit: fn([u8; 2]) -> u16| {
-        String::from_utf16_lossy(&rest.chunks_exact(2).map(|pair| unit([pair[0], pair[1]])).collect::<Vec<_>>())
+        String::from_utf16_lossy(
+            &rest.chunks_exact(2).map(|pair| unit([pair[0], pair[1]])).collect::<Vec<_>>(),
+        )
     };
     Ok(match &bytes[..] {
         [0xff, 0xfe, rest @ ..] => wide(rest, u16::from_le_bytes),
         [0xfe, 0xff, rest @ ..] => wide(rest, u16::from_be_bytes),
-        [0xef, 0xbb, 0xbf, rest @ ..] | rest => {
-            std::str::from_utf8(rest).map_or_else(|_| rest.iter().copied().map(char::from).collect(), String::from)
-        }
+        [0xef, 0xbb, 0xbf, rest @ ..] | rest => std::str::from_utf8(rest)
+            .map_or_else(|_| rest.iter().copied().map(char::from).collect(), String::from),
     })
 }

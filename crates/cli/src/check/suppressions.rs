@@ -37,7 +37,8 @@ pub struct Suppression {
 impl Suppressions {
     pub(super) fn send(list: &[Suppression], scratch: &Path) -> Result<Self> {
         let file = scratch.join(LIST_FILE);
-        fs::write(&file, serde_json::to_vec(list)?).with_context(|| format!("cannot write {}", file.display()))?;
+        fs::write(&file, serde_json::to_vec(list)?)
+            .with_context(|| format!("cannot write {}", file.display()))?;
         Ok(Self { list: list.into(), scratch: scratch.into() })
     }
 
@@ -51,7 +52,8 @@ impl Suppressions {
     /// That of the first suppression that matches. All that match count as used.
     pub fn reason_for(&self, program: &Program, bug: &Bug) -> Option<String> {
         let mut reason = None;
-        for (index, suppression) in self.list.iter().enumerate().filter(|(_, one)| one.matches(program, bug)) {
+        for (index, suppression) in self.list.iter().enumerate().filter(|(_, one)| one.matches(program, bug))
+        {
             // Failing here costs only a needless warning.
             fs::write(self.mark(index), "").ok();
             reason.get_or_insert_with(|| suppression.reason.clone());
@@ -60,7 +62,11 @@ impl Suppressions {
     }
 
     pub(super) fn places_of_unused(&self) -> impl Iterator<Item = &str> {
-        self.list.iter().enumerate().filter(|(index, _)| !self.mark(*index).exists()).map(|(_, one)| &one.place[..])
+        self.list
+            .iter()
+            .enumerate()
+            .filter(|(index, _)| !self.mark(*index).exists())
+            .map(|(_, one)| &one.place[..])
     }
 
     fn mark(&self, index: usize) -> PathBuf {
@@ -77,7 +83,9 @@ impl Suppression {
         let optional = |key: &str| entries.iter().find(|entry| entry.key == key);
         let needed = |key: &str| {
             let is_filled = |entry: &&Entry| entry.value.as_str().is_none_or(|text| !text.trim().is_empty());
-            optional(key).filter(is_filled).ok_or_else(|| table.fault(&format!("a suppression needs a `{key}`")))
+            optional(key)
+                .filter(is_filled)
+                .ok_or_else(|| table.fault(&format!("a suppression needs a `{key}`")))
         };
         let line = optional("line").map(|entry| {
             let line = u32::try_from(entry.integer()?).ok().filter(|&line| line > 0);
@@ -105,9 +113,11 @@ impl Suppression {
         let file = Path::new(folder).join(file_name(program, position));
         let spellings = [std::path::absolute(&file).map(|file| without_dots(&file)), file.canonicalize()];
         let options = MatchOptions { require_literal_separator: true, ..MatchOptions::new() };
-        let patterns: Vec<_> = self.patterns.iter().filter_map(|pattern| Pattern::new(pattern).ok()).collect();
+        let patterns: Vec<_> =
+            self.patterns.iter().filter_map(|pattern| Pattern::new(pattern).ok()).collect();
         let mut file_and_folders = spellings.iter().flatten().flat_map(|file| file.ancestors());
-        file_and_folders.any(|path| patterns.iter().any(|one| one.matches_with(&path.to_string_lossy(), options)))
+        file_and_folders
+            .any(|path| patterns.iter().any(|one| one.matches_with(&path.to_string_lossy(), options)))
     }
 }
 
@@ -115,7 +125,11 @@ fn kind(entry: &Entry) -> Result<String> {
     let (name, known) = (entry.string()?, BugKind::ALL.map(BugKind::name));
     match BugKind::from_name(name) {
         Some(_) => Ok(name.into()),
-        None => Err(entry.fault(&format!("no kind of bug is named `{}`; {}", printable(name), advice(name, &known)))),
+        None => Err(entry.fault(&format!(
+            "no kind of bug is named `{}`; {}",
+            printable(name),
+            advice(name, &known)
+        ))),
     }
 }
 

@@ -66,5 +66,6 @@ fn verdict(summary: &Summary) -> String {
     use ProofVerdict::*;
     let is_met = |verdict: &ProofVerdict| summary.proofs.iter().any(|proof| proof.verdict == *verdict);
     let weakest = [Refuted, Undecided, Bounded, Proved, Assumed].into_iter().find(is_met);
-    weakest.map_or_else(|| if summary.complete { "complete" } else { "incomplete" }.into(), ProofVerdict::name)
+    weakest
+        .map_or_else(|| if summary.complete { "complete" } else { "incomplete" }.into(), ProofVerdict::name)
 }

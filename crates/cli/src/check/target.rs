@@ -59,7 +59,9 @@ impl<'a> TargetReader<'a> {
     pub fn read(&self, target: &Entry<'a>) -> Result<Target> {
         let is_plain = |character: char| character.is_alphanumeric() || "-_.".contains(character);
         if !target.key.chars().all(is_plain) || target.key.starts_with(['.', '-']) || target.key.is_empty() {
-            return Err(target.fault("a target names a folder, so use letters and digits, joined by `-`, `_` or `.`"));
+            return Err(
+                target.fault("a target names a folder, so use letters and digits, joined by `-`, `_` or `.`")
+            );
         }
         let own = target.table()?;
         let verb = match own.iter().chain(&self.defaults).find(|entry| entry.key == "verb") {
@@ -71,9 +73,12 @@ impl<'a> TargetReader<'a> {
             return Err(self.refusal(entry, &[verb]));
         }
         let is_inherited = |key: &str| ADDED.contains(&key) || own.iter().all(|entry| entry.key != key);
-        let inherited = self.defaults.iter().filter(|entry| keys.contains(&entry.key) && is_inherited(entry.key));
+        let inherited =
+            self.defaults.iter().filter(|entry| keys.contains(&entry.key) && is_inherited(entry.key));
         let entries: Vec<_> = inherited.chain(&own).collect();
-        let items = |key: &'static str| entries.iter().rev().filter(move |entry| entry.key == key).flat_map(|entry| entry.items());
+        let items = |key: &'static str| {
+            entries.iter().rev().filter(move |entry| entry.key == key).flat_map(|entry| entry.items())
+        };
 
         // The target's own sources come first, since the first file names the program.
         let mut words = Vec::new();
@@ -92,7 +97,8 @@ impl<'a> TargetReader<'a> {
                 words.extend(flag_words(flag, entry)?);
             }
         }
-        let arguments = items("args").map(|item| item.word().map(OsString::from)).collect::<Result<Vec<_>>>()?;
+        let arguments =
+            items("args").map(|item| item.word().map(OsString::from)).collect::<Result<Vec<_>>>()?;
         if let Some(first) = items("args").next() {
             check_symbolic_flags(&arguments, &first)?;
             words.extend(["--".into()].into_iter().chain(arguments));
@@ -118,7 +124,8 @@ impl<'a> TargetReader<'a> {
     }
 
     fn keys(&self, verbs: &[&str]) -> Vec<&str> {
-        let mut keys: Vec<_> = verbs.iter().flat_map(|verb| self.flags(verb)).map(|(key, _)| key).chain(OWN_KEYS).collect();
+        let mut keys: Vec<_> =
+            verbs.iter().flat_map(|verb| self.flags(verb)).map(|(key, _)| key).chain(OWN_KEYS).collect();
         keys.sort_unstable();
         keys.dedup();
         keys
@@ -126,12 +133,17 @@ impl<'a> TargetReader<'a> {
 
     fn refusal(&self, entry: &Entry, verbs: &[&str]) -> anyhow::Error {
         match (entry.key, VERBS.into_iter().find(|verb| self.flag(verb, entry.key).is_some())) {
-            (_, Some(other)) => entry.fault(&format!("this is a flag of `{other}`, and the target's `verb` is `{}`", verbs[0])),
-            ("out", _) => entry.fault("each target's results go to a folder of its name, inside that of `check --out`"),
-            ("flags" | "cflags", _) => {
-                entry.fault("each flag is a key of its own, as in max-time = \"60s\"; the compiler's go in `clang-flag`")
+            (_, Some(other)) => entry
+                .fault(&format!("this is a flag of `{other}`, and the target's `verb` is `{}`", verbs[0])),
+            ("out", _) => {
+                entry.fault("each target's results go to a folder of its name, inside that of `check --out`")
             }
-            ("suppress", _) => entry.fault("suppressions hold for all targets; write each as a table [[suppress]]"),
+            ("flags" | "cflags", _) => entry.fault(
+                "each flag is a key of its own, as in max-time = \"60s\"; the compiler's go in `clang-flag`",
+            ),
+            ("suppress", _) => {
+                entry.fault("suppressions hold for all targets; write each as a table [[suppress]]")
+            }
             _ => entry.unknown(&self.keys(verbs)),
         }
     }
@@ -152,35 +164,52 @@ impl<'a> TargetReader<'a> {
             return Err(source.fault(&format!("no file matches `{file}`; paths start from {folder}")));
         }
         let reads_as_flag = |file: &Path| file.as_os_str().as_bytes().starts_with(b"-");
-        Ok(files.into_iter().map(|file| if reads_as_flag(&file) { Path::new(".").join(file) } else { file }.into()).collect())
+        Ok(files
+            .into_iter()
+            .map(|file| if reads_as_flag(&file) { Path::new(".").join(file) } else { file }.into())
+            .collect())
     }
 
     fn blame<'e>(&self, error: &clap::Error, verb: &str, entries: &[&'e Entry<'a>]) -> Option<&'e Entry<'a>> {
         let culprit = error.get(ContextKind::InvalidArg)?.to_string();
-        entries.iter().rfind(|entry| self.flag(verb, entry.key).is_some_and(|flag| flag.to_string() == culprit)).copied()
+        entries
+            .iter()
+            .rfind(|entry| self.flag(verb, entry.key).is_some_and(|flag| flag.to_string() == culprit))
+            .copied()
     }
 }
 
 fn one_of_verbs(entry: &Entry) -> Result<&'static str> {
     let name = entry.string()?;
     let verb = VERBS.into_iter().find(|verb| *verb == name);
-    verb.ok_or_else(|| entry.fault(&format!("a target cannot be `{}`; {}", printable(name), advice(name, &VERBS))))
+    verb.ok_or_else(|| {
+        entry.fault(&format!("a target cannot be `{}`; {}", printable(name), advice(name, &VERBS)))
+    })
 }
 
 fn flag_words(flag: &Arg, entry: &Entry) -> Result<Vec<OsString>> {
-    let name = flag.get_long().map_or_else(|| format!("-{}", flag.get_short().unwrap_or('-')), |long| format!("--{long}"));
+    let name = flag
+        .get_long()
+        .map_or_else(|| format!("-{}", flag.get_short().unwrap_or('-')), |long| format!("--{long}"));
     let range = flag.get_num_args().unwrap_or_default();
     let words: Vec<String> = match (entry.value.as_bool(), range.min_values(), range.max_values()) {
         (Some(is_on), 0, _) => is_on.then_some(name).into_iter().collect(),
         (_, _, 0) => return Err(entry.fault("expected true or false")),
-        (_, 2.., _) => uses_with_operands(flag, entry)?.into_iter().flat_map(|operands| [vec![name.clone()], operands].concat()).collect(),
+        (_, 2.., _) => uses_with_operands(flag, entry)?
+            .into_iter()
+            .flat_map(|operands| [vec![name.clone()], operands].concat())
+            .collect(),
         _ => {
             let mut values = values(entry)?;
             if values.len() > 1 && !matches!(flag.get_action(), ArgAction::Append) {
                 values = vec![values.join(",")];
             }
-            let is_joined = |value: &str| flag.get_long().is_none() && !value.is_empty() && !value.starts_with('=');
-            values.iter().map(|value| format!("{name}{}{value}", if is_joined(value) { "" } else { "=" })).collect()
+            let is_joined =
+                |value: &str| flag.get_long().is_none() && !value.is_empty() && !value.starts_with('=');
+            values
+                .iter()
+                .map(|value| format!("{name}{}{value}", if is_joined(value) { "" } else { "=" }))
+                .collect()
         }
     };
     let split = |word: &String| word.splitn(2, '=').map(OsString::from).collect::<Vec<_>>();
@@ -211,7 +240,8 @@ fn uses_with_operands(flag: &Arg, entry: &Entry) -> Result<Vec<Vec<String>>> {
 
 /// These flags may also stand among the program's arguments, so clap does not read their operands.
 fn check_symbolic_flags(words: &[OsString], entry: &Entry) -> Result<()> {
-    let arguments: Vec<_> = [Vec::new()].into_iter().chain(words.iter().map(|word| word.as_bytes().into())).collect();
+    let arguments: Vec<_> =
+        [Vec::new()].into_iter().chain(words.iter().map(|word| word.as_bytes().into())).collect();
     ArgumentItem::parse_all(&arguments).map(drop).map_err(|error| anyhow!("{}: {error}", entry.place()))
 }
 

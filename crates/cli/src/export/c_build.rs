@@ -35,7 +35,9 @@ pub fn plan(run: &StoredRun, needs: &Needs, test_file: &Path) -> Result<(CBuild,
     words.extend(description.optimization.iter().map(|level| format!("-O{level}").into()));
     words.extend((run.program.target.pointer_width < usize::BITS as u16).then(|| "-m32".into()));
     let texts = sources.iter().filter_map(|source| fs::read(base.join(source.to_path())).ok());
-    if needs.makes_harness_calls && texts.into_iter().any(|text| calls_without_header(&String::from_utf8_lossy(&text))) {
+    if needs.makes_harness_calls
+        && texts.into_iter().any(|text| calls_without_header(&String::from_utf8_lossy(&text)))
+    {
         words.push("-Wno-implicit-function-declaration".into());
     }
     words.extend(description.defines.iter().map(|define| format!("-D{define}").into()));
@@ -73,7 +75,8 @@ fn calls_without_header(source: &str) -> bool {
 
 /// Names with a leading underscore steer the system's headers, and must reach them alike in every file.
 fn macro_name(define: &str) -> Option<&str> {
-    let name = define.split(|character: char| !character.is_ascii_alphanumeric() && character != '_').next()?;
+    let name =
+        define.split(|character: char| !character.is_ascii_alphanumeric() && character != '_').next()?;
     name.starts_with(|first: char| first.is_ascii_alphabetic()).then_some(name)
 }
 

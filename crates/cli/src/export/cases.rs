@@ -41,7 +41,8 @@ pub fn read(run: &StoredRun, needs_edges: bool) -> Result<(Suite, LeftOut)> {
         }
     }
     numbered.sort_by_key(|(test, _)| *test);
-    let (stdin, given_files): (Vec<_>, _) = run.setup.files.iter().cloned().partition(|file| file.path.is_empty());
+    let (stdin, given_files): (Vec<_>, _) =
+        run.setup.files.iter().cloned().partition(|file| file.path.is_empty());
     let suite = Suite {
         program_name: run.setup.arguments.first().cloned().unwrap_or_default(),
         given_files,
@@ -71,7 +72,9 @@ fn case(run: &StoredRun, trace: Trace, suppressed: &[SuppressedBug]) -> Result<O
         data: file.data,
     });
     let failing_allocations = path.inputs.iter().filter_map(|input| match input.source {
-        InputSource::AllocationFails(number) if path.record.model.byte(input.offset) & 1 == 1 => Some(number + 1),
+        InputSource::AllocationFails(number) if path.record.model.byte(input.offset) & 1 == 1 => {
+            Some(number + 1)
+        }
         _ => None,
     });
     let is_defined = path.bugs.iter().all(|bug| bug.kind == BugKind::Leak);
@@ -91,7 +94,12 @@ fn case(run: &StoredRun, trace: Trace, suppressed: &[SuppressedBug]) -> Result<O
     }))
 }
 
-fn own_inputs(program: &Program, path: &PathResult, test: &KTest, invocation: &Invocation) -> Vec<NamedInput> {
+fn own_inputs(
+    program: &Program,
+    path: &PathResult,
+    test: &KTest,
+    invocation: &Invocation,
+) -> Vec<NamedInput> {
     let inputs: Vec<_> =
         path.inputs.iter().filter(|input| !matches!(input.source, InputSource::AllocationFails(_))).collect();
     let named = |&position: &usize| {
@@ -105,7 +113,9 @@ fn own_inputs(program: &Program, path: &PathResult, test: &KTest, invocation: &I
 
 fn case_bug(program: &Program, bug: &Bug, suppressed: &[SuppressedBug]) -> CaseBug {
     let (kind, file, line) = (bug.kind.name(), file_name(program, bug.position), bug.position.line);
-    let is_it = |known: &SuppressedBug| (&known.bug.kind[..], &known.bug.file[..], known.bug.line) == (kind, file, line);
+    let is_it = |known: &SuppressedBug| {
+        (&known.bug.kind[..], &known.bug.file[..], known.bug.line) == (kind, file, line)
+    };
     CaseBug { kind: bug.kind, place: file_and_line(file, line), is_suppressed: suppressed.iter().any(is_it) }
 }
 

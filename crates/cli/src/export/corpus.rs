@@ -14,13 +14,20 @@ const CRASHES: &str = "crashes";
 
 pub fn add(suite: &Suite, output: &mut Output) -> Result<Announcement> {
     let first = &suite.cases[0];
-    if suite.cases.iter().any(|case| (&case.arguments, &case.variables) != (&first.arguments, &first.variables)) {
-        bail!("a corpus has one file for each test, and these tests differ in their arguments or variables; use --format shell or c");
+    if suite
+        .cases
+        .iter()
+        .any(|case| (&case.arguments, &case.variables) != (&first.arguments, &first.variables))
+    {
+        bail!(
+            "a corpus has one file for each test, and these tests differ in their arguments or variables; use --format shell or c"
+        );
     }
     let (mut seen, mut seeds, mut crashes) = (FxHashSet::default(), 0, 0);
     for case in &suite.cases {
         let data = only_input(case)?;
-        let (folder, count) = if case.bugs.is_empty() { (CORPUS, &mut seeds) } else { (CRASHES, &mut crashes) };
+        let (folder, count) =
+            if case.bugs.is_empty() { (CORPUS, &mut seeds) } else { (CRASHES, &mut crashes) };
         if seen.insert((folder, data)) {
             output.add(&format!("{folder}/{}", case.name), data.into());
             *count += 1;
@@ -36,7 +43,8 @@ pub fn add(suite: &Suite, output: &mut Output) -> Result<Announcement> {
 }
 
 fn only_input(case: &Case) -> Result<&[u8]> {
-    let (own, files) = (case.inputs.iter().map(|input| &input.bytes), case.files.iter().map(|file| &file.data));
+    let (own, files) =
+        (case.inputs.iter().map(|input| &input.bytes), case.files.iter().map(|file| &file.data));
     match own.chain(files).chain(&case.stdin).collect::<Vec<_>>()[..] {
         [] => Ok(&[]),
         [only] => Ok(only),

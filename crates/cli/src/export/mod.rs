@@ -22,7 +22,6 @@ use crate::{Status, terminal};
 
 /// Write a run's tests as regression tests that need no everypath
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  everypath export everypath-last --minimize --out tests/generated")]
 pub struct Arguments {
     /// The folder of a run
     #[arg(value_name = "DIR", default_value = "everypath-last")]
@@ -60,7 +59,10 @@ pub fn export(arguments: &Arguments) -> Result<Status> {
     left_out.drop_unfit(&mut suite, format);
     if suite.cases.is_empty() {
         let reasons: String = left_out.lines().iter().map(|line| format!(": {line}")).collect();
-        bail!("{} has no test to export{reasons}; see `--tests` and the budgets of `run`", run.folder.display());
+        bail!(
+            "{} has no test to export{reasons}; see `--tests` and the budgets of `run`",
+            run.folder.display()
+        );
     }
     let count_before = suite.cases.len() as u64;
     let minimum = arguments.minimize.then(|| minimize(&mut suite.cases));
@@ -114,7 +116,8 @@ fn exported(count: usize, noun: &str, path: &Path) -> String {
 
 fn remarks(run: &StoredRun, suite: &Suite, left_out: &LeftOut, format: Format) -> Vec<String> {
     let mut lines: Vec<_> = left_out.lines().iter().map(|line| format!("  left out  {line}")).collect();
-    let open = suite.cases.iter().filter(|case| case.bugs.iter().any(|bug| !bug.is_suppressed)).count() as u64;
+    let open =
+        suite.cases.iter().filter(|case| case.bugs.iter().any(|bug| !bug.is_suppressed)).count() as u64;
     if open > 0 && format != Format::Corpus {
         lines.push(format!("  bugs      {} will fail for as long as a bug shows", counted(open, "test")));
     }
@@ -129,7 +132,9 @@ fn warn_of_changed_sources(run: &StoredRun) {
         let path = source.path.to_path();
         if checksum(&run.description.directory.to_path().join(&path)).unwrap_or_default() != source.crc32 {
             let name = printable(&path.to_string_lossy());
-            terminal::warning(&format!("{name} has changed or moved since the run; the tests expect what it did then"));
+            terminal::warning(&format!(
+                "{name} has changed or moved since the run; the tests expect what it did then"
+            ));
         }
     }
 }

@@ -27,7 +27,11 @@ pub struct Needs {
 impl Needs {
     pub fn of(run: &StoredRun, suite: &Suite) -> Self {
         let (entry, called) = (&run.description.entry, called_by_user(&run.program));
-        let is_harness_call = |name: &&str| ["klee_", "__VERIFIER_", "__everypath_", "reach_error"].iter().any(|start| name.starts_with(start));
+        let is_harness_call = |name: &&str| {
+            ["klee_", "__VERIFIER_", "__everypath_", "reach_error"]
+                .iter()
+                .any(|start| name.starts_with(start))
+        };
         let mut functions = run.program.functions.iter().filter(|function| function.origin == Origin::User);
         let start = match run.description.fuzz_max_len {
             _ if entry != "main" => Start::Function {
@@ -44,7 +48,8 @@ impl Needs {
         Self {
             start,
             reads_clock: called.iter().any(|name| CLOCK_CALLS.contains(name)),
-            makes_harness_calls: called.iter().any(is_harness_call) || suite.cases.iter().any(|case| !case.inputs.is_empty()),
+            makes_harness_calls: called.iter().any(is_harness_call)
+                || suite.cases.iter().any(|case| !case.inputs.is_empty()),
             allocations_may_fail: run.setup.alloc_may_fail,
             has_environment,
             obstacle: obstacle(run, suite),
@@ -54,29 +59,40 @@ impl Needs {
     pub fn usual_format(&self) -> Format {
         match self.start {
             Start::Fuzzer => Format::Corpus,
-            _ if self.has_environment && !self.reads_clock && self.check(Format::Shell).is_ok() => Format::Shell,
+            _ if self.has_environment && !self.reads_clock && self.check(Format::Shell).is_ok() => {
+                Format::Shell
+            }
             _ => Format::C,
         }
     }
 
     pub fn check(&self, format: Format) -> Result<()> {
         let beyond_a_script = match self.start {
-            Start::Main if self.makes_harness_calls => Some("the program has inputs or assumptions of its own"),
+            Start::Main if self.makes_harness_calls => {
+                Some("the program has inputs or assumptions of its own")
+            }
             Start::Main if self.allocations_may_fail => Some("the tests make allocations fail"),
             Start::Main => None,
             _ => Some("the tests do not start at `main`"),
         };
         match (format, &self.obstacle, beyond_a_script) {
             (Format::C | Format::Shell, Some(obstacle), _) => bail!("{obstacle}"),
-            (Format::Shell, _, Some(reason)) => bail!("a shell script cannot hold these tests: {reason}; use --format c"),
+            (Format::Shell, _, Some(reason)) => {
+                bail!("a shell script cannot hold these tests: {reason}; use --format c")
+            }
             _ => Ok(()),
         }
     }
 }
 
 fn obstacle(run: &StoredRun, suite: &Suite) -> Option<String> {
-    let leads_out = |path: &Path| path.components().any(|part| matches!(part, Component::RootDir | Component::ParentDir));
-    let outside = suite.given_files.iter().map(|file| Text::from(file.path.clone()).to_path()).find(|path| leads_out(path));
+    let leads_out =
+        |path: &Path| path.components().any(|part| matches!(part, Component::RootDir | Component::ParentDir));
+    let outside = suite
+        .given_files
+        .iter()
+        .map(|file| Text::from(file.path.clone()).to_path())
+        .find(|path| leads_out(path));
     if !run.description.replaced.is_empty() {
         Some(format!(
             "the run replaced {} (--stub, --havoc or --cbmc), so a plain build of its sources behaves differently; \
@@ -95,8 +111,15 @@ fn obstacle(run: &StoredRun, suite: &Suite) -> Option<String> {
 
 /// The functions that the user's code calls by name and does not define.
 fn called_by_user(program: &Program) -> Vec<&str> {
-    let bodies = program.functions.iter().filter(|function| function.origin == Origin::User).flat_map(|function| &function.body);
+    let bodies = program
+        .functions
+        .iter()
+        .filter(|function| function.origin == Origin::User)
+        .flat_map(|function| &function.body);
     let callees = bodies.flat_map(|body| &body.calls).filter_map(|call| program.function_in(call.callee));
     let callees = callees.map(|callee| program.function(callee));
-    callees.filter(|callee| callee.origin != Origin::User || callee.body.is_none()).map(|callee| &callee.name[..]).collect()
+    callees
+        .filter(|callee| callee.origin != Origin::User || callee.body.is_none())
+        .map(|callee| &callee.name[..])
+        .collect()
 }

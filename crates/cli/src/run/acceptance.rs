@@ -32,7 +32,8 @@ enum Requirement {
 impl Acceptance {
     /// Says which requirements are not met. Bugs still decide the status.
     pub fn judge(&self, summary: &Summary, status: Status) -> Status {
-        let unmet: Vec<_> = self.requirements.iter().filter_map(|required| required.shortfall(summary)).collect();
+        let unmet: Vec<_> =
+            self.requirements.iter().filter_map(|required| required.shortfall(summary)).collect();
         unmet.iter().for_each(|line| terminal::remark(&format!("unmet: --require {line}")));
         if status == Status::Clean && !unmet.is_empty() { Status::Undecided } else { status }
     }
@@ -57,18 +58,25 @@ impl Requirement {
             let cuts = summary.cuts.iter().filter(|cut| is_meant(&cut.reason));
             let worst = cuts.clone().max_by_key(|cut| cut.count)?;
             let paths = counted(cuts.map(|cut| cut.count).sum(), "path");
-            Some(format!("{paths} cut, as at {}: {}", file_and_line(&worst.file, worst.line), printable(&worst.message)))
+            Some(format!(
+                "{paths} cut, as at {}: {}",
+                file_and_line(&worst.file, worst.line),
+                printable(&worst.message)
+            ))
         };
         match self {
-            Self::Complete => (!summary.complete)
-                .then(|| format!("complete: {}", cuts(None).unwrap_or_else(|| "the run is incomplete".into()))),
+            Self::Complete => (!summary.complete).then(|| {
+                format!("complete: {}", cuts(None).unwrap_or_else(|| "the run is incomplete".into()))
+            }),
             Self::Supported => cuts(Some(&UNSUPPORTED)).map(|cuts| format!("supported: {cuts}")),
             Self::Coverage(least) => {
-                let (covered, all) = (summary.coverage.covered_instructions, summary.coverage.coverable_instructions);
+                let (covered, all) =
+                    (summary.coverage.covered_instructions, summary.coverage.coverable_instructions);
                 let percent = 100.0 * covered as f64 / all.max(1) as f64;
                 // Rounded down, so that the figure is never the one that was asked for.
                 let shown = (10.0 * percent).floor() / 10.0;
-                (percent < least).then(|| format!("coverage={least}: {shown}% of the instructions were covered"))
+                (percent < least)
+                    .then(|| format!("coverage={least}: {shown}% of the instructions were covered"))
             }
         }
     }
@@ -85,8 +93,10 @@ impl clap::Args for Acceptance {
             .value_parser(Requirement::parse)
             .value_delimiter(',')
             .action(ArgAction::Append);
-        let suppressions =
-            Arg::new(SUPPRESSIONS_FLAG).long(SUPPRESSIONS_FLAG).value_parser(value_parser!(PathBuf)).hide(true);
+        let suppressions = Arg::new(SUPPRESSIONS_FLAG)
+            .long(SUPPRESSIONS_FLAG)
+            .value_parser(value_parser!(PathBuf))
+            .hide(true);
         let command = command.arg(require).arg(suppressions);
         match check::find_project_file() {
             None => command,
@@ -106,7 +116,14 @@ impl clap::Args for Acceptance {
 impl clap::FromArgMatches for Acceptance {
     fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
         Ok(Self {
-            requirements: matches.try_get_many(REQUIRE).ok().flatten().into_iter().flatten().copied().collect(),
+            requirements: matches
+                .try_get_many(REQUIRE)
+                .ok()
+                .flatten()
+                .into_iter()
+                .flatten()
+                .copied()
+                .collect(),
             suppressions: matches.try_get_one(SUPPRESSIONS_FLAG).ok().flatten().cloned(),
         })
     }

@@ -21,8 +21,8 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::time::Instant;
 
-use anyhow::{Context, Result};
 pub use acceptance::SUPPRESSIONS_FLAG;
+use anyhow::{Context, Result};
 pub use arguments::{Arguments, Extra, Tests};
 pub use audience::Audience;
 use details::Details;
@@ -70,7 +70,8 @@ pub fn run(arguments: &Arguments) -> Result<Status> {
 pub fn execute(arguments: &Arguments, audience: &dyn Audience) -> Result<Finished> {
     let started = Instant::now();
     let setup = arguments.setup()?;
-    let audience = Suppressing::new(audience, Suppressions::receive(arguments.acceptance.suppressions.as_deref())?);
+    let audience =
+        Suppressing::new(audience, Suppressions::receive(arguments.acceptance.suppressions.as_deref())?);
     let seed_files = seeds::find(&arguments.seed_sources)?;
     let request = arguments.request(&setup);
     let loaded = everypath_llvm::load(&request)?;

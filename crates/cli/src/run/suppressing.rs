@@ -62,7 +62,8 @@ impl<'a> Suppressing<'a> {
     }
 
     fn accepted<'s>(&self, seen: &'s mut Seen, program: &Program, bug: &Bug) -> Option<&'s mut Accepted> {
-        let look_up = || Some(Accepted { reason: self.suppressions.reason_for(program, bug)?, ends_paths: false });
+        let look_up =
+            || Some(Accepted { reason: self.suppressions.reason_for(program, bug)?, ends_paths: false });
         seen.bugs.entry((bug.kind, bug.position.file, bug.position.line)).or_insert_with(look_up).as_mut()
     }
 }
@@ -93,7 +94,8 @@ impl Audience for Suppressing<'_> {
                     None => are_all_accepted = false,
                 }
             }
-            seen.completed_paths += u64::from(are_all_accepted && matches!(path.record.ending, Ending::Exited(_)));
+            seen.completed_paths +=
+                u64::from(are_all_accepted && matches!(path.record.ending, Ending::Exited(_)));
         }
         self.audience.path_ended(run, path, is_picked)
     }
