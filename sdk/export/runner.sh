@@ -1,4 +1,4 @@
-# shellcheck shell=sh
+# shellcheck shell=sh disable=SC2016
 set -u
 export LC_ALL=C
 address_options=allocator_may_return_null=1:detect_stack_use_after_return=1

@@ -26,14 +26,14 @@ int main(void) {
   klee_make_symbolic(&point, sizeof point, "point */ ?\?/");
   klee_make_symbolic(&wide, sizeof wide, "wide");
   klee_make_symbolic(list, sizeof list, "list");
-  if (pair(klee_int("first"), klee_int("second"))) return size;
+  if (pair(klee_int("first"), klee_int("second"))) return outcome;
   if (point.tag[0] == '*' && point.tag[1] == '/') fwrite("\0001\xff?\?/\"\\\n", 1, 9, stdout);
   else if (wide == -1ul) puts("largest");
   else if (list[1] == INT64_MIN) puts("smallest");
   return 0;
 }
 END
-  explores 0 -Dsize=7
+  explores 0 -Doutcome=7
   exports
   says 'to kept/program_test.c'
   grep -F '{"second", NUMBERS(int32_t, -2)}' kept/program_test.c
@@ -41,7 +41,7 @@ END
   passes_as_c 0 gcc -Wextra -std=c99
   says '0 failed, 0 with known bugs'
   passes_as_c 0 "$CLANG"
-  sed -i 's/"largest"/"biggest"/; s/return size/return 8/' program.c
+  sed -i 's/"largest"/"biggest"/; s/return outcome/return 8/' program.c
   passes_as_c 1 gcc
   says 'the status is 8, and should be 7' 'expected "largest\n"' 'found    "biggest\n"'
   exits 2 kept/program_test test999
@@ -92,7 +92,7 @@ END
   ln -s ./-all 'data dir/link'
   local bytes
   bytes=$(tr -d '\0' <'data dir/-all')
-  # shellcheck disable=SC2016
+  # shellcheck disable=SC2016,SC2088
   explores 1 --sym-files 1 2 --sym-env S 1 --env "TEXT=$bytes" --stdin 'data dir/-all' --mount 'data dir' \
     -- --sym-arg 2 "$bytes" '' -- '$(touch "made")' $'line\n\n' "\\" '~/' 'done'
   exports
@@ -226,6 +226,7 @@ test_the_build_command_survives_odd_paths() {
   mkdir -p "it's */a ??"
   two_paths
   mv program.c "it's */a ??/-x y.c"
+  # shellcheck disable=SC2016
   exits 0 "$EVERYPATH" run "it's */a ??/-x y.c" --out out '-DTEXT="/* $HOME */"'
   exports
   passes_as_c 0 gcc

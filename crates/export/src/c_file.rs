@@ -46,7 +46,9 @@ impl CBuild {
     pub fn command(&self) -> String {
         let mut words: Vec<_> = self.words.iter().map(|word| shell_word(word)).collect();
         words.extend(self.lacks_objects.then(|| "$OBJECTS".into()));
-        words.extend(matches!(self.start, Start::Function { .. }).then(|| "-Wl,--wrap=main".into()));
+        if let Start::Function { name, .. } = &self.start {
+            words.push(shell_word(format!("-Wl,--wrap=main,--defsym=everypath_entry={name}").as_bytes()));
+        }
         words.extend(
             self.allocations_may_fail.then(|| "-Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc".into()),
         );
@@ -65,7 +67,7 @@ pub fn c_file(suite: &Suite, build: &CBuild) -> String {
     match &build.start {
         Start::Main => {}
         Start::Fuzzer => parts.push(FUZZ_MAIN.into()),
-        Start::Function { name, returns } => parts.push(main_that_calls(name, *returns)),
+        Start::Function { returns, .. } => parts.push(main_that_calls_the_entry(*returns)),
     }
     parts.extend(harness_calls().map(String::from));
     parts.iter().map(|part| part.trim_end()).collect::<Vec<_>>().join("\n\n") + "\n"
@@ -137,15 +139,14 @@ fn list(name: &str, items: Vec<String>, separator: &str) -> Option<String> {
     (!items.is_empty()).then(|| format!("{name}({})", items.join(separator)))
 }
 
-/// The label keeps the function's name apart from those of this file and of its headers.
-fn main_that_calls(function: &str, returns: bool) -> String {
-    let call = "entry_function(count, arguments, variables);";
+/// The linker binds the name, which keeps the function's own apart from those of this file and of its headers.
+fn main_that_calls_the_entry(returns: bool) -> String {
+    let call = "everypath_entry(count, arguments, variables);";
     let (result, body) =
         if returns { ("int", format!("return {call}")) } else { ("void", format!("{call}\n    return 0;")) };
     format!(
-        "{result} entry_function(int, char **, char **) __asm__({});\n\n\
-         int __wrap_main(int count, char **arguments, char **variables) {{\n    {body}\n}}\n",
-        string(function.as_bytes())
+        "{result} everypath_entry(int, char **, char **);\n\n\
+         int __wrap_main(int count, char **arguments, char **variables) {{\n    {body}\n}}\n"
     )
 }
 

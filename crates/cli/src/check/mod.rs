@@ -122,7 +122,7 @@ fn run_target<'a>(
         match child.wait_timeout(TIME_BETWEEN_LOOKS)? {
             Some(ending) => break ending,
             None if stopped.load(Ordering::Relaxed) => {
-                drop(kill_process(Pid::from_child(&child), Signal::TERM))
+                kill_process(Pid::from_child(&child), Signal::TERM).ok();
             }
             None => {}
         }
