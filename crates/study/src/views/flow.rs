@@ -44,9 +44,12 @@ impl<'a> Flow<'a> {
 
     /// Numbered blocks, each with what it sets and calls, and where it goes: `0 i<n?1:2; 1 i= f() 0; 2 return`.
     pub fn control(&self) -> String {
-        let mut arrivals = vec![0; self.body.code.len()];
-        for index in 0..self.body.code.len() as CodeIndex {
-            self.successors(index).into_iter().for_each(|next| arrivals[next as usize] += 1);
+        let (mut arrivals, mut waiting) = (vec![0; self.body.code.len()], vec![0]);
+        while let Some(index) = waiting.pop() {
+            arrivals[index as usize] += 1;
+            if arrivals[index as usize] == 1 {
+                waiting.extend(self.successors(index));
+            }
         }
         let (mut blocks, mut texts) = (vec![self.next_event(0)], Vec::new());
         while let Some(mut index) = blocks.get(texts.len()).copied() {
@@ -61,7 +64,7 @@ impl<'a> Flow<'a> {
             let end = loop {
                 words.extend(self.effect(index).filter(|effect| !words.contains(effect)));
                 match self.successors(index)[..] {
-                    [next] if arrivals[next as usize] == 1 && next != 0 => index = next,
+                    [next] if arrivals[next as usize] == 1 => index = next,
                     [next] => break number(next).to_string(),
                     _ => break self.ending(index, number),
                 }
@@ -81,7 +84,9 @@ impl<'a> Flow<'a> {
         };
         let mut targets: Vec<_> =
             self.successors(index).into_iter().map(|to| number(to).to_string()).collect();
-        targets.dedup();
+        if targets.len() > 2 {
+            targets.dedup();
+        }
         format!("{test}?{}", targets.join(":"))
     }
 
@@ -93,12 +98,27 @@ impl<'a> Flow<'a> {
         }
     }
 
+    /// `&&` and `||` leave a constant in a temporary, and then branch on it.
     fn next_event(&self, mut index: CodeIndex) -> CodeIndex {
+        let mut known = None;
         for _ in 0..self.body.code.len() {
-            match self.successors(index)[..] {
-                [next] if self.effect(index).is_none() => index = next,
-                _ => break,
+            if let Op::Copy { to, from } = self.body.code[index as usize] {
+                known =
+                    from.is_constant().then(|| (Operand::from(to), &self.program.constants[from.index()]));
             }
+            index = match (self.body.code[index as usize], known, &self.successors(index)[..]) {
+                (Op::Branch { condition, .. }, Some((slot, Constant::Integer(bit))), &[then, otherwise])
+                    if condition == slot =>
+                {
+                    if *bit == 0 {
+                        otherwise
+                    } else {
+                        then
+                    }
+                }
+                (.., &[next]) if self.effect(index).is_none() => next,
+                _ => break,
+            };
         }
         index
     }
@@ -290,9 +310,9 @@ impl<'a> Flow<'a> {
     }
 }
 
-/// The counters in the macros of `collect`.
+/// The counters in the macros of `collect`, and the compiler's own variables.
 fn is_added(variable: &str) -> bool {
-    matches!(variable, "at_" | "made_")
+    matches!(variable, "at_" | "made_") || variable.starts_with("__vla")
 }
 
 enum Meaning {
