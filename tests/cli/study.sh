@@ -143,6 +143,18 @@ END
   never_says 'is left out'
 }
 
+test_standard_input_is_text() {
+  mkdir programs
+  printf '%s\n' '#include <stdio.h>' \
+    "int main(void) { if (getchar() == 'o' && getchar() == 'k') return 1; }" >programs/reads.c
+  cp "$TESTS/cli/study/leap_year.c" programs
+  study collect programs --reads-input
+  study dataset
+  says '2 have a path that scores right, and 2 an input'
+  grep -F 'stdin[0] == 111 && ' s/datasets/plain/*.jsonl
+  grep -F 'input: stdin = \"ok\"' s/datasets/plain/*.jsonl
+}
+
 test_stale_damaged_and_incomplete_results_are_marked() {
   refuses 'study collect' study --study s dataset
   collect_known_programs

@@ -83,7 +83,8 @@ fn condition_text(judge: &Judge) -> String {
     let path = &judge.deepest;
     let own = path.conditions.iter().filter(|condition| condition.source != ConditionSource::Assumption);
     let terms = EssentialConditions::of(&own.cloned().collect::<Vec<_>>()).terms;
-    let mut printer = CPrinter::new(judge.image.program(), &path.result.inputs, &terms);
+    let inputs = judge.scalars.for_printer(&path.result.inputs);
+    let mut printer = CPrinter::new(judge.image.program(), &inputs, &terms);
     let condition = printer.conjunction(&terms).unwrap_or_else(|| "true".into());
     std::iter::once(condition).chain(printer.definitions()).collect::<Vec<_>>().join("; ")
 }

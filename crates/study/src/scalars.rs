@@ -40,14 +40,14 @@ impl Scalars {
     /// Leaves out the `stat` of each symbolic file, which the runtime fixes.
     pub fn of(program: &Program, setup: &Setup, inputs: &[Input]) -> Self {
         let mut uses = HashMap::<&str, u32>::new();
-        let mut named = Vec::new();
+        let (mut named, has_environment) = (Vec::new(), setup.arguments.len() > 1);
         for input in inputs {
             let name = match *uses.entry(&input.name).and_modify(|count| *count += 1).or_insert(1) {
                 1 => input.name.clone(),
                 number => format!("{}_{number}", input.name),
             };
-            if setup.arguments.len() == 1 || !input.name.ends_with("_stat") {
-                let mut walk = Walk { program, scalars: Vec::new() };
+            if !has_environment || !input.name.ends_with("_stat") {
+                let mut walk = Walk { program, has_environment, scalars: Vec::new() };
                 walk.input(&name, input);
                 named.push(NamedInput {
                     name,
@@ -64,6 +64,29 @@ impl Scalars {
         Self { inputs: named, enumerators: enumerators.collect() }
     }
 
+    /// The inputs as `CPrinter` must see them to use these names. It would take 8 bytes of text for one number.
+    pub fn for_printer(&self, inputs: &[Input]) -> Vec<Input> {
+        let parts = |input: &Input| {
+            let named = self.inputs.iter().find(|named| named.offset == input.offset);
+            let is_text = |named: &&NamedInput| {
+                matches!(input.size, 1 | 2 | 4 | 8)
+                    && named.scalars.iter().all(|scalar| scalar.declared == BYTE && scalar.is_character)
+                    && named.scalars.len() == input.size as usize
+            };
+            let byte = |(offset, scalar): (u32, &Scalar)| Input {
+                name: scalar.name.clone(),
+                offset,
+                size: 1,
+                source: InputSource::Unsigned,
+            };
+            match named.filter(is_text) {
+                Some(named) => (input.offset..).zip(&named.scalars).map(byte).collect(),
+                None => vec![input.clone()],
+            }
+        };
+        inputs.iter().flat_map(parts).collect()
+    }
+
     pub fn all(&self) -> impl Iterator<Item = &Scalar> {
         self.inputs.iter().flat_map(|input| &input.scalars)
     }
@@ -78,6 +101,8 @@ impl Scalar {
 
 struct Walk<'a> {
     program: &'a Program,
+    /// Its arguments and files have no type, and are text whatever their size.
+    has_environment: bool,
     scalars: Vec<Scalar>,
 }
 
@@ -96,7 +121,7 @@ impl Walk<'_> {
                 match type_id.and_then(|id| self.filled_part(id, within, size, is_array)) {
                     Some((id, None)) => return self.value(name.into(), id, start, None, 0),
                     Some((id, Some(count))) => return self.elements(name, id, start, count, 0),
-                    None => matches!(size, 1 | 2 | 4 | 8).then(|| integer(true)),
+                    None => (matches!(size, 1 | 2 | 4 | 8) && !self.has_environment).then(|| integer(true)),
                 }
             }
         };
