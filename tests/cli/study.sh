@@ -151,7 +151,7 @@ test_standard_input_is_text() {
   study collect programs --reads-input
   study dataset
   says '2 have a path that scores right, and 2 an input'
-  grep -F 'stdin[0] == 111 && ' s/datasets/plain/*.jsonl
+  grep -E 'path: [^;]*stdin\[0\] == 111' s/datasets/plain/*.jsonl
   grep -F 'input: stdin = \"ok\"' s/datasets/plain/*.jsonl
 }
 

@@ -47,7 +47,8 @@ impl Scalars {
                 number => format!("{}_{number}", input.name),
             };
             if !has_environment || !input.name.ends_with("_stat") {
-                let mut walk = Walk { program, has_environment, scalars: Vec::new() };
+                let mut walk =
+                    Walk { program, is_text: has_environment || name == "stdin", scalars: Vec::new() };
                 walk.input(&name, input);
                 named.push(NamedInput {
                     name,
@@ -101,8 +102,8 @@ impl Scalar {
 
 struct Walk<'a> {
     program: &'a Program,
-    /// Its arguments and files have no type, and are text whatever their size.
-    has_environment: bool,
+    /// Arguments and files have no type, and are text whatever their size.
+    is_text: bool,
     scalars: Vec<Scalar>,
 }
 
@@ -121,7 +122,7 @@ impl Walk<'_> {
                 match type_id.and_then(|id| self.filled_part(id, within, size, is_array)) {
                     Some((id, None)) => return self.value(name.into(), id, start, None, 0),
                     Some((id, Some(count))) => return self.elements(name, id, start, count, 0),
-                    None => (matches!(size, 1 | 2 | 4 | 8) && !self.has_environment).then(|| integer(true)),
+                    None => (matches!(size, 1 | 2 | 4 | 8) && !self.is_text).then(|| integer(true)),
                 }
             }
         };
