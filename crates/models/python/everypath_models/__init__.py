@@ -1,0 +1,1 @@
+"""Fine-tunes and asks local language models for `everypath study`."""
