@@ -39,8 +39,7 @@ def answer(job: AnsweringJob, channel: Channel) -> None:
         max_new_tokens=answer_room,
         eos_token_id=ends,
         pad_token_id=ends[0] if ends else 0,
-        # A recurrent model cannot take back a wrong guess.
-        prompt_lookup_num_tokens=None if model._is_stateful else GUESSED_TOKENS,
+        prompt_lookup_num_tokens=GUESSED_TOKENS,
     )
     for whole in wholes:
         started = time.perf_counter()
