@@ -321,6 +321,14 @@ REPLACEABLE size_t klee_get_obj_size(void *pointer) {
     return size;
 }
 
+__attribute__((weak)) void __asan_poison_memory_region(const volatile void *address, size_t size);
+
+/* AddressSanitizer gives an empty block one byte, which would hide an access to it. */
+REPLACEABLE void __everypath_note_empty(void *block) {
+    if (block && __asan_poison_memory_region)
+        __asan_poison_memory_region(block, 1);
+}
+
 REPLACEABLE void klee_define_fixed_object(void *address, size_t size) {
     uintptr_t page_size = (uintptr_t)sysconf(_SC_PAGESIZE);
     uintptr_t page = (uintptr_t)address / page_size * page_size;
@@ -488,6 +496,8 @@ REPLACEABLE void klee_mark_global(void *object) {}
 REPLACEABLE void klee_set_forking(unsigned enabled) {}
 REPLACEABLE void klee_open_merge(void) {}
 REPLACEABLE void klee_close_merge(void) {}
+REPLACEABLE void __everypath_keep_apart(size_t choice) {}
+REPLACEABLE void __everypath_assumes(const char *sentence) {}
 REPLACEABLE void __everypath_use_spec(void (*function)(void), void (*spec)(void)) {}
 REPLACEABLE void __everypath_assume_spec(void (*function)(void), void (*spec)(void)) {}
 REPLACEABLE int __everypath_is_proving(void) { return 0; }

@@ -11,6 +11,8 @@ pub const CORPUS: &str = "corpus";
 pub const INSTRUCTION_COUNTS: &str = "run.istats";
 /// The generated C files that call the two functions of a comparison.
 pub const SIDES: [&str; 2] = ["equiv-first.c", "equiv-second.c"];
+/// The generated C file that builds the inputs of a function, and calls it.
+pub const FUNCTION_HARNESS: &str = "function-harness.c";
 
 /// The files that one test can have.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -62,5 +64,6 @@ pub fn is_written_by_a_run(name: &str) -> bool {
     [SUMMARY, DESCRIPTION, USER_BITCODE, RUNTIME_BITCODE, LOG, GIVEN_FILES, INSTRUCTION_COUNTS]
         .contains(&name)
         || SIDES.contains(&name)
+        || name == FUNCTION_HARNESS
         || TestFile::ALL.iter().any(|kind| kind.number(name).is_some())
 }

@@ -45,6 +45,21 @@ pub struct Summary {
     /// Only `verify` and `equiv` have any.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub proofs: Vec<ProofEntry>,
+    /// Only `run --function all` has any.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub functions: Vec<FunctionEntry>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct FunctionEntry {
+    pub name: String,
+    pub file: String,
+    /// Why it was not run. It then has no folder.
+    pub skipped: Option<String>,
+    pub folder: Option<String>,
+    pub complete: bool,
+    pub paths: PathTotals,
+    pub bugs: u64,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

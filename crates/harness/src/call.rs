@@ -20,7 +20,7 @@ pub(crate) fn define(source: &mut Source, wrapper: &str, types: &Program, plan: 
     let mut arguments = Vec::new();
     for (index, input) in plan.inputs().enumerate() {
         let (name, given) = (variable(plan, input), format!("everypath_inputs[{index}]"));
-        if input.role == Role::Value {
+        if matches!(input.role, Role::Value | Role::Built) {
             arguments.push(format!("*({} *){given}", input.spelling));
             continue;
         }
@@ -33,7 +33,7 @@ pub(crate) fn define(source: &mut Source, wrapper: &str, types: &Program, plan: 
     // A call by name of `abs` or `memcpy` would become the compiler's own code.
     source.line(&format!("__typeof__({function}) *everypath_function = {function};"));
     let call = format!("everypath_function({})", arguments.join(", "));
-    match plan.objects.iter().find(|object| object.role == Role::Result) {
+    match plan.objects.iter().find(|object| matches!(object.role, Role::Result | Role::Root)) {
         Some(result) => keep_result(source, types, plan, result, &call),
         None => source.line(&format!("{call};")),
     }
@@ -55,6 +55,9 @@ fn keep_result(source: &mut Source, types: &Program, plan: &Plan, result: &Objec
     source.line(&text::definition(result, "everypath_result"));
     source.line(&format!("{} everypath_returned = {call};", result.spelling));
     source.line("__builtin_memcpy((void *)&everypath_result, &everypath_returned, sizeof everypath_result);");
+    if result.role == Role::Root {
+        return source.line(&format!("everypath_outputs[{}] = (void *)&everypath_result;", plan.objects.len()));
+    }
     source.each_scalar(types, result, &|scalar| match scalar.described(types).shape {
         Shape::Pointer { .. } => {
             pointer_to_place(plan, &format!("*(everypath_address *)&everypath_result{}", scalar.path))

@@ -5,8 +5,9 @@ use everypath_llvm::{Declared, Signature};
 
 use crate::layout::{self, Scalar};
 use crate::plan::is_pointer;
+use crate::shape::{self, Inputs, Purpose};
 use crate::text::{self, Source};
-use crate::{Error, Plan, Role, Size, Subject, call, inputs, state};
+use crate::{Choices, Error, Extent, Plan, Role, Size, Subject, call, inputs, reached, state};
 
 /// The message of the bug that a difference is. Before it, both sides' outputs go to standard error as raw bytes.
 pub const DIFFERENCE: &str = "the two functions differ";
@@ -32,19 +33,26 @@ impl Comparison {
     /// The subjects were read with `requirement` as their companion.
     pub fn new(
         subjects: [&Subject; 2],
-        sizes: &[Size],
+        choices: &Choices,
         requirement: Option<&str>,
         ignored_globals: &[String],
     ) -> Result<Self, Error> {
         let sides = subjects.map(|subject| (subject, subject.signature()));
-        let plan = |(subject, signature)| Plan::shared(subject, signature, &subjects, sizes);
         let mismatch = |difference| {
             let [first, second] = sides.map(heading);
             Error::Mismatch { difference, first, second }
         };
         different_kinds(sides).map(mismatch).map_or(Ok(()), Err)?;
-        let mut plans = [plan(sides[0])?, plan(sides[1])?];
+        let sizes = &fixed_sizes(choices);
+        let (mut plans, built) = match flat_plans(subjects, sizes)?.filter(|_| sizes.len() == choices.sizes.len()) {
+            Some(plans) => (plans, None),
+            None => {
+                let plans = sides.map(|(subject, signature)| Plan::built(subject, signature, Role::Root));
+                (plans, Some(built_inputs(subjects, choices)?))
+            }
+        };
         different_layouts(subjects, [&plans[0], &plans[1]], |_| true).map(mismatch).map_or(Ok(()), Err)?;
+        plans[0].assumes.extend(built.iter().flat_map(|inputs| inputs.assumes.clone()));
         state::add_globals(subjects, &mut plans, ignored_globals)?;
         let requirement =
             requirement.map(|name| requirement_plan(name, subjects, &plans, sizes)).transpose()?;
@@ -56,7 +64,12 @@ impl Comparison {
             .extend(["printed output and files are not compared", NO_SHARED_STATE].map(String::from));
 
         let mut sources = [0, 1].map(|side| {
-            let mut source = Source::including(subjects[side], Some(SIDE_PREFIXES[side]));
+            let support = match (&built, side) {
+                (None, _) => String::new(),
+                (Some(_), 0) => format!("{}\n{}", reached::SUPPORT, reached::WATCH_FREES),
+                (Some(_), _) => reached::WATCH_FREES.into(),
+            };
+            let mut source = Source::including_after(&support, subjects[side], Some(SIDE_PREFIXES[side]));
             call::define(&mut source, WRAPPERS[side], subjects[side].types(), &plans[side]);
             source
         });
@@ -64,9 +77,79 @@ impl Comparison {
             call::define(&mut sources[*side], REQUIREMENT, subjects[*side].types(), plan);
         }
         let admitted_bytes = requirement.map(|(_, plan)| plan.objects[0].bytes);
-        write_entry(&mut sources[0], subjects[0].types(), &plans[0], admitted_bytes);
+        built.iter().for_each(|inputs| reached::define_run(&mut sources[0], subjects[0], &plans[0], inputs));
+        write_entry(&mut sources[0], subjects[0].types(), &plans[0], admitted_bytes, built.is_some());
         Ok(Self { plans, sources })
     }
+}
+
+fn fixed_sizes(choices: &Choices) -> Vec<Size> {
+    let fixed = |(name, extent): &(String, Extent)| match extent {
+        Extent::Elements(count) => Some((name.clone(), *count)),
+        _ => None,
+    };
+    choices.sizes.iter().filter_map(fixed).collect()
+}
+
+/// `None` unless every input has a fixed size, and the result can point only into one of them.
+fn flat_plans(subjects: [&Subject; 2], sizes: &[Size]) -> Result<Option<[Plan; 2]>, Error> {
+    let mut plans = Vec::new();
+    for subject in subjects {
+        let result = subject.signature().result.as_ref();
+        match Plan::shared(subject, subject.signature(), &subjects, sizes) {
+            Ok(plan) if result.is_some_and(|result| is_pointer(subject, result)) && plan.buffers().next().is_none() => {}
+            Ok(plan) => plans.push(plan),
+            Err(Error::UnknownSize { .. } | Error::Unbuildable { .. } | Error::UnusedSize { .. }) => {}
+            Err(error) => return Err(error),
+        }
+    }
+    // A structure that is subscripted is one of many.
+    let is_array = |parameter: &Declared| parameter.usage.is_indexed && sizes.is_empty();
+    let has_array = subjects.iter().any(|subject| subject.signature().parameters.iter().any(is_array));
+    Ok(plans.try_into().ok().filter(|_| !has_array))
+}
+
+/// The first side's names decide the shapes.
+fn built_inputs(subjects: [&Subject; 2], choices: &Choices) -> Result<Inputs, Error> {
+    let [first, second] = subjects.map(Subject::signature);
+    if let Some(variadic) = [first, second].into_iter().find(|signature| signature.is_variadic) {
+        return Err(Error::Variadic(variadic.name.clone()));
+    }
+    let translate = |name: &mut String| {
+        let position = |signature: &Signature| signature.parameters.iter().position(|one| one.name == *name);
+        if let (None, Some(position)) = (position(first), position(second)) {
+            name.clone_from(&first.parameters[position].name);
+        }
+    };
+    let mut choices = choices.clone();
+    for (name, extent) in &mut choices.sizes {
+        translate(name);
+        if let Extent::Counted(length) = extent {
+            translate(length);
+        }
+    }
+    let unused = |name: &String| Error::UnusedSize { name: name.clone(), prototype: first.prototype.clone() };
+    let is_known = |name: &String| {
+        let has_it = |of: &everypath_ir::Type| {
+            matches!(&of.shape, Shape::Structure { fields } if fields.iter().any(|field| field.name == *name))
+        };
+        first.parameters.iter().any(|one| one.name == *name) || subjects[0].types().types.iter().any(has_it)
+    };
+    choices.sizes.iter().try_for_each(|(name, _)| if is_known(name) { Ok(()) } else { Err(unused(name)) })?;
+    let (mut inputs, chosen) = shape::infer(subjects[0], first, &choices, Purpose::Comparing)?;
+    choices.sizes.iter().try_for_each(|(name, _)| if chosen.contains(name) { Ok(()) } else { Err(unused(name)) })?;
+    if let Some((name, problem)) = inputs.missing().next() {
+        return Err(Error::Unbuildable { place: name.into(), problem: problem.into(), function: first.name.clone() });
+    }
+    inputs.assumes.extend(
+        [
+            "no pointer in the input is null, apart from links",
+            "nothing depends on where the blocks lie",
+            "memory that neither the parameters nor the result lead to afterwards is not compared",
+        ]
+        .map(String::from),
+    );
+    Ok(inputs)
 }
 
 type Side<'a> = (&'a Subject, &'a Signature);
@@ -108,7 +191,12 @@ fn different_layouts(
             matches!(types.types[of.0 as usize].shape, Shape::SignedChar | Shape::UnsignedChar)
         };
         let are_bytes = matches!(first.role, Role::Buffer(_)) && sides.iter().all(is_byte);
-        let what = if first.role == Role::Result { "the result".into() } else { format!("`{}`", first.name) };
+        let is_result = matches!(first.role, Role::Result | Role::Root);
+        let what = if is_result { "the result".into() } else { format!("`{}`", first.name) };
+        if matches!(first.role, Role::Built | Role::Root) {
+            let are_alike = reached::are_alike(subjects.map(Subject::types), [first.type_id, second.type_id]);
+            return (!are_alike).then(|| format!("{what}, or what it leads to, is laid out differently"));
+        }
         (!are_bytes && !layout::are_alike(sides)).then(|| match first.spelling == second.spelling {
             true => {
                 format!("{what} is a `{}` in both, but the files define that differently", first.spelling)
@@ -146,30 +234,37 @@ fn requirement_plan(
     let bad_result =
         (!signature.result.as_ref().is_some_and(is_integer)).then(|| "its result is no integer".into());
     different_parameters(sides).or(bad_result).map(refusal).map_or(Ok(()), Err)?;
-    let mut plan = Plan::shared(subject, signature, &subjects, sizes)?;
-    different_layouts([subject; 2], [&plans[side], &plan], |role| role != Role::Result)
+    let mut plan = match plans[side].objects.iter().any(|object| matches!(object.role, Role::Built | Role::Root)) {
+        true => Plan::built(subject, signature, Role::Result),
+        false => Plan::shared(subject, signature, &subjects, sizes)?,
+    };
+    different_layouts([subject; 2], [&plans[side], &plan], |role| !matches!(role, Role::Result | Role::Root))
         .map(refusal)
         .map_or(Ok(()), Err)?;
     plan.objects.extend(plans[side].objects.iter().filter(|object| object.role == Role::Global).cloned());
     Ok((side, plan))
 }
 
-fn write_entry(source: &mut Source, types: &Program, plan: &Plan, admitted_bytes: Option<u64>) {
+fn write_entry(source: &mut Source, types: &Program, plan: &Plan, admitted_bytes: Option<u64>, is_built: bool) {
+    let call = |wrapper: &str, outputs: &str, list: usize| match is_built {
+        true => format!("everypath_run({wrapper}, everypath_inputs, {outputs}, {list});"),
+        false => format!("{wrapper}(everypath_inputs, {outputs});"),
+    };
     source.line(&format!("{};\n{};\n", call::prototype(WRAPPERS[1]), call::prototype(REQUIREMENT)));
     inputs::open_entry(source, types, plan);
     source.line(&format!("void *{0}[{2}], *{1}[{2}];", OUTPUTS[0], OUTPUTS[1], plan.objects.len() + 1));
     if let Some(bytes) = admitted_bytes {
-        source.line(&format!("{REQUIREMENT}(everypath_inputs, {});", OUTPUTS[0]));
+        source.line(&call(REQUIREMENT, OUTPUTS[0], 2));
         source.line(&format!("klee_assume({} != 0);", bits(&format!("{}[0]", OUTPUTS[0]), 8 * bytes as u32)));
     }
     let each_output = |side: usize| {
         plan.outputs().enumerate().map(move |(index, output)| (output, format!("{}[{index}]", OUTPUTS[side])))
     };
     for side in 0..2 {
-        source.line(&format!("{}(everypath_inputs, {});", WRAPPERS[side], OUTPUTS[side]));
+        source.line(&call(WRAPPERS[side], OUTPUTS[side], side));
         each_output(side).for_each(|(output, address)| source.must_be_set(side, types, output, &address));
     }
-    source.line("_Bool everypath_differs = 0;");
+    source.line(&format!("_Bool everypath_differs = {};", if is_built { "everypath_lists_differ()" } else { "0" }));
     for (index, output) in plan.outputs().enumerate() {
         let target = if let Role::Buffer(_) = output.role { "" } else { "*" };
         let typed = OUTPUTS.map(|outputs| format!("({target}({} *){outputs}[{index}])", output.spelling));
@@ -179,6 +274,9 @@ fn write_entry(source: &mut Source, types: &Program, plan: &Plan, admitted_bytes
         });
     }
     source.open("if (everypath_differs)");
+    if is_built {
+        source.line("everypath_show_lists();");
+    }
     (0..2)
         .flat_map(each_output)
         .for_each(|(output, address)| source.masked_call("everypath_show", types, output, &address));

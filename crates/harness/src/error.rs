@@ -16,6 +16,15 @@ pub enum Error {
     UnknownSize { name: String, unit: String },
     #[error("--size {name}: no pointer parameter has that name; the function is `{prototype}`")]
     UnusedSize { name: String, prototype: String },
+    #[error("--size {name}={length}: `{name}` has no integer of that name beside it; give a number, a length or `string`")]
+    UnknownLength { name: String, length: String },
+    #[error("--size {0}=string: `{0}` does not point to characters; give its number of elements")]
+    NotCharacters(String),
+    #[error(
+        "`{name}` {problem}, so `{function}` cannot be given one; pass a C expression with --pass {name}=VALUE, \
+         a number of bytes for a `void *` with --size {name}=N, or fill it in in what `everypath harness FILE --function {function}` writes"
+    )]
+    Unsupplied { name: String, problem: String, function: String },
     #[error("--size gives `{0}` two different sizes; give it one")]
     ConflictingSizes(String),
     #[error("`{name}` would take over {most} bytes; use a smaller type or a smaller --size")]

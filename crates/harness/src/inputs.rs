@@ -4,7 +4,7 @@ use everypath_ir::{Program, Shape};
 
 use crate::layout::{self, Scalar};
 use crate::text::{self, Source};
-use crate::{ENTRY, Plan};
+use crate::{ENTRY, Plan, Role};
 
 /// Opens the entry function. After this, `everypath_inputs` points to each input.
 pub(crate) fn open_entry(source: &mut Source, types: &Program, plan: &Plan) {
@@ -12,7 +12,7 @@ pub(crate) fn open_entry(source: &mut Source, types: &Program, plan: &Plan) {
     source.open(&format!("EVERYPATH_OWN int {ENTRY}(void)"));
     let is_enumeration = |scalar: &Scalar| matches!(scalar.described(types).shape, Shape::Enumeration { .. });
     let has_enumeration =
-        plan.inputs().any(|input| layout::scalars(types, input.type_id).iter().any(is_enumeration));
+        plan.inputs().filter(|input| input.role != Role::Built).any(|input| layout::scalars(types, input.type_id).iter().any(is_enumeration));
     let of_enumerations =
         has_enumeration.then_some("each enum among the inputs holds one of its named values");
     for sentence in plan.assumes.iter().map(String::as_str).chain(of_enumerations) {
@@ -20,6 +20,10 @@ pub(crate) fn open_entry(source: &mut Source, types: &Program, plan: &Plan) {
     }
     let mut addresses = String::new();
     for (index, input) in plan.inputs().enumerate() {
+        if input.role == Role::Built {
+            addresses += "0, ";
+            continue;
+        }
         let variable = format!("everypath_input{index}");
         source.line(&text::definition(input, &variable));
         source.line(&format!(
@@ -41,7 +45,7 @@ pub(crate) fn close_entry(source: &mut Source) {
 }
 
 /// The condition that some bits are a value of their type, unless all are.
-fn validity(types: &Program, scalar: &Scalar, place: &str) -> Option<String> {
+pub(crate) fn validity(types: &Program, scalar: &Scalar, place: &str) -> Option<String> {
     match &scalar.described(types).shape {
         _ if scalar.is_in_union => None,
         Shape::Boolean if !scalar.is_bit_field => Some(format!("*(const unsigned char *)&{place} <= 1")),

@@ -3,7 +3,7 @@
 use everypath_ir::{Program, Shape, Type, TypeId, VariadicAbi};
 
 pub(crate) const MOST_BYTES: u64 = 1 << 20;
-const DEEPEST_NESTING: u32 = 32;
+pub(crate) const DEEPEST_NESTING: u32 = 32;
 
 #[derive(Clone)]
 pub struct Scalar {

@@ -2,8 +2,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-void __everypath_assumes(const char *sentence) {}
-
 /* These bytes are for the engine's report. */
 void __everypath_write(int descriptor, const void *bytes, size_t count) {}
 

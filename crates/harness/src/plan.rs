@@ -33,6 +33,10 @@ pub struct Object {
 pub enum Role {
     Result,
     Value,
+    /// A parameter that `shape` builds, anew for each call.
+    Built,
+    /// The result of a call with such parameters, which is compared by all that it leads to.
+    Root,
     /// What a parameter points to, with its number of elements.
     Buffer(u64),
     Global,
@@ -77,6 +81,13 @@ impl Plan {
             }
         }
         Self::with_sizes(subject, signature, &by_position)
+    }
+
+    /// For parameters that `shape` builds.
+    pub(crate) fn built(subject: &Subject, signature: &Signature, result: Role) -> Self {
+        let result = signature.result.iter().map(|declared| Object::plain(subject, declared, result));
+        let parameters = signature.parameters.iter().map(|declared| Object::plain(subject, declared, Role::Built));
+        Self { function: signature.name.clone(), objects: result.chain(parameters).collect(), assumes: Vec::new() }
     }
 
     fn with_sizes(subject: &Subject, signature: &Signature, sizes: &[Option<u64>]) -> Result<Self, Error> {
@@ -156,11 +167,11 @@ impl Plan {
     }
 
     pub fn inputs(&self) -> impl Iterator<Item = &Object> {
-        self.objects.iter().filter(|object| !matches!(object.role, Role::Result | Role::InitialisedGlobal))
+        self.objects.iter().filter(|object| !matches!(object.role, Role::Result | Role::Root | Role::InitialisedGlobal))
     }
 
     pub fn outputs(&self) -> impl Iterator<Item = &Object> {
-        self.objects.iter().filter(|object| object.role != Role::Value)
+        self.objects.iter().filter(|object| !matches!(object.role, Role::Value | Role::Built | Role::Root))
     }
 
     /// Each buffer, with the number that stands for its start where a result holds a pointer. Zero is null.

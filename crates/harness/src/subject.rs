@@ -1,9 +1,9 @@
 //! A function in its file.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use everypath_ir::{Program, Shape, Type, TypeId};
-use everypath_llvm::{CompileOptions, EXTERNAL_TWIN, Interface, Signature, describe};
+use everypath_llvm::{CompileOptions, EXTERNAL_TWIN, Interface, Signature, Wanted, describe};
 
 use crate::Error;
 
@@ -25,26 +25,39 @@ impl Subject {
         companion: Option<&str>,
         options: &CompileOptions,
     ) -> Result<Self, Error> {
-        let file = path.display().to_string();
-        std::fs::File::open(path)
-            .map_err(|reason| everypath_llvm::Error::UnreadableFile { path: path.into(), reason })?;
-        if path.extension().is_none_or(|extension| extension != "c" && extension != "h") {
-            return Err(Error::NotSource(file));
-        }
-        let include = include_line(path).ok_or_else(|| Error::UnspellablePath(file.clone()))?;
+        let (file, include) = open(path)?;
         let probe = |names: &[&str]| probe(&file, &include, names, options);
         match companion.and_then(|companion| probe(&[function, companion])).or_else(|| probe(&[function])) {
-            Some(mut interface) => {
-                interface.exported.retain(|name| !name.starts_with("everypath_probe"));
-                interface.types.types.push(Type {
-                    name: "unsigned char".into(),
-                    size: 1,
-                    shape: Shape::UnsignedChar,
-                });
-                Ok(Self { file, include, interface })
-            }
+            Some(interface) => Ok(Self::new(file, include, interface)),
             None => Err(unknown_function(file, &include, function, options)),
         }
+    }
+
+    /// With the signature of each function whose body is in the file itself, also if it is static, inline or unused.
+    pub fn read_all(path: &Path, options: &CompileOptions) -> Result<Self, Error> {
+        let (file, include) = open(path)?;
+        let read = |options: &CompileOptions| describe(&file, &include, options, Wanted::DefinedIn(path.into()));
+        let mut with_unused = options.clone();
+        with_unused.clang_flags.extend(["-femit-all-decls", "-fgnu89-inline"].map(String::from));
+        let mut interface = read(&with_unused).or_else(|_| read(options))?;
+        interface.signatures.retain(|signature| is_identifier(&signature.name));
+        Ok(Self::new(file, include, interface))
+    }
+
+    fn new(file: String, include: String, mut interface: Interface) -> Self {
+        interface.exported.retain(|name| !name.starts_with("everypath_probe"));
+        interface.types.types.push(Type { name: "unsigned char".into(), size: 1, shape: Shape::UnsignedChar });
+        Self { file, include, interface }
+    }
+
+    pub fn signatures(&self) -> &[Signature] {
+        &self.interface.signatures
+    }
+
+    /// The file that has the function's body.
+    pub(crate) fn file_of(&self, signature: &Signature) -> PathBuf {
+        let index = signature.position.file.0 as usize;
+        Path::new(&self.types().directories[index]).join(&self.types().files[index])
     }
 
     pub fn signature(&self) -> &Signature {
@@ -70,13 +83,26 @@ impl Subject {
     }
 }
 
+/// The file's name for messages, and the line that includes it.
+fn open(path: &Path) -> Result<(String, String), Error> {
+    let file = path.display().to_string();
+    let unreadable = |reason| everypath_llvm::Error::UnreadableFile { path: path.into(), reason };
+    std::fs::File::open(path).map_err(unreadable)?;
+    if path.extension().is_none_or(|extension| extension != "c" && extension != "h") {
+        return Err(Error::NotSource(file));
+    }
+    let include = include_line(&std::path::absolute(path).map_err(unreadable)?)?;
+    Ok((file, include))
+}
+
 /// `None` unless the file compiles, declares all of the functions, and defines the first.
 fn probe(file: &str, include: &str, names: &[&str], options: &CompileOptions) -> Option<Interface> {
     if !names.iter().all(|name| is_identifier(name)) {
         return None;
     }
     let uses: String = names.iter().enumerate().map(|(index, name)| use_of(index, name)).collect();
-    let read = |more: &str| describe(file, &format!("{include}\n{uses}{more}"), options, names).ok();
+    let wanted = || Wanted::Named(names.iter().map(|&name| name.into()).collect());
+    let read = |more: &str| describe(file, &format!("{include}\n{uses}{more}"), options, wanted()).ok();
     let interface =
         read("").filter(|read| read.signatures.first().is_some_and(|first| first.name == names[0]))?;
     let external = interface.state.iter().filter(|variable| variable.is_external);
@@ -86,13 +112,11 @@ fn probe(file: &str, include: &str, names: &[&str], options: &CompileOptions) ->
     if twins.is_empty() { Some(interface) } else { read(&twins).or(Some(interface)) }
 }
 
-fn include_line(path: &Path) -> Option<String> {
-    let absolute = std::path::absolute(path).ok()?;
-    let text = absolute.to_str().filter(|text| !text.contains(['\n', '\r']))?;
-    match (text.contains('"'), text.contains('>')) {
-        (false, _) => Some(format!("#include \"{text}\"")),
-        (true, false) => Some(format!("#include <{text}>")),
-        (true, true) => None,
+pub(crate) fn include_line(path: &Path) -> Result<String, Error> {
+    match path.to_str().filter(|text| !text.contains(['\n', '\r'])) {
+        Some(text) if !text.contains('"') => Ok(format!("#include \"{text}\"")),
+        Some(text) if !text.contains('>') && path.is_absolute() => Ok(format!("#include <{text}>")),
+        _ => Err(Error::UnspellablePath(path.display().to_string())),
     }
 }
 
@@ -112,8 +136,8 @@ fn is_identifier(name: &str) -> bool {
 fn unknown_function(file: String, include: &str, name: &str, options: &CompileOptions) -> Error {
     let mut with_unused = options.clone();
     with_unused.clang_flags.push("-femit-all-decls".into());
-    let listed =
-        describe(&file, include, &with_unused, &[]).or_else(|_| describe(&file, include, options, &[]));
+    let list = |options| describe(&file, include, options, Wanted::Named(Vec::new()));
+    let listed = list(&with_unused).or_else(|_| list(options));
     let mut functions = match listed {
         Ok(interface) => interface.functions,
         Err(error) => return error.into(),

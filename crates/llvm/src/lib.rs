@@ -25,7 +25,7 @@ pub use clang::{CompileOptions, find_clang};
 pub use error::Error;
 pub use fuzz::fuzz_driver;
 use input::Input;
-pub use interface::{Declared, EXTERNAL_TWIN, Interface, Signature, StateVariable, describe};
+pub use interface::{Declared, EXTERNAL_TWIN, Interface, Signature, StateVariable, Usage, Wanted, describe};
 pub use replace::Rewrites;
 pub use runtime::include_dir;
 

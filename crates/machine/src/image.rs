@@ -84,6 +84,7 @@ impl<'a> Image<'a> {
             findings: Vec::new(),
             preferences: Vec::new(),
             jump_points: Vec::new(),
+            shape: 0,
             seeds: Vec::new(),
             output_buffer: Default::default(),
             processes: Processes::default(),

@@ -37,6 +37,8 @@ pub struct State {
     pub(crate) output_buffer: OutputBuffer,
     pub(crate) processes: Processes,
     pub(crate) fallible_allocations: u32,
+    /// A hash of the shapes that a harness has chosen. Paths merge only if they agree on it.
+    pub(crate) shape: u64,
     pub(crate) instructions: u64,
     pub(crate) faults: u64,
     pub(crate) constraints: u32,

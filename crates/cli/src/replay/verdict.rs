@@ -185,6 +185,7 @@ fn is_sign_of(kind: BugKind, headline: &str) -> bool {
         BugKind::OutOfBounds => &[
             "buffer-overflow",
             "buffer-underflow",
+            "use-after-poison",
             "out of bounds",
             "insufficient space",
             "negative-size-param",

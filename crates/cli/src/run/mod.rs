@@ -36,8 +36,8 @@ pub use progress::ProgressDisplay;
 pub use recorder::Recorder;
 use signal_hook::consts::{SIGINT, SIGTERM, SIGXFSZ};
 
-pub use self::summary::summarise;
 use self::suppressing::Suppressing;
+pub use self::summary::{print as print_summary, status, summarise};
 use crate::Status;
 use crate::check::Suppressions;
 

@@ -74,6 +74,7 @@ pub fn summarise(run: &Run, totals: Totals, recorded: Recorded, assumes: Vec<Str
         assumes: assumes.into_iter().chain(totals.assumptions).collect(),
         messages: totals.messages,
         proofs: Vec::new(),
+        functions: Vec::new(),
     }
 }
 

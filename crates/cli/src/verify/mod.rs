@@ -18,6 +18,7 @@ use self::folders::Folders;
 use self::plan::Step;
 use self::series::Series;
 pub use self::verdicts::{on_checks, print, status};
+use crate::function::{Harnessed, Target};
 use crate::run::{self, Audience, Prepared};
 use crate::{Status, terminal};
 
@@ -25,6 +26,16 @@ use crate::{Status, terminal};
 pub const IDLE_FLAGS: [&str; 6] = ["search", "seed", "seed_sources", "tests", "merge", "profile"];
 
 /// Prove that no assertion or check can fail, or show an input on which one does
+#[derive(clap::Args)]
+#[group(id = "verify-verb")]
+pub struct Verb {
+    #[command(flatten)]
+    verify: Arguments,
+    #[command(flatten)]
+    function: Target,
+}
+
+/// What `equiv` shares.
 #[derive(clap::Args, Clone)]
 #[group(id = "verify")]
 #[command(after_help = EXIT_STATUS_HELP, mut_args = hide_idle_flag)]
@@ -69,8 +80,14 @@ pub fn hide_idle_flag(flag: clap::Arg) -> clap::Arg {
     }
 }
 
-pub fn verify(arguments: &Arguments) -> Result<Status> {
-    let entries = execute(arguments, &arguments.run, &print)?;
+pub fn verify(Verb { verify: arguments, function }: &Verb) -> Result<Status> {
+    let entries = match Harnessed::new(&arguments.run, function)? {
+        Some(harnessed) => harnessed.attempt(|run| {
+            let arguments = Arguments { run: run.clone(), ..arguments.clone() };
+            execute(&arguments, &harnessed, &print)
+        })?,
+        None => execute(arguments, &arguments.run, &print)?,
+    };
     if entries.len() > 1 {
         verdicts::print_overview(&entries);
     }

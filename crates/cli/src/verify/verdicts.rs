@@ -14,7 +14,7 @@ const MOST_LINES_OF_A_LIST: usize = 12;
 pub fn entry(name: String, proof: &Proof, run: &Run, summary: &Summary, stand_ins: &[StandIn]) -> ProofEntry {
     let unreached = proof.unreached_assertions.iter().map(|&at| place(&run.program, at));
     ProofEntry {
-        name,
+        name: name.strip_prefix(everypath_harness::TRIAL_PREFIX).unwrap_or(&name).into(),
         verdict: match proof.verdict {
             _ if summary.solver.disagreements > 0 => ProofVerdict::Undecided,
             Verdict::Proved => ProofVerdict::Proved,

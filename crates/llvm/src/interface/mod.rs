@@ -2,11 +2,15 @@
 
 mod spelling;
 mod state;
+mod usage;
 
-use everypath_ir::{Program, Target, TypeId, VariadicAbi};
+use std::path::{Path, PathBuf};
+
+use everypath_ir::{Position, Program, Target, TypeId, VariadicAbi};
 
 use self::spelling::Speller;
 pub use self::state::{EXTERNAL_TWIN, StateVariable};
+pub use self::usage::Usage;
 use crate::binding::{self, Context, DataLayout, Fit, Linkage, Metadata, Module, Value};
 use crate::clang::{self, Job};
 use crate::input::{self, Input};
@@ -35,6 +39,8 @@ pub struct Signature {
     pub parameters: Vec<Declared>,
     pub result: Option<Declared>,
     pub is_variadic: bool,
+    /// Of its name, among the files of the types' program.
+    pub position: Position,
 }
 
 pub struct Declared {
@@ -44,6 +50,14 @@ pub struct Declared {
     pub own_type: String,
     /// Likewise for what a pointer points to. It is `None` for `void`.
     pub pointee_type: Option<String>,
+    /// Only a parameter has any.
+    pub usage: Usage,
+}
+
+pub enum Wanted {
+    Named(Vec<String>),
+    /// Those whose bodies are in this file itself, in their order there.
+    DefinedIn(PathBuf),
 }
 
 /// Compiles the text of a C file, which messages call `name`.
@@ -51,12 +65,11 @@ pub fn describe(
     name: &str,
     text: &str,
     options: &CompileOptions,
-    wanted: &[&str],
+    wanted: Wanted,
 ) -> Result<Interface, Error> {
     let input = Input::bitcode(name.into(), compile(name, text, options)?);
     // The harness may have to be built natively from the bitcode that this library writes.
     input::open_library_for([&input].into_iter(), Fit::SameVersion)?;
-    let wanted: Vec<String> = wanted.iter().map(|&name| name.into()).collect();
     binding::guarded(move || {
         let context = Context::new();
         let interface = read(input.parse(&context)?, &wanted);
@@ -83,7 +96,7 @@ fn compile(name: &str, text: &str, options: &CompileOptions) -> Result<Vec<u8>, 
     }
 }
 
-fn read(module: Module, wanted: &[String]) -> Interface {
+fn read(module: Module, wanted: &Wanted) -> Interface {
     module.expose_debug_records();
     let pointer_bytes = DataLayout::new(&module.data_layout()).pointer_bytes();
     let mut types = without_code(module, pointer_bytes);
@@ -91,8 +104,12 @@ fn read(module: Module, wanted: &[String]) -> Interface {
     let defined = || module.functions().filter(|function| !function.is_declaration());
     let named = |name: &String| defined().find(|function| function.name() == *name);
     let is_exported = |symbol: &Value| !symbol.is_declaration() && symbol.linkage() == Linkage::Other;
-    let signatures = wanted.iter().filter_map(|name| reader.signature(named(name)?)).collect();
-    let state = wanted.first().and_then(named).map(|root| state::variables(&mut reader, root));
+    let (functions, root): (Vec<_>, _) = match wanted {
+        Wanted::Named(names) => (names.iter().filter_map(named).collect(), names.first().and_then(named)),
+        Wanted::DefinedIn(file) => (reader.defined_in(file, defined()), None),
+    };
+    let signatures = functions.into_iter().filter_map(|function| reader.signature(function)).collect();
+    let state = root.map(|root| state::variables(&mut reader, root));
     Interface {
         types: reader.types,
         functions: defined().map(Value::name).collect(),
@@ -115,12 +132,26 @@ struct Reader {
 }
 
 impl Reader {
+    fn defined_in(&mut self, file: &Path, functions: impl Iterator<Item = Value>) -> Vec<Value> {
+        let (file, mut found) = (file.canonicalize().ok(), Vec::new());
+        for function in functions {
+            let position = self.debug.function_position(&mut self.types, function);
+            let index = position.file.0 as usize;
+            let path = Path::new(&self.types.directories[index]).join(&self.types.files[index]);
+            if path.canonicalize().ok() == file {
+                found.push((position.line, function));
+            }
+        }
+        found.sort_by_key(|(line, _)| *line);
+        found.into_iter().map(|(_, function)| function).collect()
+    }
+
     fn signature(&mut self, function: Value) -> Option<Signature> {
         let (module, speller) = (self.module, Speller(self.module));
         let listed = function.subprogram()?.subprogram_type(module)?.result_and_parameters(module);
         // LLVM hands out the list of `void f(void)` as an empty one.
         let (&result, parameters) = listed.split_first().unwrap_or((&None, &[]));
-        let names = self.parameter_names(function, parameters.len());
+        let (names, usages): (Vec<_>, Vec<_>) = self.parameters(function, parameters.len()).into_iter().unzip();
         let named: Vec<_> = names.into_iter().zip(parameters.iter().copied().flatten()).collect();
         let list: Vec<_> =
             named.iter().map(|(name, of)| speller.declaration(Some(*of), name.clone())).collect();
@@ -130,20 +161,23 @@ impl Reader {
             prototype: speller.declaration(result, format!("{}({list})", function.name())),
             definitions: speller.definitions(listed.iter().copied().flatten()),
             is_variadic: !named.is_empty() && parameters.contains(&None),
-            parameters: named.into_iter().map(|(name, of)| self.declared(name, of)).collect(),
+            parameters: (named.into_iter().zip(usages))
+                .map(|((name, of), usage)| Declared { usage, ..self.declared(name, of) })
+                .collect(),
+            position: self.debug.function_position(&mut self.types, function),
             result: result.map(|of| self.declared("result".into(), of)),
         })
     }
 
-    fn parameter_names(&self, function: Value, count: usize) -> Vec<String> {
-        let mut names: Vec<_> = (1..=count).map(|number| format!("parameter{number}")).collect();
+    fn parameters(&self, function: Value, count: usize) -> Vec<(String, Usage)> {
+        let mut names: Vec<_> = (1..=count).map(|number| (format!("parameter{number}"), Usage::default())).collect();
         for instruction in function.blocks().flat_map(|block| block.instructions()) {
-            instruction.declarations(None, |_, variable| {
+            instruction.declarations(None, |address, variable| {
                 let number = variable.printed_field(self.module, "arg").and_then(|text| text.parse().ok());
                 let slot = number.and_then(|number: usize| names.get_mut(number.checked_sub(1)?));
                 let name = variable.variable_name(self.module).filter(|name| !name.is_empty());
                 if let Some((slot, name)) = slot.zip(name) {
-                    *slot = name;
+                    *slot = (name, Usage::of_variable(address));
                 }
             });
         }
@@ -157,6 +191,7 @@ impl Reader {
             type_id: self.debug.whole_type(&mut self.types, of),
             own_type: speller.writable(of),
             pointee_type: speller.writable_pointee(of),
+            usage: Usage::default(),
         }
     }
 }

@@ -9,6 +9,8 @@ mod math;
 mod output;
 mod processes;
 
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+
 use everypath_ir::{CallSite, HARNESS_ENTRY};
 use everypath_outcome::{BugKind, InputSource};
 use everypath_term::Term;
@@ -90,6 +92,7 @@ pub enum Builtin {
     Unsupported,
     OpenMerge,
     CloseMerge,
+    KeepApart,
     IsProving,
     CheckInvariant,
     AssumeInvariant,
@@ -158,6 +161,8 @@ impl Builtin {
             "klee_assert" => Self::Assert,
             "klee_open_merge" => Self::OpenMerge,
             "klee_close_merge" => Self::CloseMerge,
+            "__everypath_keep_apart" => Self::KeepApart,
+            "__everypath_note_empty" => Self::Nothing,
             "__everypath_is_proving" => Self::IsProving,
             "__everypath_check_invariant" => Self::CheckInvariant,
             "__everypath_assume_invariant" => Self::AssumeInvariant,
@@ -263,6 +268,11 @@ impl Runner<'_, '_> {
             }
             Builtin::OpenMerge | Builtin::CloseMerge => {
                 self.change_region(matches!(builtin, Builtin::OpenMerge));
+                Ok(())
+            }
+            Builtin::KeepApart => {
+                let choice = pointer(self, 0).concrete().unwrap_or(u64::MAX);
+                self.state.shape = BuildHasherDefault::<DefaultHasher>::new().hash_one((self.state.shape, choice));
                 Ok(())
             }
             Builtin::CheckInvariant | Builtin::AssumeInvariant => {

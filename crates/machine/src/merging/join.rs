@@ -92,7 +92,8 @@ impl State {
     /// Changes nothing if it fails.
     fn take_in_values_of(&mut self, other: &Self, image: &Image) -> Option<()> {
         let (merging, theirs) = (self.merging.as_ref()?, other.merging.as_ref()?);
-        let is_alike = self.has_same_calls(other)
+        let is_alike = self.shape == other.shape
+            && self.has_same_calls(other)
             && (merging.depth, merging.trusts_checks) == (theirs.depth, theirs.trusts_checks)
             && merging.stage.is_same(&theirs.stage)
             && are_same(&merging.inductions, &theirs.inductions);

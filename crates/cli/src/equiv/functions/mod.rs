@@ -10,18 +10,18 @@ use std::sync::Mutex;
 
 use anyhow::{Context, Result, bail};
 use everypath_artifacts::file_names;
-use everypath_harness::{Comparison, Size, Subject};
+use everypath_harness::{Comparison, Subject};
 use everypath_outcome::BugKind;
 
 use self::report::Reporter;
+use crate::function::Bounds;
 use crate::run::OutFolder;
 use crate::{Status, verify};
 
 #[derive(clap::Args)]
 pub struct Flags {
-    /// The pointer PARAM points to N elements [default: 1 for a struct]
-    #[arg(long = "size", value_name = "PARAM=N", value_parser = everypath_harness::parse_size, help_heading = "Functions")]
-    sizes: Vec<Size>,
+    #[command(flatten)]
+    bounds: Bounds,
     /// Compare only on inputs for which this function, which has the same parameters, is not zero
     #[arg(long, value_name = "FUNCTION", help_heading = "Functions")]
     requires: Option<String>,
@@ -33,11 +33,10 @@ pub struct Flags {
 impl Flags {
     pub fn first_given(&self) -> Option<&'static str> {
         let flags = [
-            ("--size", !self.sizes.is_empty()),
             ("--requires", self.requires.is_some()),
             ("--ignore-global", !self.ignored_globals.is_empty()),
         ];
-        flags.into_iter().find_map(|(name, is_given)| is_given.then_some(name))
+        self.bounds.first_given().or(flags.into_iter().find_map(|(name, is_given)| is_given.then_some(name)))
     }
 }
 
@@ -69,7 +68,7 @@ pub fn compare(arguments: &super::Arguments) -> Result<Status> {
         );
     }
     let comparison =
-        Comparison::new(subjects, &flags.sizes, flags.requires.as_deref(), &flags.ignored_globals)?;
+        Comparison::new(subjects, &flags.bounds.choices(), flags.requires.as_deref(), &flags.ignored_globals)?;
 
     // With the generated files among the results, a replay builds from the user's sources as they are then.
     let folder = OutFolder::claim(proof.run.out.as_deref())?;

@@ -4,10 +4,10 @@ use std::path::Path;
 use std::sync::Mutex;
 
 use anyhow::{Context, Result};
-use everypath_artifacts::wording::{file_name, printable};
+use everypath_artifacts::wording::{counted, file_name, printable};
 use everypath_artifacts::{describe_value, file_names};
 use everypath_explore::{Detail, rebuild};
-use everypath_harness::{Comparison, DIFFERENCE, Object, Role, SIDE_PREFIXES, Subject, scalars};
+use everypath_harness::{Comparison, DIFFERENCE, Object, Reached, Role, SIDE_PREFIXES, Subject, scalars};
 use everypath_ir::{Position, Program};
 use everypath_outcome::{Bug, BugKind, PathResult};
 
@@ -16,6 +16,7 @@ use crate::test_input::TestInput;
 use crate::{report, terminal};
 
 const LONGEST_VALUE: usize = 400;
+const MOST_DIFFERENCES: usize = 8;
 
 pub struct Reporter<'a> {
     pub subjects: [&'a Subject; 2],
@@ -69,7 +70,7 @@ impl Reporter<'_> {
         note("input", &if inputs.is_empty() { "none".into() } else { inputs.join("\n") });
         if let Some(start) = printed.len().checked_sub(2 * bytes) {
             let (first, second) = printed[start..].split_at(bytes);
-            let (mut sides, mut offset) = ([Vec::new(), Vec::new()], 0);
+            let (mut sides, mut offset) = (self.reached_lines(&printed), 0);
             for outputs in plans[0].outputs().zip(plans[1].outputs()) {
                 let range = offset..offset + outputs.0.bytes as usize;
                 let values = [&first[range.clone()], &second[range.clone()]];
@@ -83,6 +84,33 @@ impl Reporter<'_> {
         }
         test.iter().for_each(|test| note("replay", &terminal::command("replay", test)));
         lines.join("\n") + "\n"
+    }
+
+    /// The items in which the lists of what the two sides reach differ.
+    fn reached_lines(&self, printed: &[u8]) -> [Vec<String>; 2] {
+        let (lists, types) = (Reached::lists(printed).unwrap_or_default(), self.subjects[0].types());
+        let line = |item: &Reached| {
+            let offset = u128::from_le_bytes(item.bytes) >> 64;
+            let value = match item.type_id {
+                Some(of) => {
+                    let size = (self.subjects[0].type_of(of).size as usize).min(item.bytes.len());
+                    describe_value(types, of, false, &item.bytes[..size], &|_| None)
+                }
+                None if item.target.ends_with("freed") => return format!("leaves {} {}", item.name, item.target),
+                None if offset == 0 => item.target.clone(),
+                None => format!("{} + {}", item.target, counted(offset as u64, "byte")),
+            };
+            if item.name == "result" { format!("returns {value}") } else { format!("leaves {} = {value}", item.name) }
+        };
+        // Past a pointer that differs, the two walks are at different places.
+        let mut differing = Vec::new();
+        for pair in lists[0].iter().zip(&lists[1]).filter(|(first, second)| first.bytes != second.bytes) {
+            differing.push([pair.0, pair.1]);
+            if pair.0.type_id.is_none() || differing.len() == MOST_DIFFERENCES {
+                break;
+            }
+        }
+        [0, 1].map(|side| differing.iter().map(|pair| printable(&line(pair[side]))).collect())
     }
 
     /// A long value is cut short, so its first scalar that differs follows it.
@@ -121,8 +149,9 @@ impl Reporter<'_> {
         let unset = generated
             .last()
             .and_then(|frame| self.comparison.sources[0].set_checks.get(&frame.position.line));
-        let wrapper = generated.first().map(|frame| program.function(frame.function).name.as_str());
-        let owner = match wrapper.and_then(|name| name.strip_prefix("everypath_call_")) {
+        let mut callers = generated.iter().map(|frame| program.function(frame.function).name.as_str());
+        let is_in_walk = callers.clone().any(|name| name.starts_with("everypath_see_"));
+        let owner = match callers.find_map(|name| name.strip_prefix("everypath_call_")) {
             Some("first") => Some(self.label(0)),
             Some("second") => Some(self.label(1)),
             Some(_) => Some("the function of --requires".into()),
@@ -144,6 +173,9 @@ impl Reporter<'_> {
         bug.depth -= generated.len();
         bug.stack.retain(|frame| !is_generated(program, frame.position));
         bug.notes.retain(|(position, _)| !is_generated(program, *position));
+        if is_in_walk {
+            bug.message = format!("what one side leaves behind cannot be compared: {}", bug.message);
+        }
         if let Some(owner) = owner {
             bug.message = format!("{owner} has a bug of its own: {}", bug.message);
         }

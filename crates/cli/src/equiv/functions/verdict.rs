@@ -26,7 +26,7 @@ pub fn print(reporter: &Reporter, summary: &Summary) {
     lines.extend(summary.cuts.iter().take(MOST_REASONS).map(|cut| format!("  reason    {}", reason(cut))));
     if summary.cuts.iter().any(|cut| matches!(&cut.reason[..], "time-limit" | "solver-timeout")) {
         lines.push(
-            "  try       more time (--max-time), a smaller --size, or fewer inputs (--requires)".into(),
+            "  try       more time (--max-time), a smaller --size or --max-elements, or fewer inputs (--requires)".into(),
         );
     }
     if proof.verdict != ProofVerdict::Refuted {

@@ -1,0 +1,463 @@
+//! Gives each parameter and each member a recipe.
+
+use std::collections::BTreeSet;
+
+use everypath_ir::{Field, Program, Shape, Type, TypeId};
+use everypath_llvm::Signature;
+
+use super::pairing::{Pairing, Sibling, Siblings, is_character, is_integer, unqualified};
+use super::{Choices, Extent, Inputs, Node, Part, Recipe, SIBLING, bounds, names};
+use crate::layout::{self, DEEPEST_NESTING, MOST_BYTES, Pointers};
+use crate::{Error, Subject};
+
+/// Types that share parts are walked once for each use.
+const MOST_PARTS: usize = 20_000;
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Purpose {
+    Exploring,
+    /// Nothing is left out or filled in on a guess, since a proof of equality would then say too little.
+    Comparing,
+}
+
+pub(super) struct Inference<'a> {
+    pub subject: &'a Subject,
+    pub choices: &'a Choices,
+    pub purpose: Purpose,
+    /// A node has no recipe yet while its own members are given theirs.
+    pub nodes: Vec<(String, Option<Node>)>,
+    /// Whether a structure can have so many links that their depth is no bound worth having.
+    pub is_wide: bool,
+    /// The number of arrays, and of nodes, around what is being given a recipe.
+    pub arrays_around: u32,
+    pub nodes_around: u32,
+    pub depth: u32,
+    pub parts: usize,
+    pub assumes: Vec<String>,
+    /// The names in the choices that have been met.
+    pub met: BTreeSet<&'a str>,
+}
+
+/// A pointer or an array, with what is known of it.
+#[derive(Clone, Default)]
+pub(super) struct Slot {
+    pub name: String,
+    /// How a sentence names it.
+    pub label: String,
+    pub usage: Option<everypath_llvm::Usage>,
+    pub extent: Option<Extent>,
+    /// C for the number of its elements, and for that of each row's.
+    pub count: Option<String>,
+    pub columns: Option<String>,
+    /// C for the extents of all dimensions of a variable-length array.
+    pub dimensions: Vec<String>,
+}
+
+/// Why something cannot be built.
+pub(super) enum Problem {
+    Unbuildable(String),
+    Refused(Error),
+}
+
+pub(crate) fn infer(
+    subject: &Subject,
+    signature: &Signature,
+    choices: &Choices,
+    purpose: Purpose,
+) -> Result<(Inputs, BTreeSet<String>), Error> {
+    let mut inference = Inference {
+        subject,
+        choices,
+        purpose,
+        nodes: Vec::new(),
+        is_wide: false,
+        arrays_around: 0,
+        nodes_around: 0,
+        depth: 0,
+        parts: 0,
+        assumes: Vec::new(),
+        met: BTreeSet::new(),
+    };
+    let declared = signature.parameters.iter().zip(bounds::declared(subject, signature));
+    let siblings = declared.map(|(parameter, bounds)| Sibling {
+        name: parameter.name.clone(),
+        type_id: parameter.type_id,
+        is_bit_field: false,
+        usage: Some(parameter.usage),
+        bounds,
+    });
+    let parameters = match inference.parts_of(&siblings.collect::<Vec<_>>(), None) {
+        Ok(parameters) => parameters,
+        Err(Problem::Refused(error)) => return Err(error),
+        Err(Problem::Unbuildable(problem)) => {
+            let function = signature.name.clone();
+            return Err(Error::Unbuildable { place: function.clone(), problem, function });
+        }
+    };
+    let depth = choices.link_depth;
+    let most_nodes = if inference.is_wide { depth.into() } else { (1 << depth) - 1 };
+    if !inference.nodes.is_empty() {
+        let bound = if inference.is_wide { "nodes to a parameter" } else { "nodes deep" };
+        inference.assume(format!(
+            "each link is null or a heap node of its own, up to {depth} {bound} (--link-depth), so there are no cycles"
+        ));
+    }
+    let is_pointer = |part: &&Part| matches!(subject.type_of(part.type_id).shape, Shape::Pointer { .. });
+    if parameters.iter().filter(is_pointer).count() > 1 {
+        inference.assume("no two pointer parameters overlap".into());
+    }
+    let nodes = inference.nodes.into_iter().filter_map(|(_, node)| node).collect();
+    let inputs = Inputs { parameters, nodes, link_depth: depth, most_nodes, assumes: inference.assumes };
+    Ok((inputs, inference.met.into_iter().map(String::from).collect()))
+}
+
+impl<'a> Inference<'a> {
+    pub fn types(&self) -> &'a Program {
+        self.subject.types()
+    }
+
+    pub fn type_of(&self, id: TypeId) -> &'a Type {
+        self.subject.type_of(id)
+    }
+
+    pub fn assume(&mut self, sentence: String) {
+        let sentence = sentence.replace(SIBLING, "");
+        if !self.assumes.contains(&sentence) {
+            self.assumes.push(sentence);
+        }
+    }
+
+    /// What is repeated is shorter, since each length multiplies the paths.
+    pub fn most_elements(&self) -> u64 {
+        let most = self.choices.most_elements;
+        if self.arrays_around + self.nodes_around > 0 { most.div_ceil(2) } else { most }
+    }
+
+    fn choice<T>(&mut self, list: &'a [(String, T)], name: &str) -> Option<&'a T> {
+        let (name, choice) = list.iter().rfind(|(chosen, _)| chosen == name)?;
+        self.met.insert(name);
+        Some(choice)
+    }
+
+    /// `holder` is the structure whose members these are.
+    fn parts_of(&mut self, all: &[Sibling], holder: Option<TypeId>) -> Result<Vec<Part>, Problem> {
+        let label = |sibling: &Sibling, types: &Program| match holder {
+            Some(holder) => format!("`{}` in `{}`", sibling.name, unqualified(&types.types[holder.0 as usize].name)),
+            None => format!("`{}`", sibling.name),
+        };
+        let labels: Vec<_> = all.iter().map(|sibling| label(sibling, self.types())).collect();
+        let mut recipes: Vec<Option<Recipe>> = vec![None; all.len()];
+        for (index, sibling) in all.iter().enumerate() {
+            if let Some(value) = self.choice(&self.choices.passed, &sibling.name) {
+                self.assume(format!("{} is `{value}` (--pass)", labels[index]));
+                recipes[index] = Some(Recipe::Passed(value.clone()));
+            }
+        }
+        let is_number = |&index: &usize| {
+            let of = self.type_of(all[index].type_id);
+            is_integer(of) && !is_character(of) && !all[index].is_bit_field
+        };
+        let may_have_length = |&index: &usize| recipes[index].is_none() && self.may_have_length(&all[index]);
+        let (numbers, arrays) = ((0..all.len()).filter(is_number), (0..all.len()).filter(may_have_length));
+        let siblings = Siblings { types: self.types(), all, numbers: numbers.collect(), arrays: arrays.collect() };
+        let mut slots = Vec::new();
+        for (index, sibling) in all.iter().enumerate() {
+            let mut slot =
+                Slot { name: sibling.name.clone(), label: labels[index].clone(), usage: sibling.usage, ..Slot::default() };
+            if siblings.arrays.contains(&index) || matches!(self.type_of(sibling.type_id).shape, Shape::Pointer { .. }) {
+                self.measure(&siblings, index, &labels, &mut slot, &mut recipes)?;
+            }
+            slots.push(slot);
+        }
+        if self.purpose == Purpose::Exploring {
+            self.bound_positions(&siblings, &slots, &labels, &mut recipes);
+        }
+        if let Some(holder) = holder {
+            self.connect_links(&siblings, holder, &labels, &mut recipes);
+        }
+        let mut parts = Vec::new();
+        for ((sibling, slot), recipe) in all.iter().zip(&slots).zip(recipes) {
+            let kept = (self.assumes.len(), self.nodes.len());
+            let recipe = match recipe.map_or_else(|| self.recipe(sibling.type_id, slot), Ok) {
+                Err(Problem::Unbuildable(problem)) => {
+                    self.assumes.truncate(kept.0);
+                    self.nodes.truncate(kept.1);
+                    self.fallback(sibling, slot, problem)?
+                }
+                other => other?,
+            };
+            let Sibling { name, type_id, is_bit_field, .. } = sibling;
+            parts.push(Part { name: name.clone(), type_id: *type_id, is_bit_field: *is_bit_field, recipe });
+        }
+        Ok(parts)
+    }
+
+    /// A parameter must be supplied. A member is more often of no interest to the function.
+    fn fallback(&mut self, sibling: &Sibling, slot: &Slot, problem: String) -> Result<Recipe, Problem> {
+        let (label, name) = (&slot.label, &sibling.name);
+        let shape = &self.type_of(sibling.type_id).shape;
+        if sibling.usage.is_some() {
+            return Ok(Recipe::Missing(problem));
+        }
+        if self.purpose == Purpose::Comparing || self.parts > MOST_PARTS {
+            return Err(Problem::Unbuildable(format!("leads to {label}, which {problem}")));
+        }
+        if matches!(shape, Shape::Pointer { pointee: Some(target) } if self.is_function(*target)) {
+            return Ok(Recipe::Value("everypath_unknown_function".into()));
+        }
+        let value = if matches!(shape, Shape::Pointer { .. }) { "null" } else { "all zeros" };
+        self.assume(format!("{label} is {value}, since it {problem} (--pass {name}=VALUE)"));
+        Ok(Recipe::Zero)
+    }
+
+    fn may_have_length(&self, sibling: &Sibling) -> bool {
+        match self.type_of(sibling.type_id).shape {
+            Shape::Pointer { pointee: Some(target) } if self.is_node(target) => {
+                sibling.usage.is_some_and(|usage| usage.is_indexed)
+            }
+            Shape::Pointer { pointee: Some(target) } => !self.is_function(target),
+            Shape::Pointer { pointee: None } | Shape::Array { .. } => true,
+            _ => false,
+        }
+    }
+
+    /// Finds how long an array is, and gives the integers that say so their recipes.
+    fn measure(
+        &mut self,
+        siblings: &Siblings,
+        array: usize,
+        labels: &[String],
+        slot: &mut Slot,
+        recipes: &mut [Option<Recipe>],
+    ) -> Result<(), Problem> {
+        let (all, most) = (siblings.all, self.most_elements());
+        let number = |name: &str| siblings.numbers.iter().copied().find(|&number| all[number].name == name);
+        let shape = &self.type_of(all[array].type_id).shape;
+        if matches!(shape, Shape::Pointer { .. }) {
+            slot.extent = self.choice(&self.choices.sizes, &slot.name).cloned();
+        }
+        let mut pairing = if siblings.arrays.contains(&array) { siblings.pair(array) } else { Pairing::default() };
+        let mut set = |inference: &mut Self, index: usize, recipe: Recipe| {
+            if recipes[index].is_none() {
+                inference.assume(match &recipe {
+                    Recipe::Length { least, most } if most.starts_with(SIBLING) => {
+                        format!("{} is from {least} to `{most}`", labels[index])
+                    }
+                    Recipe::Length { least, most } if least.to_string() == *most => format!("{} is {most}", labels[index]),
+                    Recipe::Length { least, most } => format!("{} is from {least} to {most} (--max-elements)", labels[index]),
+                    Recipe::AtMost(most) => format!("{} is from 0 to {most}", labels[index]),
+                    _ => String::new(),
+                });
+                recipes[index] = Some(recipe);
+            }
+            format!("{SIBLING}{}", all[index].name)
+        };
+        let up_to = |least: u64, most: u64| Recipe::Length { least, most: most.max(least).to_string() };
+
+        // A bound that names a parameter makes it a length. C wants the bound of a variable-length array above zero.
+        for (dimension, bound) in all[array].bounds.iter().enumerate().filter(|(_, bound)| !bound.is_empty()) {
+            let tokens = bounds::tokens(bound).map(|token| match number(token) {
+                Some(index) => set(self, index, up_to(1, most)),
+                None => token.into(),
+            });
+            let expression = tokens.collect::<Vec<_>>().join(" ");
+            slot.dimensions.resize(dimension, String::new());
+            slot.dimensions.push(expression);
+        }
+        let declared = slot.dimensions.first().filter(|bound| !bound.is_empty()).cloned();
+        let is_inner = |index: &usize| slot.dimensions.contains(&format!("{SIBLING}{}", all[*index].name));
+        pairing.columns = pairing.columns.filter(|index| !is_inner(index));
+        let fixed = match (&slot.extent, shape) {
+            (Some(Extent::Counted(length)), _) => {
+                let unknown = || Error::UnknownLength { name: slot.name.clone(), length: length.clone() };
+                let length = number(length).ok_or_else(|| Problem::Refused(unknown()))?;
+                pairing = Pairing { length: Some(length), capacity: None, ..pairing };
+                None
+            }
+            (Some(Extent::Elements(count)), _) => Some(*count),
+            (Some(Extent::String), _) => return Ok(()),
+            (None, Shape::Array { length: None | Some(0), .. }) => Some(most),
+            (None, Shape::Array { length: Some(length), .. }) => {
+                let lengths = pairing.length.into_iter().chain(pairing.capacity);
+                lengths.for_each(|index| slot.count = Some(set(self, index, Recipe::AtMost(length.to_string()))));
+                return Ok(());
+            }
+            (None, _) if declared.is_some() => {
+                // Each row has room for the lengths that are tried.
+                let constant = declared.clone().filter(|bound| !bound.contains(SIBLING));
+                for (index, bound) in pairing.length.into_iter().chain(pairing.columns).zip(constant.iter().cycle()) {
+                    let most = match bound.parse::<u64>() {
+                        Ok(bound) => bound.min(most).to_string(),
+                        Err(_) => format!("(({bound}) < {most} ? ({bound}) : {most})"),
+                    };
+                    set(self, index, Recipe::Length { least: 0, most });
+                }
+                slot.count = declared;
+                return Ok(());
+            }
+            (None, _) => None,
+        };
+        let outer = pairing.capacity.or(pairing.length);
+        let least = u64::from(pairing.capacity.is_some());
+        slot.count = outer.map(|index| set(self, index, fixed.map_or(up_to(least, most), |count| up_to(count, count))));
+        if let Some((length, capacity)) = pairing.length.zip(slot.count.clone()) {
+            set(self, length, Recipe::Length { least: 0, most: capacity });
+        }
+        slot.count = fixed.map(|count| count.to_string()).or(slot.count.take());
+        slot.columns = pairing.columns.map(|index| set(self, index, up_to(0, most)));
+        Ok(())
+    }
+
+    /// Where nothing gives the length of an array, the positions in it are all that a function can go by.
+    fn bound_positions(&mut self, siblings: &Siblings, slots: &[Slot], labels: &[String], recipes: &mut [Option<Recipe>]) {
+        let last = |&array: &usize| {
+            let (slot, of) = (&slots[array], self.type_of(siblings.all[array].type_id));
+            let count = match (&of.shape, slot.usage) {
+                (Shape::Array { length: Some(length @ 1..), .. }, _) => length.to_string(),
+                (Shape::Pointer { .. }, None) => slot.count.clone()?,
+                (Shape::Pointer { pointee: Some(target) }, Some(usage)) if usage.is_indexed => {
+                    match (&slot.count, &slot.extent) {
+                        (Some(count), _) if !count.contains(SIBLING) => count.clone(),
+                        (None, None) if !is_character(self.type_of(*target)) => self.most_elements().to_string(),
+                        _ => return None,
+                    }
+                }
+                _ => return None,
+            };
+            let is_text = matches!(of.shape, Shape::Array { element, .. } if is_character(self.type_of(element)));
+            let last = count.parse::<u64>().map_or(format!("{count} - 1"), |count| count.saturating_sub(1).to_string());
+            (!is_text || names::is_buffer(&slot.name)).then_some((slot.label.clone(), last))
+        };
+        let Some((array, last)) = siblings.arrays.iter().find_map(last) else { return };
+        for &number in &siblings.numbers {
+            if recipes[number].is_none() && names::is_position(&siblings.all[number].name) {
+                self.assume(format!("{} is a position in {array}, from 0 to {last}", labels[number]));
+                recipes[number] = Some(Recipe::AtMost(last.clone()));
+            }
+        }
+    }
+
+    /// Gives back links, the last link of a chain, and the count of its nodes the values that the other links imply.
+    fn connect_links(&mut self, siblings: &Siblings, holder: TypeId, labels: &[String], recipes: &mut [Option<Recipe>]) {
+        let all = siblings.all;
+        let links: Vec<_> = (0..all.len()).filter_map(|index| Some((index, self.linked(all[index].type_id)?))).collect();
+        let mut forward = Vec::<(usize, TypeId)>::new();
+        for &(index, node) in &links {
+            let name = &all[index].name;
+            let first = forward.iter().find(|(_, other)| self.is_same_structure(node, *other));
+            let is_own = self.is_same_structure(node, holder);
+            let has_others = links.len() > 1 || !siblings.arrays.is_empty();
+            if recipes[index].is_some() {
+                continue;
+            } else if is_own && has_others && names::is_back_link(name) {
+                self.assume(format!("{} points back to the node that leads to it", labels[index]));
+                recipes[index] = Some(Recipe::Owner);
+            } else if let Some((&(first, _), next)) =
+                first.zip(self.next_link(node)).filter(|_| !is_own && names::is_last_link(name))
+            {
+                self.assume(format!("{} points to the last node of `{}`", labels[index], all[first].name));
+                recipes[index] = Some(Recipe::Last { first: all[first].name.clone(), next });
+            } else {
+                forward.push((index, node));
+            }
+        }
+        self.is_wide |= forward.len() > 2;
+        let is_count = |&&number: &&usize| {
+            let name = &all[number].name;
+            recipes[number].is_none() && names::is_general_length(name) && !names::is_capacity(name)
+        };
+        let count = siblings.numbers.iter().find(is_count).filter(|_| forward.len() == 1 && !self.is_node(holder));
+        if let Some(&count) = count {
+            self.assume(format!("{} is the number of nodes", labels[count]));
+            recipes[count] = Some(Recipe::NodeCount);
+        }
+    }
+
+    pub fn recipe(&mut self, of: TypeId, slot: &Slot) -> Result<Recipe, Problem> {
+        self.parts += 1;
+        if self.parts > MOST_PARTS || self.depth > DEEPEST_NESTING {
+            self.parts = MOST_PARTS + 1;
+            let problem = format!("has over {MOST_PARTS} parts, or is nested over {DEEPEST_NESTING} deep");
+            return Err(Problem::Unbuildable(problem));
+        }
+        if self.type_of(of).size > MOST_BYTES {
+            return Err(Problem::Unbuildable(format!("takes over {MOST_BYTES} bytes")));
+        }
+        self.depth += 1;
+        let recipe = self.by_shape(of, slot);
+        self.depth -= 1;
+        recipe
+    }
+
+    fn by_shape(&mut self, of: TypeId, slot: &Slot) -> Result<Recipe, Problem> {
+        let Type { name, size, shape } = self.type_of(of);
+        match shape {
+            Shape::Pointer { pointee } => self.pointer(*pointee, slot),
+            &Shape::Array { element, length } => {
+                let is_text = is_character(self.type_of(element)) && slot.count.is_none();
+                if is_text && length.is_some_and(|length| length > 1) && self.purpose == Purpose::Exploring {
+                    self.assume(format!("{} holds a string", slot.label));
+                    return Ok(Recipe::Terminated);
+                }
+                let each = self.repeated(element, &Slot { label: format!("each of {}", slot.label), ..Slot::default() })?;
+                Ok(match (each, length) {
+                    (Recipe::Any, Some(1..)) => Recipe::Any,
+                    (_, None | Some(0)) if self.purpose == Purpose::Comparing => {
+                        return Err(Problem::Unbuildable("is an array of unknown length".into()));
+                    }
+                    (each, Some(length @ 1..)) => Recipe::Array { length, element, each: Box::new(each) },
+                    (each, _) => Recipe::Array { length: self.most_elements(), element, each: Box::new(each) },
+                })
+            }
+            Shape::Structure { fields } if *size > 0 => {
+                let parts = self.parts_of(&self.members(fields), Some(of))?;
+                let is_plain = parts.iter().all(|part| matches!(part.recipe, Recipe::Any));
+                Ok(if is_plain { Recipe::Any } else { Recipe::Members(parts) })
+            }
+            Shape::Union { .. } if layout::obstacle(self.types(), of, Pointers::Refused).is_some() => {
+                Err(Problem::Unbuildable("is a union that holds a pointer".into()))
+            }
+            _ if *size == 0 => Err(Problem::Unbuildable(format!("is of type `{name}`, whose members are not known"))),
+            Shape::Opaque if self.purpose == Purpose::Comparing => {
+                Err(Problem::Unbuildable(format!("is of type `{name}`, whose values are not known")))
+            }
+            Shape::Enumeration { .. } => {
+                self.assume("each enum among the inputs holds one of its named values".into());
+                Ok(Recipe::Any)
+            }
+            _ => Ok(Recipe::Any),
+        }
+    }
+
+    /// The recipe for each element of an array.
+    pub fn repeated(&mut self, element: TypeId, slot: &Slot) -> Result<Recipe, Problem> {
+        self.is_wide |= self.reaches(element, &|other| self.is_node(other));
+        self.arrays_around += 1;
+        let each = self.recipe(element, slot);
+        self.arrays_around -= 1;
+        each
+    }
+
+    /// With those of anonymous structures. An anonymous union has the values of its largest member.
+    fn members(&self, fields: &[Field]) -> Vec<Sibling> {
+        let mut members = Vec::new();
+        for field in fields {
+            match &self.type_of(field.type_id).shape {
+                _ if !field.name.is_empty() => members.push(Sibling {
+                    name: field.name.clone(),
+                    type_id: field.type_id,
+                    is_bit_field: field.bit_width.is_some(),
+                    usage: None,
+                    bounds: Vec::new(),
+                }),
+                Shape::Structure { fields } => members.extend(self.members(fields)),
+                Shape::Union { fields } => {
+                    let largest = fields.iter().rev().max_by_key(|field| self.type_of(field.type_id).size);
+                    members.extend(largest.into_iter().flat_map(|field| self.members(std::slice::from_ref(field))));
+                }
+                _ => {}
+            }
+        }
+        members
+    }
+}
