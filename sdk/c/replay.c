@@ -329,6 +329,14 @@ REPLACEABLE void __everypath_note_empty(void *block) {
         __asan_poison_memory_region(block, 1);
 }
 
+/* The branch lets MemorySanitizer see a result that is unset. */
+REPLACEABLE int __everypath_result(int result) {
+    static volatile int zero;
+    if (result == zero)
+        zero = 0;
+    return result;
+}
+
 REPLACEABLE void klee_define_fixed_object(void *address, size_t size) {
     uintptr_t page_size = (uintptr_t)sysconf(_SC_PAGESIZE);
     uintptr_t page = (uintptr_t)address / page_size * page_size;

@@ -153,12 +153,11 @@ END
 
 test_bad_sides_are_refused() {
   cat >a.c <<'END'
-struct node { struct node *next; };
 int one(int a) { return a; }
 int two(int a, int b) { return a; }
 int wide(long a) { return a; }
 int get(int *p) { return *p; }
-int walk(struct node *n) { return !n->next; }
+int call(int (*f)(void)) { return f(); }
 END
   echo 'int one(int a) { return }' >broken.c
   refuses 'name one that it defines: one' equiv a.c:onw a.c:one
@@ -167,7 +166,7 @@ END
   refuses 'pass --size p=N' equiv a.c:get a.c:get
   refuses 'no pointer parameter' equiv a.c:get a.c:get --size q=1
   refuses 'smaller --size' equiv a.c:get a.c:get --size p=99999999999
-  refuses 'n[0].next' equiv a.c:walk a.c:walk
+  refuses '`f` is a pointer to a function' equiv a.c:call a.c:call
   refuses 'same parameters' equiv a.c:one a.c:one --requires two
   refuses 'neither side' equiv a.c:one a.c:one --requires absent
   refuses 'broken.c:1' equiv a.c:one broken.c:one

@@ -9,6 +9,7 @@ use everypath_artifacts::wording::counted;
 use everypath_artifacts::{MostConstrained, Summary, queries};
 use everypath_explore::{Deepest, Detail, Observer, rebuild};
 
+use crate::function::{Harnessed, Target};
 use crate::run::{self, Audience, Extra, Prepared, Run, Tests};
 use crate::verify::IDLE_FLAGS;
 use crate::{Status, show, terminal};
@@ -25,6 +26,8 @@ pub struct Arguments {
     /// Give this many paths, the deepest first
     #[arg(long, value_name = "K", default_value_t = 1, value_parser = value_parser!(u16).range(1..=10_000))]
     top: u16,
+    #[command(flatten)]
+    target: Target,
 }
 
 fn hide_idle_flag(flag: clap::Arg) -> clap::Arg {
@@ -36,7 +39,14 @@ fn hide_idle_flag(flag: clap::Arg) -> clap::Arg {
 }
 
 pub fn deepest(arguments: &Arguments) -> Result<Status> {
-    let (started, mut flags) = (Instant::now(), arguments.run.clone());
+    match Harnessed::new(&arguments.run, &arguments.target)? {
+        Some(harnessed) => harnessed.attempt(|flags| search(flags, &harnessed, arguments.top)),
+        None => search(&arguments.run, &arguments.run, arguments.top),
+    }
+}
+
+fn search(flags: &run::Arguments, audience: &dyn Audience, top: u16) -> Result<Status> {
+    let (started, mut flags) = (Instant::now(), flags.clone());
     flags.write.extend([Extra::Kquery, Extra::Smt2]);
     flags.max_time.get_or_insert(USUAL_TIME);
     let setup = flags.setup()?;
@@ -44,15 +54,14 @@ pub fn deepest(arguments: &Arguments) -> Result<Status> {
     let loaded = everypath_llvm::load(&request)?;
     let (prepared, mut settings) = (Prepared::new(&request, setup, &loaded)?, flags.settings(started));
     run::stop_on_signals(&settings)?;
-    let folder = flags.claim_folder()?;
-    let mut found =
-        everypath_explore::deepest(&loaded.program, &prepared.setup, &settings, arguments.top.into());
+    let folder = audience.claim_folder()?;
+    let mut found = everypath_explore::deepest(&loaded.program, &prepared.setup, &settings, top.into());
 
     // The conditions are the result, so they are written however late it is.
     (settings.deadline, settings.solver.interrupt) = (None, Default::default());
     let (run, file) =
         prepared.start(&loaded.entry, loaded.program, &loaded.bitcode, settings, folder, started)?;
-    let recorder = flags.recorder(run, &flags, Some(Tests::All))?;
+    let recorder = flags.recorder(run, audience, Some(Tests::All))?;
     recorder.paths_ended(&found.paths);
     let totals = std::mem::take(&mut found.totals);
     let recorded = recorder.finish(&totals.block_counts);
@@ -109,6 +118,12 @@ fn print(run: &Run, found: &Deepest, summary: &Summary) {
             counted(size.operations, "operation")
         )
     }));
+    lines.extend(
+        summary
+            .assumes
+            .iter()
+            .map(|line| format!("  assumes     {}", everypath_artifacts::wording::printable(line))),
+    );
     lines.push(format!("  time        {:.2} s", summary.seconds));
     terminal::print(&lines.join("\n"));
 }

@@ -56,7 +56,8 @@ fn keep_result(source: &mut Source, types: &Program, plan: &Plan, result: &Objec
     source.line(&format!("{} everypath_returned = {call};", result.spelling));
     source.line("__builtin_memcpy((void *)&everypath_result, &everypath_returned, sizeof everypath_result);");
     if result.role == Role::Root {
-        return source.line(&format!("everypath_outputs[{}] = (void *)&everypath_result;", plan.objects.len()));
+        return source
+            .line(&format!("everypath_outputs[{}] = (void *)&everypath_result;", plan.objects.len()));
     }
     source.each_scalar(types, result, &|scalar| match scalar.described(types).shape {
         Shape::Pointer { .. } => {

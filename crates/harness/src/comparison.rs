@@ -44,13 +44,14 @@ impl Comparison {
         };
         different_kinds(sides).map(mismatch).map_or(Ok(()), Err)?;
         let sizes = &fixed_sizes(choices);
-        let (mut plans, built) = match flat_plans(subjects, sizes)?.filter(|_| sizes.len() == choices.sizes.len()) {
-            Some(plans) => (plans, None),
-            None => {
-                let plans = sides.map(|(subject, signature)| Plan::built(subject, signature, Role::Root));
-                (plans, Some(built_inputs(subjects, choices)?))
-            }
-        };
+        let (mut plans, built) =
+            match flat_plans(subjects, sizes)?.filter(|_| sizes.len() == choices.sizes.len()) {
+                Some(plans) => (plans, None),
+                None => {
+                    let plans = sides.map(|(subject, signature)| Plan::built(subject, signature, Role::Root));
+                    (plans, Some(built_inputs(subjects, choices)?))
+                }
+            };
         different_layouts(subjects, [&plans[0], &plans[1]], |_| true).map(mismatch).map_or(Ok(()), Err)?;
         plans[0].assumes.extend(built.iter().flat_map(|inputs| inputs.assumes.clone()));
         state::add_globals(subjects, &mut plans, ignored_globals)?;
@@ -97,7 +98,9 @@ fn flat_plans(subjects: [&Subject; 2], sizes: &[Size]) -> Result<Option<[Plan; 2
     for subject in subjects {
         let result = subject.signature().result.as_ref();
         match Plan::shared(subject, subject.signature(), &subjects, sizes) {
-            Ok(plan) if result.is_some_and(|result| is_pointer(subject, result)) && plan.buffers().next().is_none() => {}
+            Ok(plan)
+                if result.is_some_and(|result| is_pointer(subject, result))
+                    && plan.buffers().next().is_none() => {}
             Ok(plan) => plans.push(plan),
             Err(Error::UnknownSize { .. } | Error::Unbuildable { .. } | Error::UnusedSize { .. }) => {}
             Err(error) => return Err(error),
@@ -130,16 +133,21 @@ fn built_inputs(subjects: [&Subject; 2], choices: &Choices) -> Result<Inputs, Er
     }
     let unused = |name: &String| Error::UnusedSize { name: name.clone(), prototype: first.prototype.clone() };
     let is_known = |name: &String| {
-        let has_it = |of: &everypath_ir::Type| {
-            matches!(&of.shape, Shape::Structure { fields } if fields.iter().any(|field| field.name == *name))
-        };
+        let has_it = |of: &everypath_ir::Type| matches!(&of.shape, Shape::Structure { fields } if fields.iter().any(|field| field.name == *name));
         first.parameters.iter().any(|one| one.name == *name) || subjects[0].types().types.iter().any(has_it)
     };
     choices.sizes.iter().try_for_each(|(name, _)| if is_known(name) { Ok(()) } else { Err(unused(name)) })?;
     let (mut inputs, chosen) = shape::infer(subjects[0], first, &choices, Purpose::Comparing)?;
-    choices.sizes.iter().try_for_each(|(name, _)| if chosen.contains(name) { Ok(()) } else { Err(unused(name)) })?;
+    choices
+        .sizes
+        .iter()
+        .try_for_each(|(name, _)| if chosen.contains(name) { Ok(()) } else { Err(unused(name)) })?;
     if let Some((name, problem)) = inputs.missing().next() {
-        return Err(Error::Unbuildable { place: name.into(), problem: problem.into(), function: first.name.clone() });
+        return Err(Error::Unbuildable {
+            place: name.into(),
+            problem: problem.into(),
+            function: first.name.clone(),
+        });
     }
     inputs.assumes.extend(
         [
@@ -234,10 +242,11 @@ fn requirement_plan(
     let bad_result =
         (!signature.result.as_ref().is_some_and(is_integer)).then(|| "its result is no integer".into());
     different_parameters(sides).or(bad_result).map(refusal).map_or(Ok(()), Err)?;
-    let mut plan = match plans[side].objects.iter().any(|object| matches!(object.role, Role::Built | Role::Root)) {
-        true => Plan::built(subject, signature, Role::Result),
-        false => Plan::shared(subject, signature, &subjects, sizes)?,
-    };
+    let mut plan =
+        match plans[side].objects.iter().any(|object| matches!(object.role, Role::Built | Role::Root)) {
+            true => Plan::built(subject, signature, Role::Result),
+            false => Plan::shared(subject, signature, &subjects, sizes)?,
+        };
     different_layouts([subject; 2], [&plans[side], &plan], |role| !matches!(role, Role::Result | Role::Root))
         .map(refusal)
         .map_or(Ok(()), Err)?;
@@ -245,7 +254,13 @@ fn requirement_plan(
     Ok((side, plan))
 }
 
-fn write_entry(source: &mut Source, types: &Program, plan: &Plan, admitted_bytes: Option<u64>, is_built: bool) {
+fn write_entry(
+    source: &mut Source,
+    types: &Program,
+    plan: &Plan,
+    admitted_bytes: Option<u64>,
+    is_built: bool,
+) {
     let call = |wrapper: &str, outputs: &str, list: usize| match is_built {
         true => format!("everypath_run({wrapper}, everypath_inputs, {outputs}, {list});"),
         false => format!("{wrapper}(everypath_inputs, {outputs});"),
@@ -264,7 +279,10 @@ fn write_entry(source: &mut Source, types: &Program, plan: &Plan, admitted_bytes
         source.line(&call(WRAPPERS[side], OUTPUTS[side], side));
         each_output(side).for_each(|(output, address)| source.must_be_set(side, types, output, &address));
     }
-    source.line(&format!("_Bool everypath_differs = {};", if is_built { "everypath_lists_differ()" } else { "0" }));
+    source.line(&format!(
+        "_Bool everypath_differs = {};",
+        if is_built { "everypath_lists_differ()" } else { "0" }
+    ));
     for (index, output) in plan.outputs().enumerate() {
         let target = if let Role::Buffer(_) = output.role { "" } else { "*" };
         let typed = OUTPUTS.map(|outputs| format!("({target}({} *){outputs}[{index}])", output.spelling));

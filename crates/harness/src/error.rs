@@ -16,7 +16,9 @@ pub enum Error {
     UnknownSize { name: String, unit: String },
     #[error("--size {name}: no pointer parameter has that name; the function is `{prototype}`")]
     UnusedSize { name: String, prototype: String },
-    #[error("--size {name}={length}: `{name}` has no integer of that name beside it; give a number, a length or `string`")]
+    #[error(
+        "--size {name}={length}: `{name}` has no integer of that name beside it; give a number, a length or `string`"
+    )]
     UnknownLength { name: String, length: String },
     #[error("--size {0}=string: `{0}` does not point to characters; give its number of elements")]
     NotCharacters(String),

@@ -11,8 +11,10 @@ pub(crate) fn open_entry(source: &mut Source, types: &Program, plan: &Plan) {
     source.line(include_str!("driver.c"));
     source.open(&format!("EVERYPATH_OWN int {ENTRY}(void)"));
     let is_enumeration = |scalar: &Scalar| matches!(scalar.described(types).shape, Shape::Enumeration { .. });
-    let has_enumeration =
-        plan.inputs().filter(|input| input.role != Role::Built).any(|input| layout::scalars(types, input.type_id).iter().any(is_enumeration));
+    let has_enumeration = plan
+        .inputs()
+        .filter(|input| input.role != Role::Built)
+        .any(|input| layout::scalars(types, input.type_id).iter().any(is_enumeration));
     let of_enumerations =
         has_enumeration.then_some("each enum among the inputs holds one of its named values");
     for sentence in plan.assumes.iter().map(String::as_str).chain(of_enumerations) {

@@ -86,8 +86,13 @@ impl Plan {
     /// For parameters that `shape` builds.
     pub(crate) fn built(subject: &Subject, signature: &Signature, result: Role) -> Self {
         let result = signature.result.iter().map(|declared| Object::plain(subject, declared, result));
-        let parameters = signature.parameters.iter().map(|declared| Object::plain(subject, declared, Role::Built));
-        Self { function: signature.name.clone(), objects: result.chain(parameters).collect(), assumes: Vec::new() }
+        let parameters =
+            signature.parameters.iter().map(|declared| Object::plain(subject, declared, Role::Built));
+        Self {
+            function: signature.name.clone(),
+            objects: result.chain(parameters).collect(),
+            assumes: Vec::new(),
+        }
     }
 
     fn with_sizes(subject: &Subject, signature: &Signature, sizes: &[Option<u64>]) -> Result<Self, Error> {
@@ -167,7 +172,9 @@ impl Plan {
     }
 
     pub fn inputs(&self) -> impl Iterator<Item = &Object> {
-        self.objects.iter().filter(|object| !matches!(object.role, Role::Result | Role::Root | Role::InitialisedGlobal))
+        self.objects
+            .iter()
+            .filter(|object| !matches!(object.role, Role::Result | Role::Root | Role::InitialisedGlobal))
     }
 
     pub fn outputs(&self) -> impl Iterator<Item = &Object> {

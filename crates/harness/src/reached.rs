@@ -40,16 +40,23 @@ impl Reached {
             let text = rest.split_off(..=rest.iter().position(|&byte| byte == 0)?)?;
             Some(String::from_utf8_lossy(&text[..text.len() - 1]).replace("->.", "->").replace("->[", "[0]["))
         }
-        let tidy = |name: String| name.strip_suffix("->").map_or(name.clone(), |pointer| format!("{pointer}[0]"));
+        let tidy =
+            |name: String| name.strip_suffix("->").map_or(name.clone(), |pointer| format!("{pointer}[0]"));
         let mut list = || {
             let start = printed.windows(LIST_MARK.len()).position(|window| window == LIST_MARK)?;
             printed = &printed[start + LIST_MARK.len()..];
             let mut entries = Vec::new();
             while let Some(name) = text(&mut printed).filter(|name| !name.is_empty()) {
                 let target = tidy(text(&mut printed)?);
-                let type_id = u32::try_from(i32::from_le_bytes(printed.split_off(..4)?.try_into().ok()?)).ok();
+                let type_id =
+                    u32::try_from(i32::from_le_bytes(printed.split_off(..4)?.try_into().ok()?)).ok();
                 let bytes = printed.split_off(..16)?.try_into().ok()?;
-                entries.push(Self { name: tidy(name).replace("->->", "[0]->"), type_id: type_id.map(TypeId), target, bytes });
+                entries.push(Self {
+                    name: tidy(name).replace("->->", "[0]->"),
+                    type_id: type_id.map(TypeId),
+                    target,
+                    bytes,
+                });
             }
             Some(entries)
         };
@@ -72,7 +79,9 @@ pub(crate) fn define_run(source: &mut Source, subject: &Subject, plan: &Plan, in
     writer.source.line("everypath_start_building();");
     writer.parameters(signature);
     source.line("everypath_end_building();");
-    let view = |of: TypeId, address: &str, name: &str| format!("{}({address}, {});", viewer(of), text::literal(name));
+    let view = |of: TypeId, address: &str, name: &str| {
+        format!("{}({address}, {});", viewer(of), text::literal(name))
+    };
     let mut views = Vec::new();
     for (index, parameter) in signature.parameters.iter().enumerate() {
         source.line(&format!("everypath_inputs[{index}] = (void *)&{};", parameter.name));
@@ -109,7 +118,12 @@ fn define_viewers(source: &mut Source, subject: &Subject, mut types: Vec<TypeId>
             bodies.push((of, view(subject, of, &mut types)));
         }
     }
-    let head = |of| format!("EVERYPATH_HELPER static void {}(const void *everypath_at, const char *everypath_name)", viewer(of));
+    let head = |of| {
+        format!(
+            "EVERYPATH_HELPER static void {}(const void *everypath_at, const char *everypath_name)",
+            viewer(of)
+        )
+    };
     bodies.iter().for_each(|(of, _)| source.line(&format!("{};", head(*of))));
     for (of, lines) in bodies {
         source.open(&head(of));
@@ -139,7 +153,10 @@ fn view(subject: &Subject, of: TypeId, needed: &mut Vec<TypeId>) -> Vec<String> 
             let view = if target.size == 0 { "0".into() } else { viewer(element) };
             let is_text = u8::from(unqualified(&target.name) == "char");
             let pointer = "*(const char *const *)everypath_at";
-            vec![format!("everypath_see_pointer({pointer}, {}, {is_text}, {view}, everypath_name);", target.size)]
+            vec![format!(
+                "everypath_see_pointer({pointer}, {}, {is_text}, {view}, everypath_name);",
+                target.size
+            )]
         }
         &Shape::Array { element, length: Some(length @ 1..) } => vec![
             format!("for (everypath_size everypath_i = 0; everypath_i < {length}; everypath_i++)"),
@@ -165,7 +182,9 @@ fn view(subject: &Subject, of: TypeId, needed: &mut Vec<TypeId>) -> Vec<String> 
         }
         Shape::Array { .. } | Shape::Opaque => refusal(),
         _ if described.size > MOST_VALUE_BYTES => refusal(),
-        Shape::Float => see(&format!("__builtin_isnan(*(const {} *)everypath_at)", unqualified(&described.name))),
+        Shape::Float => {
+            see(&format!("__builtin_isnan(*(const {} *)everypath_at)", unqualified(&described.name)))
+        }
         _ => see("0"),
     }
 }
@@ -195,13 +214,17 @@ pub(crate) fn are_alike(types: [&Program; 2], roots: [TypeId; 2]) -> bool {
         }
         seen.push(pair);
         let sides = [0, 1].map(|side| (types[side], pair[side]));
-        if sides.iter().any(|(types, of)| types.types[of.0 as usize].size > layout::MOST_BYTES) || !layout::are_alike(sides) {
+        if sides.iter().any(|(types, of)| types.types[of.0 as usize].size > layout::MOST_BYTES)
+            || !layout::are_alike(sides)
+        {
             return false;
         }
         let [first, second] = sides.map(|(types, of)| layout::scalars(types, of));
         for (first, second) in first.iter().zip(&second) {
             let is_bytes = |side: usize, target: Option<TypeId>| {
-                target.is_none_or(|of| matches!(types[side].types[of.0 as usize].shape, Shape::SignedChar | Shape::UnsignedChar))
+                target.is_none_or(|of| {
+                    matches!(types[side].types[of.0 as usize].shape, Shape::SignedChar | Shape::UnsignedChar)
+                })
             };
             match (&first.described(types[0]).shape, &second.described(types[1]).shape) {
                 (Shape::Pointer { pointee: first }, Shape::Pointer { pointee: second })

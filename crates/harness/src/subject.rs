@@ -36,7 +36,8 @@ impl Subject {
     /// With the signature of each function whose body is in the file itself, also if it is static, inline or unused.
     pub fn read_all(path: &Path, options: &CompileOptions) -> Result<Self, Error> {
         let (file, include) = open(path)?;
-        let read = |options: &CompileOptions| describe(&file, &include, options, Wanted::DefinedIn(path.into()));
+        let read =
+            |options: &CompileOptions| describe(&file, &include, options, Wanted::DefinedIn(path.into()));
         let mut with_unused = options.clone();
         with_unused.clang_flags.extend(["-femit-all-decls", "-fgnu89-inline"].map(String::from));
         let mut interface = read(&with_unused).or_else(|_| read(options))?;
@@ -46,7 +47,11 @@ impl Subject {
 
     fn new(file: String, include: String, mut interface: Interface) -> Self {
         interface.exported.retain(|name| !name.starts_with("everypath_probe"));
-        interface.types.types.push(Type { name: "unsigned char".into(), size: 1, shape: Shape::UnsignedChar });
+        interface.types.types.push(Type {
+            name: "unsigned char".into(),
+            size: 1,
+            shape: Shape::UnsignedChar,
+        });
         Self { file, include, interface }
     }
 

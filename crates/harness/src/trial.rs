@@ -26,7 +26,9 @@ pub struct Trial<'a> {
 impl<'a> Trial<'a> {
     pub fn new(subject: &'a Subject, signature: &'a Signature, choices: &'a Choices) -> Result<Self, Error> {
         let (mut inputs, chosen) = shape::infer(subject, signature, choices, Purpose::Exploring)?;
-        inputs.assumes.extend(choices.conditions.iter().map(|condition| format!("`{condition}` holds (--assume)")));
+        inputs
+            .assumes
+            .extend(choices.conditions.iter().map(|condition| format!("`{condition}` holds (--assume)")));
         inputs.assumes.push("global variables start with their initial values".into());
         Ok(Self { subject, signature, conditions: &choices.conditions, inputs, chosen })
     }
@@ -35,7 +37,9 @@ impl<'a> Trial<'a> {
     pub fn check(&self) -> Result<(), Error> {
         let function = self.signature.name.clone();
         match self.inputs.missing().next() {
-            Some((name, problem)) => Err(Error::Unsupplied { name: name.into(), problem: problem.into(), function }),
+            Some((name, problem)) => {
+                Err(Error::Unsupplied { name: name.into(), problem: problem.into(), function })
+            }
             None if self.signature.is_variadic => Err(Error::Variadic(function)),
             None => Ok(()),
         }
@@ -58,8 +62,10 @@ impl<'a> Trial<'a> {
 
     pub fn body(&self) -> String {
         let mut source = Source::default();
-        let assumes = self.inputs.assumes.iter().map(|line| format!("__everypath_assumes({});", text::literal(line)));
-        let status = self.write(&mut source, &self.signature.name, &self.entry(), &assumes.collect::<Vec<_>>());
+        let assumes =
+            self.inputs.assumes.iter().map(|line| format!("__everypath_assumes({});", text::literal(line)));
+        let status =
+            self.write(&mut source, &self.signature.name, &self.entry(), &assumes.collect::<Vec<_>>());
         // A result that is unset is a bug of the function, so it is placed there.
         let file = text::literal(&self.subject.file_of(self.signature).to_string_lossy());
         source.line("return");
@@ -72,7 +78,10 @@ impl<'a> Trial<'a> {
     pub fn editable(&self, path: &Path) -> Result<String, Error> {
         let (mut source, name) = (Source::default(), self.signature.name.as_str());
         let harmless = |text: &str| text.replace("*/", "* /").replace("/*", "/ *").replace('\n', " ");
-        source.line(&format!("/* A harness for `{}`. As written, it assumes that", harmless(&self.signature.prototype)));
+        source.line(&format!(
+            "/* A harness for `{}`. As written, it assumes that",
+            harmless(&self.signature.prototype)
+        ));
         self.inputs.assumes.iter().for_each(|line| source.line(&format!(" *   - {}", harmless(line))));
         source.line(" */\n#include <everypath/inputs.h>\n");
         let has_main = self.subject.defines("main");
@@ -83,14 +92,21 @@ impl<'a> Trial<'a> {
         }
         emit_inline_functions(&mut source, self.subject);
         source.line("");
-        let status = self.write(&mut source, if name == "main" { "everypath_own_main" } else { name }, "main", &[]);
+        let status =
+            self.write(&mut source, if name == "main" { "everypath_own_main" } else { name }, "main", &[]);
         source.line(&format!("return {status};"));
         source.close();
         Ok(source.text.trim_end().to_owned() + "\n")
     }
 
     /// Leaves the entry function open, and gives C for its status.
-    fn write(&self, source: &mut Source, function: &str, entry: &str, first_lines: &[String]) -> &'static str {
+    fn write(
+        &self,
+        source: &mut Source,
+        function: &str,
+        entry: &str,
+        first_lines: &[String],
+    ) -> &'static str {
         let prefix = format!("everypath_new_for_{function}");
         let mut writer = Writer { source, subject: self.subject, inputs: &self.inputs, prefix };
         writer.node_functions();
@@ -103,7 +119,9 @@ impl<'a> Trial<'a> {
         first_lines.iter().for_each(|line| writer.source.line(line));
         writer.parameters(self.signature);
         let call = format!("({callee})({})", writer.arguments().join(", "));
-        self.conditions.iter().for_each(|condition| source.line(&format!("everypath_assume(({condition}));")));
+        self.conditions
+            .iter()
+            .for_each(|condition| source.line(&format!("everypath_assume(({condition}));")));
         if self.signature.is_variadic {
             source.line("#error \"the function is variadic; add its further arguments on the next line, and delete this one\"");
         }
@@ -113,8 +131,10 @@ impl<'a> Trial<'a> {
         };
         source.line(&format!("__auto_type everypath_result = {call};"));
         let of = self.subject.type_of(result.type_id);
-        if of.size <= 4 && (shape::is_integer(of) || matches!(of.shape, Shape::Boolean | Shape::Enumeration { .. })) {
-            return "everypath_status(everypath_result)";
+        if of.size <= 4
+            && (shape::is_integer(of) || matches!(of.shape, Shape::Boolean | Shape::Enumeration { .. }))
+        {
+            return "__everypath_result(everypath_result)";
         }
         source.line("everypath_keep((const void *)&everypath_result, sizeof everypath_result);");
         "0"
@@ -125,7 +145,8 @@ impl<'a> Trial<'a> {
 fn emit_inline_functions(source: &mut Source, subject: &Subject) {
     for signature in subject.signatures().iter().filter(|signature| signature.name != "main") {
         let text = std::fs::read(subject.file_of(signature)).unwrap_or_default();
-        let lines = text.split(|&byte| byte == b'\n').skip(signature.position.line.saturating_sub(2) as usize);
+        let lines =
+            text.split(|&byte| byte == b'\n').skip(signature.position.line.saturating_sub(2) as usize);
         if lines.take(2).any(|line| String::from_utf8_lossy(line).to_lowercase().contains("inline")) {
             source.line(&format!("extern __typeof__({0}) ({0});", signature.name));
         }

@@ -12,7 +12,7 @@ use crate::library::Library;
 use crate::{Error, Notes, Request, fuzz};
 
 /// Where generated C puts the functions that count as part of the runtime.
-const SUPPORT_SECTION: &str = ".text.everypath_support";
+pub const SUPPORT_SECTION: &str = ".text.everypath_support";
 
 pub fn link(
     context: &Context,

@@ -9,7 +9,8 @@
 #ifdef __clang__
 #define EVERYPATH_HARNESS __attribute__((__optnone__, __noinline__, __no_builtin__))
 #define EVERYPATH_HELPER \
-    EVERYPATH_HARNESS __attribute__((__unused__, __no_sanitize__("undefined"), __section__(".text.everypath_support")))
+    __attribute__((__optnone__, __noinline__, __unused__, __no_sanitize__("undefined"), \
+                   __section__(".text.everypath_support")))
 #else
 #define EVERYPATH_HARNESS
 #define EVERYPATH_HELPER __attribute__((__unused__))
@@ -25,6 +26,8 @@ void __everypath_assumes(const char *);
 void __everypath_unsupported(const char *);
 void __everypath_keep_apart(everypath_size);
 void __everypath_note_empty(void *);
+/* Gives its argument. One that is unset is a bug. */
+int __everypath_result(int);
 
 /* A comparison redefines this, to give its two sides the same input. */
 #ifndef EVERYPATH_BYTES
@@ -97,13 +100,6 @@ EVERYPATH_HELPER static void *everypath_allocate(everypath_size count, everypath
 /* What these bytes point to is no leak. */
 EVERYPATH_HELPER static void everypath_keep(const void *bytes, everypath_size size) {
     __builtin_memcpy(everypath_allocate(1, size), bytes, size);
-}
-
-/* An unset result is a bug here. */
-EVERYPATH_HELPER static int everypath_status(int result) {
-    if (result ^ result)
-        return 0;
-    return result;
 }
 
 EVERYPATH_HELPER static const char *everypath_join(const char *first, const char *second) {

@@ -54,7 +54,8 @@ pub fn run(flags: &run::Arguments, shapes: &Shapes) -> Result<Status> {
         subject.signatures().iter().filter_map(|signature| Trial::new(subject, signature, &choices).ok())
     });
     if shapes.first_given().is_some() {
-        shapes.check_names(&trials.flat_map(|trial| trial.chosen).collect::<BTreeSet<_>>(), "any function")?;
+        shapes
+            .check_names(&trials.flat_map(|trial| trial.chosen).collect::<BTreeSet<_>>(), "any function")?;
     }
 
     let top = OutFolder::claim(flags.out.as_deref())?;
@@ -107,11 +108,14 @@ impl Series {
             // One harness that does not compile must not cost the others theirs.
             Err(_) if planned.len() > 1 && !self.stopped.load(Ordering::Relaxed) => {
                 let (first, second) = planned.split_at(planned.len() / 2);
-                return self.try_together(file, head, first).and_then(|()| self.try_together(file, head, second));
+                return self
+                    .try_together(file, head, first)
+                    .and_then(|()| self.try_together(file, head, second));
             }
             Err(error) => {
                 let text = format!("{error:#}");
-                let reason = text.lines().find_map(|line| Some(line.split_once("error: ")?.1)).unwrap_or(&text);
+                let reason =
+                    text.lines().find_map(|line| Some(line.split_once("error: ")?.1)).unwrap_or(&text);
                 let reason = format!("its harness does not build: {reason}");
                 planned.iter().for_each(|one| self.overall.functions[one.row].skipped = Some(reason.clone()));
                 return Ok(());
@@ -140,7 +144,9 @@ impl Series {
         let scratch = tempfile::tempdir().context("cannot make a temporary folder; check TMPDIR")?;
         let (path, mut text) = (scratch.path().join(FUNCTION_HARNESS), head.to_owned());
         for one in planned {
-            let name = everypath_artifacts::string_literal(one.folder.join(FUNCTION_HARNESS).as_os_str().as_encoded_bytes());
+            let name = everypath_artifacts::string_literal(
+                one.folder.join(FUNCTION_HARNESS).as_os_str().as_encoded_bytes(),
+            );
             text += &format!("#line {} {name}\n{}", head.lines().count() + 1, one.trial.body());
         }
         std::fs::write(&path, text).context("cannot write a temporary file; check TMPDIR")?;
@@ -156,12 +162,20 @@ impl Series {
         let others: Vec<_> = others.map(|(_, other)| other.clone()).collect();
         match load(others.clone()) {
             // The sources are then programs of their own, each with its `main`.
-            Err(everypath_llvm::Error::Link { .. }) => Ok(load(others.into_iter().filter(|other| !is_source(other)).collect())?),
+            Err(everypath_llvm::Error::Link { .. }) => {
+                Ok(load(others.into_iter().filter(|other| !is_source(other)).collect())?)
+            }
             loaded => Ok(loaded?),
         }
     }
 
-    fn try_function(&self, others: &[PathBuf], head: &str, one: &Planned, loaded: &Loaded) -> Result<Summary> {
+    fn try_function(
+        &self,
+        others: &[PathBuf],
+        head: &str,
+        one: &Planned,
+        loaded: &Loaded,
+    ) -> Result<Summary> {
         let (entry, setup) = (one.trial.entry(), self.flags.setup()?);
         let program = everypath_llvm::reload(&loaded.bitcode, &entry)?;
         let folder = OutFolder::claim(Some(&one.folder))?;

@@ -32,7 +32,8 @@ pub fn harness_text(
 fn relative_path(from: &Path, to: &Path) -> Option<PathBuf> {
     let folder = |file: &Path| std::path::absolute(file).ok()?.parent()?.canonicalize().ok();
     let (start, end) = (folder(from)?, folder(to)?);
-    let shared = start.components().zip(end.components()).take_while(|(first, second)| first == second).count();
+    let shared =
+        start.components().zip(end.components()).take_while(|(first, second)| first == second).count();
     let up = start.components().skip(shared).map(|_| Component::ParentDir);
     Some(up.chain(end.components().skip(shared)).collect::<PathBuf>().join(to.file_name()?))
 }

@@ -22,21 +22,6 @@ pub struct Target {
 #[derive(clap::Args, Clone, Default)]
 #[group(id = "function-shapes")]
 pub struct Shapes {
-    #[command(flatten)]
-    bounds: Bounds,
-    /// Give the parameter or member NAME this C expression, such as compare=by_value or out=stdout
-    #[arg(long = "pass", value_name = "NAME=VALUE", value_parser = passed, help_heading = "Functions")]
-    passed: Vec<(String, String)>,
-    /// Try only inputs that meet this C condition on the parameters, such as 'k < n'
-    #[arg(long = "assume", value_name = "CONDITION", value_parser = one_line, allow_hyphen_values = true)]
-    #[arg(help_heading = "Functions")]
-    conditions: Vec<String>,
-}
-
-/// The part that `equiv` shares.
-#[derive(clap::Args, Clone, Default)]
-#[group(id = "function-bounds")]
-pub struct Bounds {
     /// The pointer NAME points to N elements. In place of N, name its length, or say `string`
     #[arg(long = "size", value_name = "NAME=N", value_parser = Extent::parse, help_heading = "Functions")]
     sizes: Vec<(String, Extent)>,
@@ -46,6 +31,13 @@ pub struct Bounds {
     /// The number of nodes on the longest chain of links in a list or a tree [default: 3]
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(0..=32), help_heading = "Functions")]
     link_depth: Option<u32>,
+    /// Give the parameter or member NAME this C expression, such as compare=by_value or out=stdout
+    #[arg(long = "pass", value_name = "NAME=VALUE", value_parser = passed, help_heading = "Functions")]
+    passed: Vec<(String, String)>,
+    /// Try only inputs that meet this C condition on the parameters, such as 'k < n'
+    #[arg(long = "assume", value_name = "CONDITION", value_parser = one_line, allow_hyphen_values = true)]
+    #[arg(help_heading = "Functions")]
+    conditions: Vec<String>,
 }
 
 impl Target {
@@ -56,34 +48,12 @@ impl Target {
 
 impl Shapes {
     pub fn choices(&self) -> Choices {
-        Choices { passed: self.passed.clone(), conditions: self.conditions.clone(), ..self.bounds.choices() }
-    }
-
-    pub fn first_given(&self) -> Option<&'static str> {
-        let own = [("--pass", !self.passed.is_empty()), ("--assume", !self.conditions.is_empty())];
-        self.bounds.first_given().or(own.into_iter().find_map(|(name, is_given)| is_given.then_some(name)))
-    }
-
-    /// A misspelt name would leave the shapes as they were, with no word of it.
-    pub fn check_names(&self, known: &BTreeSet<String>, place: &str) -> Result<()> {
-        if let Some((name, _)) = self.bounds.sizes.iter().find(|(name, _)| !known.contains(name)) {
-            bail!("--size {name}: no pointer parameter or member has that name in {place}; check the spelling");
-        }
-        if let Some((name, _)) = self.passed.iter().find(|(name, _)| !known.contains(name)) {
-            bail!("--pass {name}: no parameter or member has that name in {place}; check the spelling");
-        }
-        Ok(())
-    }
-}
-
-impl Bounds {
-    pub fn choices(&self) -> Choices {
         Choices {
             sizes: self.sizes.clone(),
             most_elements: self.max_elements.unwrap_or(USUAL_ELEMENTS),
             link_depth: self.link_depth.unwrap_or(USUAL_LINK_DEPTH),
-            passed: Vec::new(),
-            conditions: Vec::new(),
+            passed: self.passed.clone(),
+            conditions: self.conditions.clone(),
         }
     }
 
@@ -92,13 +62,29 @@ impl Bounds {
             ("--size", !self.sizes.is_empty()),
             ("--max-elements", self.max_elements.is_some()),
             ("--link-depth", self.link_depth.is_some()),
+            ("--pass", !self.passed.is_empty()),
+            ("--assume", !self.conditions.is_empty()),
         ];
         flags.into_iter().find_map(|(name, is_given)| is_given.then_some(name))
+    }
+
+    /// A misspelt name would leave the shapes as they were, with no word of it.
+    pub fn check_names(&self, known: &BTreeSet<String>, place: &str) -> Result<()> {
+        if let Some((name, _)) = self.sizes.iter().find(|(name, _)| !known.contains(name)) {
+            bail!(
+                "--size {name}: no pointer parameter or member has that name in {place}; check the spelling"
+            );
+        }
+        if let Some((name, _)) = self.passed.iter().find(|(name, _)| !known.contains(name)) {
+            bail!("--pass {name}: no parameter or member has that name in {place}; check the spelling");
+        }
+        Ok(())
     }
 }
 
 fn passed(text: &str) -> Result<(String, String), &'static str> {
-    let (name, value) = text.split_once('=').ok_or("expected a name and a C expression, such as compare=by_value")?;
+    let (name, value) =
+        text.split_once('=').ok_or("expected a name and a C expression, such as compare=by_value")?;
     Ok((name.trim().into(), one_line(value)?))
 }
 

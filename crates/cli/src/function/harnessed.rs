@@ -61,7 +61,11 @@ impl Harnessed {
 
 impl Audience for Harnessed {
     fn claim_folder(&self) -> Result<OutFolder> {
-        self.folder.lock().ok().and_then(|mut folder| folder.take()).context("the folder for results is taken")
+        self.folder
+            .lock()
+            .ok()
+            .and_then(|mut folder| folder.take())
+            .context("the folder for results is taken")
     }
 
     fn bug_found(&self, run: &Run, bug: &Bug, path: &PathResult, test: Option<&Path>) {
@@ -76,14 +80,8 @@ impl Audience for Harnessed {
 /// The frames of the harness say nothing.
 pub(super) fn print_report(run: &Run, bug: &Bug, path: &PathResult, test: Option<&Path>) {
     let mut shown = bug.clone();
-    shown.stack.retain(|frame| {
-        let name = &run.program.function(frame.function).name;
-        !name.starts_with(TRIAL_PREFIX) && name != "everypath_status"
-    });
+    shown.stack.retain(|frame| !run.program.function(frame.function).name.starts_with(TRIAL_PREFIX));
     shown.depth -= bug.stack.len() - shown.stack.len();
-    if shown.stack.is_empty() && bug.stack.len() == 2 {
-        shown.message = "the function returns a value that was never set".into();
-    }
     terminal::print(&report::render(&run.program, &run.setup, &shown, path, test));
 }
 
@@ -106,7 +104,9 @@ pub(super) fn find(files: &[PathBuf], function: &str, options: &CompileOptions) 
     }
     // Its body may be in a header. Otherwise the first file says which functions there are.
     let mut first_error = None;
-    for (index, file) in sources().chain(files.iter().enumerate().take(usize::from(sources().next().is_none()))) {
+    for (index, file) in
+        sources().chain(files.iter().enumerate().take(usize::from(sources().next().is_none())))
+    {
         match Subject::read(file, function, None, options) {
             Ok(subject) => return Ok((index, subject)),
             Err(error) => drop(first_error.get_or_insert(error)),

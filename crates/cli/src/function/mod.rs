@@ -9,7 +9,7 @@ mod table;
 use anyhow::Result;
 
 pub use self::editable::harness_text;
-pub use self::flags::{Bounds, Shapes, Target};
+pub use self::flags::{Shapes, Target};
 pub use self::harnessed::Harnessed;
 use crate::{Status, run};
 
@@ -27,7 +27,9 @@ pub fn run(arguments: &Arguments) -> Result<Status> {
     if arguments.target.is_all() {
         return all::run(&arguments.run, &arguments.target.shapes);
     }
-    let Some(harnessed) = Harnessed::new(&arguments.run, &arguments.target)? else { return run::run(&arguments.run) };
+    let Some(harnessed) = Harnessed::new(&arguments.run, &arguments.target)? else {
+        return run::run(&arguments.run);
+    };
     let finished = harnessed.attempt(|flags| run::execute(flags, &harnessed))?;
     run::print_summary(&finished.summary, finished.run.folder.path());
     finished.summary_written.map(|()| run::status(&finished.summary))

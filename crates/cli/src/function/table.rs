@@ -7,7 +7,8 @@ use everypath_artifacts::{FunctionEntry, Summary};
 
 pub fn render(summary: &Summary, shows_files: bool, folder: &Path) -> String {
     let row = |function: &FunctionEntry| {
-        let name = if shows_files { format!("{}:{}", function.file, function.name) } else { function.name.clone() };
+        let name =
+            if shows_files { format!("{}:{}", function.file, function.name) } else { function.name.clone() };
         let paths = function.paths.completed + function.paths.failed + function.paths.cut;
         match &function.skipped {
             Some(reason) => [printable(&name), "-".into(), "skipped".into(), printable(reason)],
@@ -24,7 +25,8 @@ pub fn render(summary: &Summary, shows_files: bool, folder: &Path) -> String {
     let line = |[name, count, result, bugs]: &[String; 4]| {
         format!("{name:names$}  {count:>paths$}  {result:results$}  {bugs}").trim_end().to_owned()
     };
-    let count = |test: fn(&FunctionEntry) -> bool| summary.functions.iter().filter(|function| test(function)).count();
+    let count =
+        |test: fn(&FunctionEntry) -> bool| summary.functions.iter().filter(|function| test(function)).count();
     let totals = [
         String::new(),
         format!(
@@ -36,7 +38,11 @@ pub fn render(summary: &Summary, shows_files: bool, folder: &Path) -> String {
             count(|function| function.bugs > 0),
         ),
         "  assumes   the shapes in each function's summary.json, which --function NAME prints".into(),
-        format!("  tests     {} in {}, a folder for each function", grouped(summary.tests.written), folder.display()),
+        format!(
+            "  tests     {} in {}, a folder for each function",
+            grouped(summary.tests.written),
+            folder.display()
+        ),
         format!("  time      {:.2} s", summary.seconds),
     ];
     rows.iter().map(line).chain(totals).collect::<Vec<_>>().join("\n")
@@ -45,7 +51,8 @@ pub fn render(summary: &Summary, shows_files: bool, folder: &Path) -> String {
 /// Such as `out-of-bounds (2), leak`.
 fn bugs(summary: &Summary, function: &FunctionEntry) -> String {
     let earlier = summary.functions.iter().take_while(|other| !std::ptr::eq(*other, function));
-    let own = summary.bugs.iter().skip(earlier.map(|other| other.bugs as usize).sum()).take(function.bugs as usize);
+    let own =
+        summary.bugs.iter().skip(earlier.map(|other| other.bugs as usize).sum()).take(function.bugs as usize);
     let mut kinds: Vec<_> = own.map(|bug| bug.kind.as_str()).collect();
     kinds.sort_unstable();
     let listed = kinds.chunk_by(|first, second| first == second).map(|same| match same.len() {

@@ -26,16 +26,6 @@ use crate::{Status, terminal};
 pub const IDLE_FLAGS: [&str; 6] = ["search", "seed", "seed_sources", "tests", "merge", "profile"];
 
 /// Prove that no assertion or check can fail, or show an input on which one does
-#[derive(clap::Args)]
-#[group(id = "verify-verb")]
-pub struct Verb {
-    #[command(flatten)]
-    verify: Arguments,
-    #[command(flatten)]
-    function: Target,
-}
-
-/// What `equiv` shares.
 #[derive(clap::Args, Clone)]
 #[group(id = "verify")]
 #[command(after_help = EXIT_STATUS_HELP, mut_args = hide_idle_flag)]
@@ -54,6 +44,8 @@ pub struct Arguments {
     pub no_path_sat: bool,
     #[arg(long, value_enum, default_value = "race", hide = true)]
     pub strategy: StrategyName,
+    #[command(flatten)]
+    pub target: Target,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
@@ -80,8 +72,8 @@ pub fn hide_idle_flag(flag: clap::Arg) -> clap::Arg {
     }
 }
 
-pub fn verify(Verb { verify: arguments, function }: &Verb) -> Result<Status> {
-    let entries = match Harnessed::new(&arguments.run, function)? {
+pub fn verify(arguments: &Arguments) -> Result<Status> {
+    let entries = match Harnessed::new(&arguments.run, &arguments.target)? {
         Some(harnessed) => harnessed.attempt(|run| {
             let arguments = Arguments { run: run.clone(), ..arguments.clone() };
             execute(&arguments, &harnessed, &print)

@@ -10,7 +10,8 @@ pub(super) fn declared(subject: &Subject, signature: &Signature) -> Vec<Vec<Stri
     let lines = source.split_inclusive(|&byte| byte == b'\n');
     let start: usize = lines.take(signature.position.line.saturating_sub(1) as usize).map(<[u8]>::len).sum();
     let text = String::from_utf8_lossy(&source[start..]);
-    let declarations = parameter_list(&text, &signature.name).filter(|list| list.len() == signature.parameters.len());
+    let declarations =
+        parameter_list(&text, &signature.name).filter(|list| list.len() == signature.parameters.len());
     let declarations = declarations.unwrap_or_else(|| vec![Vec::new(); signature.parameters.len()]);
     let named = declarations.iter().zip(&signature.parameters);
     named.map(|(tokens, parameter)| bounds(tokens, &parameter.name)).collect()
@@ -21,7 +22,8 @@ pub(super) fn tokens(mut text: &str) -> impl Iterator<Item = &str> {
     std::iter::from_fn(move || {
         loop {
             text = text.trim_start();
-            let Some((_, end)) = [("/*", "*/"), ("//", "\n")].into_iter().find(|(start, _)| text.starts_with(start))
+            let Some((_, end)) =
+                [("/*", "*/"), ("//", "\n")].into_iter().find(|(start, _)| text.starts_with(start))
             else {
                 break;
             };
@@ -64,8 +66,10 @@ fn bounds(tokens: &[&str], name: &str) -> Vec<String> {
     while let Some((["[", inside @ ..], after)) =
         rest.iter().position(|&token| token == "]").map(|end| (&rest[..end], &rest[end + 1..]))
     {
-        let is_keyword = |token: &&str| ["static", "const", "volatile", "["].contains(token) || token.contains("restrict");
-        let is_simple = !inside.iter().any(|token| ["[", "'", "\"", "#", ".", "=", ">", "&", "|"].contains(token));
+        let is_keyword =
+            |token: &&str| ["static", "const", "volatile", "["].contains(token) || token.contains("restrict");
+        let is_simple =
+            !inside.iter().any(|token| ["[", "'", "\"", "#", ".", "=", ">", "&", "|"].contains(token));
         let kept: Vec<_> = inside.iter().copied().filter(|token| is_simple && !is_keyword(token)).collect();
         bounds.push(kept.join(" "));
         rest = after;
@@ -79,9 +83,11 @@ mod tests {
 
     #[test]
     fn bounds_are_read_through_comments_and_keywords() {
-        let text = "f(int n /* a, b */, int a[static n + 1], // (\r\n int (*m)[1 << K], void (*g)(int, int)) {";
+        let text =
+            "f(int n /* a, b */, int a[static n + 1], // (\r\n int (*m)[1 << K], void (*g)(int, int)) {";
         let list = parameter_list(text, "f").unwrap();
-        let found: Vec<_> = list.iter().zip(["n", "a", "m", "g"]).map(|(tokens, name)| bounds(tokens, name)).collect();
+        let found: Vec<_> =
+            list.iter().zip(["n", "a", "m", "g"]).map(|(tokens, name)| bounds(tokens, name)).collect();
         assert_eq!(found, [vec![], vec!["n + 1"], vec!["", "1 << K"], vec![""]]);
     }
 }

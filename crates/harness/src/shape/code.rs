@@ -46,7 +46,11 @@ impl Place {
     }
 
     fn then(&self, step: &str) -> Self {
-        Self { code: format!("{}{step}", self.code), suffix: format!("{}{step}", self.suffix), ..self.clone() }
+        Self {
+            code: format!("{}{step}", self.code),
+            suffix: format!("{}{step}", self.suffix),
+            ..self.clone()
+        }
     }
 
     /// Where the names of the members follow.
@@ -57,7 +61,11 @@ impl Place {
 
     fn target(&self) -> Self {
         match self.base {
-            None => Self { code: format!("(*{})", self.code), suffix: format!("(*{})", self.suffix), ..self.clone() },
+            None => Self {
+                code: format!("(*{})", self.code),
+                suffix: format!("(*{})", self.suffix),
+                ..self.clone()
+            },
             Some(_) => self.then("[0]"),
         }
     }
@@ -70,7 +78,11 @@ impl Writer<'_> {
         let heads: Vec<_> = (nodes.iter().enumerate())
             .map(|(index, node)| {
                 let parameters = "const char *everypath_name, int everypath_depth, void *everypath_owner";
-                format!("EVERYPATH_HELPER static {} *{}({parameters})", node.spelling, self.node_function(index))
+                format!(
+                    "EVERYPATH_HELPER static {} *{}({parameters})",
+                    node.spelling,
+                    self.node_function(index)
+                )
             })
             .collect();
         heads.iter().filter(|_| nodes.len() > 1).for_each(|head| self.source.line(&format!("{head};")));
@@ -109,7 +121,9 @@ impl Writer<'_> {
     /// C for each argument of the call.
     pub fn arguments(&self) -> Vec<String> {
         let argument = |part: &Part| match &part.recipe {
-            Recipe::Pointer(target) if self.is_flattened(part.type_id, target) => format!("(void *){}", part.name),
+            Recipe::Pointer(target) if self.is_flattened(part.type_id, target) => {
+                format!("(void *){}", part.name)
+            }
             _ => part.name.clone(),
         };
         self.inputs.parameters.iter().map(argument).collect()
@@ -159,7 +173,8 @@ impl Writer<'_> {
     /// It has no address, so it gets the value of a variable that fits it.
     fn bit_field(&mut self, place: &Place, part: &Part) {
         self.source.open("");
-        self.source.line(&format!("{} everypath_bits;", unqualified(&self.subject.type_of(part.type_id).name)));
+        self.source
+            .line(&format!("{} everypath_bits;", unqualified(&self.subject.type_of(part.type_id).name)));
         self.fill(&Place { code: "everypath_bits".into(), ..place.clone() }, part.type_id, &part.recipe);
         self.source.line(&format!("everypath_assume(({} = everypath_bits) == everypath_bits);", place.code));
         self.source.close();
@@ -179,17 +194,24 @@ impl Writer<'_> {
                         "everypath_assume(((long long){code} >= 0) & ((long long){code} <= (long long){}));",
                         place.expression(most)
                     )),
-                    Recipe::Terminated => self.source.line(&format!("everypath_assume({code}[sizeof {code} - 1] == 0);")),
+                    Recipe::Terminated => {
+                        self.source.line(&format!("everypath_assume({code}[sizeof {code} - 1] == 0);"))
+                    }
                     _ => {}
                 }
             }
             Recipe::Length { least, most } => {
-                self.source.line(&format!("EVERYPATH_LENGTH({code}, {least}, {}, {name});", place.expression(most)));
+                self.source
+                    .line(&format!("EVERYPATH_LENGTH({code}, {least}, {}, {name});", place.expression(most)));
             }
             Recipe::Value(value) => self.source.line(&set(&place.expression(value))),
             Recipe::Passed(value) => self.source.line(&set(&format!("({value})"))),
-            Recipe::Zero => self.source.line(&format!("__builtin_memset((void *)&{code}, 0, sizeof {code});")),
-            Recipe::Array { length, element, each } => self.elements(place, &length.to_string(), *element, each),
+            Recipe::Zero => {
+                self.source.line(&format!("__builtin_memset((void *)&{code}, 0, sizeof {code});"))
+            }
+            Recipe::Array { length, element, each } => {
+                self.elements(place, &length.to_string(), *element, each)
+            }
             Recipe::Members(parts) => self.parts(&place.inside("."), parts),
             Recipe::String(count) => {
                 let length = match count {
@@ -201,19 +223,21 @@ impl Writer<'_> {
             }
             Recipe::Pointer(target) if target.may_be_null => {
                 self.source.line(&set("0"));
-                self.source.open(&format!("if (everypath_is_present({}))", text::literal(&presence(code, target))));
+                self.source
+                    .open(&format!("if (everypath_is_present({}))", text::literal(&presence(code, target))));
                 self.block(place, target);
                 self.source.close();
             }
             Recipe::Pointer(target) => self.block(place, target),
             Recipe::Link(kind) => {
-                let depth = place.node.map_or(self.inputs.link_depth.to_string(), |_| "everypath_depth - 1".into());
-                let shape_of = |node: usize| format!("{:?}", self.subject.type_of(self.inputs.nodes[node].target.element).shape);
-                let is_owner = place.node.is_some_and(|own| shape_of(own) == shape_of(*kind));
-                let owner = if is_owner { "everypath_node" } else { "0" };
+                let depth =
+                    place.node.map_or(self.inputs.link_depth.to_string(), |_| "everypath_depth - 1".into());
+                let owner = if place.node == Some(*kind) { "everypath_node" } else { "0" };
                 self.source.line(&set(&format!("{}({name}, {depth}, {owner})", self.node_function(*kind))));
             }
-            Recipe::Owner => self.source.line(&set(if place.node.is_some() { "everypath_owner" } else { "0" })),
+            Recipe::Owner => {
+                self.source.line(&set(if place.node.is_some() { "everypath_owner" } else { "0" }))
+            }
             Recipe::Last { first, next } => {
                 self.source.line(&set(&format!("{}{first}", place.scope)));
                 self.source.line(&format!("while ({code} && {code}->{next})"));
@@ -221,7 +245,8 @@ impl Writer<'_> {
             }
             Recipe::NodeCount => self.source.line(&set("everypath_nodes_before - everypath_nodes_left")),
             Recipe::Missing(problem) => {
-                let message = format!("`{code}` {problem}; give it a value on the next line, and delete this one");
+                let message =
+                    format!("`{code}` {problem}; give it a value on the next line, and delete this one");
                 self.source.line(&format!("#error {}", text::literal(&message)));
                 self.source.line(&format!("{code} = 0; /* FILL IN */"));
             }
@@ -235,7 +260,9 @@ impl Writer<'_> {
             Count::One => {
                 self.source.line(&match target.extra_bytes {
                     0 => format!("EVERYPATH_NEW({code}, 1);"),
-                    extra => format!("EVERYPATH_SET({code}, everypath_allocate(1, sizeof *{code} + {extra}));"),
+                    extra => {
+                        format!("EVERYPATH_SET({code}, everypath_allocate(1, sizeof *{code} + {extra}));")
+                    }
                 });
                 match &*target.each {
                     Recipe::Members(parts) => self.parts(&pointer.inside("->"), parts),
@@ -250,7 +277,8 @@ impl Writer<'_> {
             Count::Terminated(most) => {
                 let (count, name) = (format!("everypath_count{}", pointer.loops), pointer.name());
                 self.source.open("");
-                self.source.line(&format!("everypath_size {count} = everypath_length(\"length\", {name}, {most});"));
+                self.source
+                    .line(&format!("everypath_size {count} = everypath_length(\"length\", {name}, {most});"));
                 self.source.line(&format!("EVERYPATH_NEW({code}, {count} + 1);"));
                 self.elements(pointer, &count, target.element, &target.each);
                 self.source.close();
@@ -260,7 +288,8 @@ impl Writer<'_> {
 
     fn elements(&mut self, array: &Place, count: &str, element: TypeId, each: &Recipe) {
         let index = format!("everypath_i{}", array.loops);
-        let head = format!("for (everypath_size {index} = 0; {index} < (everypath_size)({count}); {index}++)");
+        let head =
+            format!("for (everypath_size {index} = 0; {index} < (everypath_size)({count}); {index}++)");
         let one = Place {
             code: format!("{}[{index}]", array.code),
             base: Some(format!("everypath_index({}, {index})", array.name())),

@@ -25,7 +25,7 @@ pub(super) struct Inference<'a> {
     pub choices: &'a Choices,
     pub purpose: Purpose,
     /// A node has no recipe yet while its own members are given theirs.
-    pub nodes: Vec<(String, Option<Node>)>,
+    pub nodes: Vec<(TypeId, Option<Node>)>,
     /// Whether a structure can have so many links that their depth is no bound worth having.
     pub is_wide: bool,
     /// The number of arrays, and of nodes, around what is being given a recipe.
@@ -142,7 +142,9 @@ impl<'a> Inference<'a> {
     /// `holder` is the structure whose members these are.
     fn parts_of(&mut self, all: &[Sibling], holder: Option<TypeId>) -> Result<Vec<Part>, Problem> {
         let label = |sibling: &Sibling, types: &Program| match holder {
-            Some(holder) => format!("`{}` in `{}`", sibling.name, unqualified(&types.types[holder.0 as usize].name)),
+            Some(holder) => {
+                format!("`{}` in `{}`", sibling.name, unqualified(&types.types[holder.0 as usize].name))
+            }
             None => format!("`{}`", sibling.name),
         };
         let labels: Vec<_> = all.iter().map(|sibling| label(sibling, self.types())).collect();
@@ -159,12 +161,19 @@ impl<'a> Inference<'a> {
         };
         let may_have_length = |&index: &usize| recipes[index].is_none() && self.may_have_length(&all[index]);
         let (numbers, arrays) = ((0..all.len()).filter(is_number), (0..all.len()).filter(may_have_length));
-        let siblings = Siblings { types: self.types(), all, numbers: numbers.collect(), arrays: arrays.collect() };
+        let siblings =
+            Siblings { types: self.types(), all, numbers: numbers.collect(), arrays: arrays.collect() };
         let mut slots = Vec::new();
         for (index, sibling) in all.iter().enumerate() {
-            let mut slot =
-                Slot { name: sibling.name.clone(), label: labels[index].clone(), usage: sibling.usage, ..Slot::default() };
-            if siblings.arrays.contains(&index) || matches!(self.type_of(sibling.type_id).shape, Shape::Pointer { .. }) {
+            let mut slot = Slot {
+                name: sibling.name.clone(),
+                label: labels[index].clone(),
+                usage: sibling.usage,
+                ..Slot::default()
+            };
+            if siblings.arrays.contains(&index)
+                || matches!(self.type_of(sibling.type_id).shape, Shape::Pointer { .. })
+            {
                 self.measure(&siblings, index, &labels, &mut slot, &mut recipes)?;
             }
             slots.push(slot);
@@ -236,15 +245,20 @@ impl<'a> Inference<'a> {
         if matches!(shape, Shape::Pointer { .. }) {
             slot.extent = self.choice(&self.choices.sizes, &slot.name).cloned();
         }
-        let mut pairing = if siblings.arrays.contains(&array) { siblings.pair(array) } else { Pairing::default() };
+        let mut pairing =
+            if siblings.arrays.contains(&array) { siblings.pair(array) } else { Pairing::default() };
         let mut set = |inference: &mut Self, index: usize, recipe: Recipe| {
             if recipes[index].is_none() {
                 inference.assume(match &recipe {
                     Recipe::Length { least, most } if most.starts_with(SIBLING) => {
                         format!("{} is from {least} to `{most}`", labels[index])
                     }
-                    Recipe::Length { least, most } if least.to_string() == *most => format!("{} is {most}", labels[index]),
-                    Recipe::Length { least, most } => format!("{} is from {least} to {most} (--max-elements)", labels[index]),
+                    Recipe::Length { least, most } if least.to_string() == *most => {
+                        format!("{} is {most}", labels[index])
+                    }
+                    Recipe::Length { least, most } => {
+                        format!("{} is from {least} to {most} (--max-elements)", labels[index])
+                    }
                     Recipe::AtMost(most) => format!("{} is from 0 to {most}", labels[index]),
                     _ => String::new(),
                 });
@@ -255,7 +269,8 @@ impl<'a> Inference<'a> {
         let up_to = |least: u64, most: u64| Recipe::Length { least, most: most.max(least).to_string() };
 
         // A bound that names a parameter makes it a length. C wants the bound of a variable-length array above zero.
-        for (dimension, bound) in all[array].bounds.iter().enumerate().filter(|(_, bound)| !bound.is_empty()) {
+        for (dimension, bound) in all[array].bounds.iter().enumerate().filter(|(_, bound)| !bound.is_empty())
+        {
             let tokens = bounds::tokens(bound).map(|token| match number(token) {
                 Some(index) => set(self, index, up_to(1, most)),
                 None => token.into(),
@@ -279,13 +294,17 @@ impl<'a> Inference<'a> {
             (None, Shape::Array { length: None | Some(0), .. }) => Some(most),
             (None, Shape::Array { length: Some(length), .. }) => {
                 let lengths = pairing.length.into_iter().chain(pairing.capacity);
-                lengths.for_each(|index| slot.count = Some(set(self, index, Recipe::AtMost(length.to_string()))));
+                lengths.for_each(|index| {
+                    slot.count = Some(set(self, index, Recipe::AtMost(length.to_string())))
+                });
                 return Ok(());
             }
             (None, _) if declared.is_some() => {
                 // Each row has room for the lengths that are tried.
                 let constant = declared.clone().filter(|bound| !bound.contains(SIBLING));
-                for (index, bound) in pairing.length.into_iter().chain(pairing.columns).zip(constant.iter().cycle()) {
+                for (index, bound) in
+                    pairing.length.into_iter().chain(pairing.columns).zip(constant.iter().cycle())
+                {
                     let most = match bound.parse::<u64>() {
                         Ok(bound) => bound.min(most).to_string(),
                         Err(_) => format!("(({bound}) < {most} ? ({bound}) : {most})"),
@@ -299,7 +318,8 @@ impl<'a> Inference<'a> {
         };
         let outer = pairing.capacity.or(pairing.length);
         let least = u64::from(pairing.capacity.is_some());
-        slot.count = outer.map(|index| set(self, index, fixed.map_or(up_to(least, most), |count| up_to(count, count))));
+        slot.count = outer
+            .map(|index| set(self, index, fixed.map_or(up_to(least, most), |count| up_to(count, count))));
         if let Some((length, capacity)) = pairing.length.zip(slot.count.clone()) {
             set(self, length, Recipe::Length { least: 0, most: capacity });
         }
@@ -309,7 +329,13 @@ impl<'a> Inference<'a> {
     }
 
     /// Where nothing gives the length of an array, the positions in it are all that a function can go by.
-    fn bound_positions(&mut self, siblings: &Siblings, slots: &[Slot], labels: &[String], recipes: &mut [Option<Recipe>]) {
+    fn bound_positions(
+        &mut self,
+        siblings: &Siblings,
+        slots: &[Slot],
+        labels: &[String],
+        recipes: &mut [Option<Recipe>],
+    ) {
         let last = |&array: &usize| {
             let (slot, of) = (&slots[array], self.type_of(siblings.all[array].type_id));
             let count = match (&of.shape, slot.usage) {
@@ -318,14 +344,19 @@ impl<'a> Inference<'a> {
                 (Shape::Pointer { pointee: Some(target) }, Some(usage)) if usage.is_indexed => {
                     match (&slot.count, &slot.extent) {
                         (Some(count), _) if !count.contains(SIBLING) => count.clone(),
-                        (None, None) if !is_character(self.type_of(*target)) => self.most_elements().to_string(),
+                        (None, None) if !is_character(self.type_of(*target)) => {
+                            self.most_elements().to_string()
+                        }
                         _ => return None,
                     }
                 }
                 _ => return None,
             };
-            let is_text = matches!(of.shape, Shape::Array { element, .. } if is_character(self.type_of(element)));
-            let last = count.parse::<u64>().map_or(format!("{count} - 1"), |count| count.saturating_sub(1).to_string());
+            let is_text =
+                matches!(of.shape, Shape::Array { element, .. } if is_character(self.type_of(element)));
+            let last = count
+                .parse::<u64>()
+                .map_or(format!("{count} - 1"), |count| count.saturating_sub(1).to_string());
             (!is_text || names::is_buffer(&slot.name)).then_some((slot.label.clone(), last))
         };
         let Some((array, last)) = siblings.arrays.iter().find_map(last) else { return };
@@ -338,9 +369,16 @@ impl<'a> Inference<'a> {
     }
 
     /// Gives back links, the last link of a chain, and the count of its nodes the values that the other links imply.
-    fn connect_links(&mut self, siblings: &Siblings, holder: TypeId, labels: &[String], recipes: &mut [Option<Recipe>]) {
+    fn connect_links(
+        &mut self,
+        siblings: &Siblings,
+        holder: TypeId,
+        labels: &[String],
+        recipes: &mut [Option<Recipe>],
+    ) {
         let all = siblings.all;
-        let links: Vec<_> = (0..all.len()).filter_map(|index| Some((index, self.linked(all[index].type_id)?))).collect();
+        let links: Vec<_> =
+            (0..all.len()).filter_map(|index| Some((index, self.linked(all[index].type_id)?))).collect();
         let mut forward = Vec::<(usize, TypeId)>::new();
         for &(index, node) in &links {
             let name = &all[index].name;
@@ -366,7 +404,8 @@ impl<'a> Inference<'a> {
             let name = &all[number].name;
             recipes[number].is_none() && names::is_general_length(name) && !names::is_capacity(name)
         };
-        let count = siblings.numbers.iter().find(is_count).filter(|_| forward.len() == 1 && !self.is_node(holder));
+        let count =
+            siblings.numbers.iter().find(is_count).filter(|_| forward.len() == 1 && !self.is_node(holder));
         if let Some(&count) = count {
             self.assume(format!("{} is the number of nodes", labels[count]));
             recipes[count] = Some(Recipe::NodeCount);
@@ -399,14 +438,19 @@ impl<'a> Inference<'a> {
                     self.assume(format!("{} holds a string", slot.label));
                     return Ok(Recipe::Terminated);
                 }
-                let each = self.repeated(element, &Slot { label: format!("each of {}", slot.label), ..Slot::default() })?;
+                let each = self.repeated(
+                    element,
+                    &Slot { label: format!("each of {}", slot.label), ..Slot::default() },
+                )?;
                 Ok(match (each, length) {
                     (Recipe::Any, Some(1..)) => Recipe::Any,
                     (_, None | Some(0)) if self.purpose == Purpose::Comparing => {
                         return Err(Problem::Unbuildable("is an array of unknown length".into()));
                     }
                     (each, Some(length @ 1..)) => Recipe::Array { length, element, each: Box::new(each) },
-                    (each, _) => Recipe::Array { length: self.most_elements(), element, each: Box::new(each) },
+                    (each, _) => {
+                        Recipe::Array { length: self.most_elements(), element, each: Box::new(each) }
+                    }
                 })
             }
             Shape::Structure { fields } if *size > 0 => {
@@ -417,7 +461,9 @@ impl<'a> Inference<'a> {
             Shape::Union { .. } if layout::obstacle(self.types(), of, Pointers::Refused).is_some() => {
                 Err(Problem::Unbuildable("is a union that holds a pointer".into()))
             }
-            _ if *size == 0 => Err(Problem::Unbuildable(format!("is of type `{name}`, whose members are not known"))),
+            _ if *size == 0 => {
+                Err(Problem::Unbuildable(format!("is of type `{name}`, whose members are not known")))
+            }
             Shape::Opaque if self.purpose == Purpose::Comparing => {
                 Err(Problem::Unbuildable(format!("is of type `{name}`, whose values are not known")))
             }
@@ -453,7 +499,9 @@ impl<'a> Inference<'a> {
                 Shape::Structure { fields } => members.extend(self.members(fields)),
                 Shape::Union { fields } => {
                     let largest = fields.iter().rev().max_by_key(|field| self.type_of(field.type_id).size);
-                    members.extend(largest.into_iter().flat_map(|field| self.members(std::slice::from_ref(field))));
+                    members.extend(
+                        largest.into_iter().flat_map(|field| self.members(std::slice::from_ref(field))),
+                    );
                 }
                 _ => {}
             }

@@ -40,7 +40,8 @@ pub enum Extent {
 impl Extent {
     /// Reads `NAME=N`, `NAME=LENGTH` or `NAME=string`.
     pub fn parse(text: &str) -> Result<(String, Self), &'static str> {
-        let usage = "expected a pointer and its number of elements, such as data=16, data=length or data=string";
+        let usage =
+            "expected a pointer and its number of elements, such as data=16, data=length or data=string";
         let (name, extent) = text.split_once('=').ok_or(usage)?;
         let extent = match extent.parse() {
             Ok(count) => Self::Elements(count),
@@ -88,7 +89,10 @@ pub(crate) enum Recipe {
     /// Every valid value of plain data.
     Any,
     /// Each of these numbers, on a path of its own.
-    Length { least: u64, most: String },
+    Length {
+        least: u64,
+        most: String,
+    },
     /// Any number from 0 up to this.
     AtMost(String),
     Value(String),
@@ -97,7 +101,11 @@ pub(crate) enum Recipe {
     Zero,
     /// A `char` array that ends with a zero.
     Terminated,
-    Array { length: u64, element: TypeId, each: Box<Recipe> },
+    Array {
+        length: u64,
+        element: TypeId,
+        each: Box<Recipe>,
+    },
     Members(Vec<Part>),
     String(Count),
     Pointer(Target),
@@ -106,7 +114,10 @@ pub(crate) enum Recipe {
     /// The node whose link leads to this one.
     Owner,
     /// The end of the chain that starts at the sibling `first`.
-    Last { first: String, next: String },
+    Last {
+        first: String,
+        next: String,
+    },
     /// How many nodes the siblings lead to.
     NodeCount,
     /// It cannot be built, for this reason.

@@ -1,6 +1,7 @@
 //! What C programmers mean by a name.
 
-const LENGTHS: &str = "n l len length size sz count cnt num number nb nr nbytes bytes nmemb nelem nelems nitems argc used";
+const LENGTHS: &str =
+    "n l len length size sz count cnt num number nb nr nbytes bytes nmemb nelem nelems nitems argc used";
 const ROWS: &str = "rows row nrows height h m r v vertices";
 const COLUMNS: &str = "cols col columns ncols width w c dim dims";
 const CAPACITIES: &str = "cap capacity alloc allocated reserved max limit";
@@ -55,7 +56,8 @@ pub(super) fn names_length_of(length: &str, array: &str) -> bool {
     let (whole, words) = (words(array).concat(), words(array));
     let is_it = |stem: &str| {
         !stem.is_empty()
-            && (whole.trim_end_matches('s') == stem.trim_end_matches('s') || words.last().is_some_and(|last| last == stem))
+            && (whole.trim_end_matches('s') == stem.trim_end_matches('s')
+                || words.last().is_some_and(|last| last == stem))
     };
     match measured(length) {
         Some(stem) => is_it(&stem),
@@ -82,7 +84,8 @@ pub(super) fn counts_columns(name: &str) -> bool {
 }
 
 pub(super) fn is_capacity(name: &str) -> bool {
-    has_word(CAPACITIES, name) && (measured(name).is_some_and(|stem| stem.is_empty()) || !has_word("max limit", name))
+    has_word(CAPACITIES, name)
+        && (measured(name).is_some_and(|stem| stem.is_empty()) || !has_word("max limit", name))
 }
 
 pub(super) fn is_position(name: &str) -> bool {

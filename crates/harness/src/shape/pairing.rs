@@ -36,21 +36,29 @@ pub(super) struct Pairing {
 impl Siblings<'_> {
     pub fn pair(&self, array: usize) -> Pairing {
         let name = |index: usize| self.all[index].name.as_str();
-        let is_claimed = |number| self.arrays.iter().any(|&any| names::names_length_of(name(number), name(any)));
+        let is_claimed =
+            |number| self.arrays.iter().any(|&any| names::names_length_of(name(number), name(any)));
         let mut own: Vec<_> = self.nearest_first(array);
         let free: Vec<_> = own.iter().copied().filter(|&number| !is_claimed(number)).collect();
         own.retain(|&number| names::names_length_of(name(number), name(array)));
         let (element, is_member) = (self.element(array), self.all[array].usage.is_none());
-        let has_rows = element.is_some_and(|of| matches!(of.shape, Shape::Pointer { .. } | Shape::Array { .. }));
-        let matching = |test: &dyn Fn(&str) -> bool| free.iter().copied().filter(|&number| test(name(number))).collect();
+        let has_rows =
+            element.is_some_and(|of| matches!(of.shape, Shape::Pointer { .. } | Shape::Array { .. }));
+        let matching =
+            |test: &dyn Fn(&str) -> bool| free.iter().copied().filter(|&number| test(name(number))).collect();
         let mut found: Vec<usize> = own;
         if self.takes_general_length(array) {
             // Beside a right end, `l` is a left one.
-            let is_end = |text: &str| text == "l" && self.all.iter().any(|other| ["r", "h"].contains(&&other.name[..]));
+            let is_end = |text: &str| {
+                text == "l" && self.all.iter().any(|other| ["r", "h"].contains(&&other.name[..]))
+            };
             let rows: Vec<usize> = matching(&|text| names::counts_rows(text) && (has_rows || text == "V"));
-            let general: Vec<usize> =
-                matching(&|text| (names::is_general_length(text) || names::is_capacity(text)) && !is_end(text));
-            found.extend(general.into_iter().chain(rows).filter(|&number| !names::counts_columns(name(number))));
+            let general: Vec<usize> = matching(&|text| {
+                (names::is_general_length(text) || names::is_capacity(text)) && !is_end(text)
+            });
+            found.extend(
+                general.into_iter().chain(rows).filter(|&number| !names::counts_columns(name(number))),
+            );
             if has_rows {
                 found.sort_unstable();
                 found.dedup();
@@ -98,7 +106,8 @@ impl Siblings<'_> {
         match sibling.usage {
             Some(usage) if is_text => {
                 let is_beside = |&number: &usize| number.abs_diff(array) == 1;
-                !usage.is_string && self.numbers.iter().any(is_beside) || self.arrays.len() == 1 && !usage.is_string
+                !usage.is_string && self.numbers.iter().any(is_beside)
+                    || self.arrays.len() == 1 && !usage.is_string
             }
             Some(usage) if is_record => usage.is_indexed || usage.least_elements > 1,
             Some(usage) => usage.is_indexed || usage.least_elements > 0 || self.is_followed_by_length(array),
@@ -114,7 +123,9 @@ impl Siblings<'_> {
 
     fn is_followed_by_length(&self, array: usize) -> bool {
         let is_lone_value = names::measured(&self.all[array].name).is_some();
-        !is_lone_value && self.numbers.contains(&(array + 1)) && names::is_general_length(&self.all[array + 1].name)
+        !is_lone_value
+            && self.numbers.contains(&(array + 1))
+            && names::is_general_length(&self.all[array + 1].name)
     }
 
     fn is_size(&self, index: usize) -> bool {
@@ -144,9 +155,12 @@ pub(crate) fn unqualified(name: &str) -> String {
 /// `uint8_t` and `unsigned char` mostly hold numbers.
 pub(super) fn is_character(of: &Type) -> bool {
     let name = unqualified(&of.name);
-    matches!(of.shape, Shape::SignedChar | Shape::UnsignedChar) && name.ends_with("char") && !name.contains("signed")
+    matches!(of.shape, Shape::SignedChar | Shape::UnsignedChar)
+        && name.ends_with("char")
+        && !name.contains("signed")
 }
 
 pub(crate) fn is_integer(of: &Type) -> bool {
-    matches!(of.shape, Shape::Signed | Shape::Unsigned | Shape::SignedChar | Shape::UnsignedChar) && of.size <= 8
+    matches!(of.shape, Shape::Signed | Shape::Unsigned | Shape::SignedChar | Shape::UnsignedChar)
+        && of.size <= 8
 }

@@ -26,7 +26,9 @@ impl Inference<'_> {
             _ if name == "FILE" || name == "struct _IO_FILE" => return unbuildable("is a `FILE *`"),
             _ if name.contains("__va_list") => return unbuildable("is a `va_list`"),
             Shape::Array { .. } if of.size == 0 => return self.variable_rows(element, slot),
-            _ if of.size == 0 => return unbuildable(&format!("points to a `{name}`, whose members are not known")),
+            _ if of.size == 0 => {
+                return unbuildable(&format!("points to a `{name}`, whose members are not known"));
+            }
             _ => {}
         }
         let (usage, is_exploring) = (slot.usage.unwrap_or_default(), self.purpose == Purpose::Exploring);
@@ -42,22 +44,31 @@ impl Inference<'_> {
                 self.assume(format!("{label} is a string of up to {most} characters (--max-elements)"));
                 return Ok(Recipe::String(Count::Terminated(most)));
             }
-            Some(count) if is_text && count.contains(SIBLING) && (usage.is_string || slot.usage.is_none()) => {
+            Some(count)
+                if is_text && count.contains(SIBLING) && (usage.is_string || slot.usage.is_none()) =>
+            {
                 self.assume(format!("{label} is a string of `{count}` characters"));
                 return Ok(Recipe::String(Count::Exactly(count.clone())));
             }
             Some(count) => Count::Exactly(count.clone()),
             None if self.is_node(element) && !usage.is_indexed => return self.link(element),
-            None if name == "wchar_t" || self.holds_strings(element) && usage.is_indexed => Count::Terminated(most),
+            None if name == "wchar_t" || self.holds_strings(element) && usage.is_indexed => {
+                Count::Terminated(most)
+            }
             None if !is_exploring && !matches!(of.shape, Shape::Structure { .. } | Shape::Union { .. }) => {
                 if self.linked(element).is_none() || usage.is_indexed {
-                    let unit = if of.size == 1 { "bytes".into() } else { format!("elements of {} bytes", of.size) };
+                    let unit =
+                        if of.size == 1 { "bytes".into() } else { format!("elements of {} bytes", of.size) };
                     return Err(Problem::Refused(Error::UnknownSize { name: slot.name.clone(), unit }));
                 }
                 Count::One
             }
-            None if is_output && (usage.is_indexed || is_character(of)) => Count::Exactly((ROOM * most).to_string()),
-            None if usage.is_indexed || slot.usage.is_none() && !matches!(of.shape, Shape::Structure { .. }) => {
+            None if is_output && (usage.is_indexed || is_character(of)) => {
+                Count::Exactly((ROOM * most).to_string())
+            }
+            None if usage.is_indexed
+                || slot.usage.is_none() && !matches!(of.shape, Shape::Structure { .. }) =>
+            {
                 Count::Exactly(most.max(usage.least_elements).to_string())
             }
             None if usage.least_elements > 1 => Count::Exactly(usage.least_elements.to_string()),
@@ -67,7 +78,9 @@ impl Inference<'_> {
         let or_null = if may_be_null { "is null or " } else { "" };
         self.assume(match &count {
             Count::One => format!("{label} {or_null}points to one `{name}`{hint}"),
-            Count::Terminated(most) => format!("{label} {or_null}points to up to {most} elements and a final zero{hint}"),
+            Count::Terminated(most) => {
+                format!("{label} {or_null}points to up to {most} elements and a final zero{hint}")
+            }
             Count::Exactly(count) if count.parse::<u64>().is_ok() => {
                 format!("{label} {or_null}points to {count} elements{hint}")
             }
@@ -84,7 +97,13 @@ impl Inference<'_> {
         Ok(Recipe::Pointer(target))
     }
 
-    fn element_recipe(&mut self, element: TypeId, count: &Count, slot: &Slot, is_output: bool) -> Result<Recipe, Problem> {
+    fn element_recipe(
+        &mut self,
+        element: TypeId,
+        count: &Count,
+        slot: &Slot,
+        is_output: bool,
+    ) -> Result<Recipe, Problem> {
         let (of, usage) = (self.type_of(element), slot.usage.unwrap_or_default());
         let is_table = matches!(of.shape, Shape::Pointer { .. });
         if is_output && (is_character(of) && slot.count.is_none() || !usage.is_read && is_table) {
@@ -104,7 +123,8 @@ impl Inference<'_> {
         // Without a length of their own, rows make a square.
         let is_square = is_table && !self.holds_strings(element) && self.holds_numbers(element);
         let count = slot.columns.clone().or_else(|| slot.count.clone().filter(|_| is_square));
-        let count = count.or_else(|| is_square.then(|| self.most_elements().to_string())).filter(|_| is_table);
+        let count =
+            count.or_else(|| is_square.then(|| self.most_elements().to_string())).filter(|_| is_table);
         self.repeated(element, &Slot { label: format!("each of {}", slot.label), count, ..Slot::default() })
     }
 
@@ -119,22 +139,37 @@ impl Inference<'_> {
             element = inner;
         }
         self.assume(format!("{} has `{}` elements", slot.label, factors.join("` by `")));
-        let count = Count::Exactly(factors.iter().map(|factor| format!("({factor})")).collect::<Vec<_>>().join(" * "));
-        let each = self.repeated(element, &Slot { label: format!("each of {}", slot.label), ..Slot::default() })?;
-        Ok(Recipe::Pointer(Target { count, element, each: Box::new(each), may_be_null: false, extra_bytes: 0 }))
+        let count = Count::Exactly(
+            factors.iter().map(|factor| format!("({factor})")).collect::<Vec<_>>().join(" * "),
+        );
+        let each =
+            self.repeated(element, &Slot { label: format!("each of {}", slot.label), ..Slot::default() })?;
+        Ok(Recipe::Pointer(Target {
+            count,
+            element,
+            each: Box::new(each),
+            may_be_null: false,
+            extra_bytes: 0,
+        }))
     }
 
     fn link(&mut self, node: TypeId) -> Result<Recipe, Problem> {
         let spelling = unqualified(&self.type_of(node).name);
-        if let Some(known) = self.nodes.iter().position(|(name, _)| *name == spelling) {
+        if let Some(known) = self.nodes.iter().position(|(other, _)| self.is_same_structure(node, *other)) {
             return Ok(Recipe::Link(known));
         }
         let index = self.nodes.len();
-        self.nodes.push((spelling.clone(), None));
+        self.nodes.push((node, None));
         self.nodes_around += 1;
         let each = self.recipe(node, &Slot::default());
         self.nodes_around -= 1;
-        let mut target = Target { count: Count::One, element: node, each: Box::new(each?), may_be_null: true, extra_bytes: 0 };
+        let mut target = Target {
+            count: Count::One,
+            element: node,
+            each: Box::new(each?),
+            may_be_null: true,
+            extra_bytes: 0,
+        };
         target.extra_bytes = self.flexible_bytes(&target)?;
         self.nodes[index].1 = Some(Node { spelling, target });
         Ok(Recipe::Link(index))
@@ -165,7 +200,8 @@ impl Inference<'_> {
     }
 
     fn holds_numbers(&self, element: TypeId) -> bool {
-        self.target_of(element).is_some_and(|target| !matches!(self.type_of(target).shape, Shape::Structure { .. }))
+        self.target_of(element)
+            .is_some_and(|target| !matches!(self.type_of(target).shape, Shape::Structure { .. }))
     }
 
     /// The node that a pointer of this type is a link to.
@@ -188,7 +224,9 @@ impl Inference<'_> {
         let name = unqualified(&self.type_of(of).name);
         let Shape::Structure { fields } = &self.type_of(of).shape else { return false };
         !["struct", "FILE", "struct _IO_FILE"].contains(&&name[..])
-            && fields.iter().any(|field| self.reaches(field.type_id, &|other| self.is_same_structure(of, other)))
+            && fields
+                .iter()
+                .any(|field| self.reaches(field.type_id, &|other| self.is_same_structure(of, other)))
     }
 
     /// An alias has an id of its own, but shares the types of its members.

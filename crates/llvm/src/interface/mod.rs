@@ -151,7 +151,8 @@ impl Reader {
         let listed = function.subprogram()?.subprogram_type(module)?.result_and_parameters(module);
         // LLVM hands out the list of `void f(void)` as an empty one.
         let (&result, parameters) = listed.split_first().unwrap_or((&None, &[]));
-        let (names, usages): (Vec<_>, Vec<_>) = self.parameters(function, parameters.len()).into_iter().unzip();
+        let (names, usages): (Vec<_>, Vec<_>) =
+            self.parameters(function, parameters.len()).into_iter().unzip();
         let named: Vec<_> = names.into_iter().zip(parameters.iter().copied().flatten()).collect();
         let list: Vec<_> =
             named.iter().map(|(name, of)| speller.declaration(Some(*of), name.clone())).collect();
@@ -170,7 +171,8 @@ impl Reader {
     }
 
     fn parameters(&self, function: Value, count: usize) -> Vec<(String, Usage)> {
-        let mut names: Vec<_> = (1..=count).map(|number| (format!("parameter{number}"), Usage::default())).collect();
+        let mut names: Vec<_> =
+            (1..=count).map(|number| (format!("parameter{number}"), Usage::default())).collect();
         for instruction in function.blocks().flat_map(|block| block.instructions()) {
             instruction.declarations(None, |address, variable| {
                 let number = variable.printed_field(self.module, "arg").and_then(|text| text.parse().ok());

@@ -5,8 +5,10 @@ use rustc_hash::FxHashSet;
 use crate::binding::{Value, ValueKind, opcode};
 
 /// Library functions that write through their first argument without reading it.
-const FILLERS: [&str; 11] =
-    ["strcpy", "strncpy", "stpcpy", "sprintf", "snprintf", "fgets", "gets", "fread", "memset", "memcpy", "memmove"];
+const FILLERS: [&str; 11] = [
+    "strcpy", "strncpy", "stpcpy", "sprintf", "snprintf", "fgets", "gets", "fread", "memset", "memcpy",
+    "memmove",
+];
 
 /// It follows the pointer through local variables and calls, and no further. So it is a hint, and never a proof.
 #[derive(Clone, Copy, Debug, Default)]
@@ -49,7 +51,11 @@ impl Usage {
             opcode::ELEMENT_POINTER if reach == Reach::Inside => waiting.push((user, reach)),
             opcode::ELEMENT_POINTER if user.operand_count() > 2 => waiting.push((user, Reach::Inside)),
             opcode::ELEMENT_POINTER if user.operand_count() == 2 => {
-                match user.operand(1).small_integer().filter(|&index| index < 1 << 16 && reach == Reach::Start) {
+                match user
+                    .operand(1)
+                    .small_integer()
+                    .filter(|&index| index < 1 << 16 && reach == Reach::Start)
+                {
                     Some(index) => self.least_elements = self.least_elements.max(index + 1),
                     None => self.is_indexed = true,
                 }
@@ -63,7 +69,9 @@ impl Usage {
             opcode::CALL => {
                 for index in (0..user.argument_count()).filter(|&index| user.operand(index) == pointer) {
                     match user.called_function() {
-                        Some(callee) if callee.is_declaration() => self.note_library(user, callee, index, reach),
+                        Some(callee) if callee.is_declaration() => {
+                            self.note_library(user, callee, index, reach)
+                        }
                         Some(callee) if index < callee.content_type().parameter_count() => {
                             waiting.push((callee.parameter(index), reach));
                         }
@@ -85,7 +93,8 @@ impl Usage {
         self.is_written |= fills || index == 0 && name.ends_with("cat");
         self.is_read |= !fills;
         if reach != Reach::Inside {
-            let takes_strings = name.starts_with("str") && !name.starts_with("strn") || name.starts_with("ato");
+            let takes_strings =
+                name.starts_with("str") && !name.starts_with("strn") || name.starts_with("ato");
             self.is_string |= !fills && (takes_strings || name.ends_with("printf") || name.ends_with("puts"));
             // The assignment of a structure is a copy of constant length.
             let is_sized = name.starts_with("mem") && call.argument_count() > 2;

@@ -11,6 +11,7 @@ use super::layout::Layout;
 use super::processor;
 use super::user::UserModule;
 use crate::SUPPORT_ATTRIBUTE;
+use crate::link::SUPPORT_SECTION;
 use crate::binding::{
     AttributeKind, BasicBlock, BodyReader, DataLayout, Linkage, Module, Type, Value, ValueKind,
 };
@@ -217,9 +218,11 @@ impl Linker {
         if symbol.kind() == ValueKind::Function {
             // A signature with no lowering is left short here. Its body and its calls are all unsupported.
             let widths = |of: Type| layout.widths(of).unwrap_or_default();
+            // A lone file is stored as it was compiled, without the mark.
+            let is_support = symbol.has_mark(SUPPORT_ATTRIBUTE) || symbol.section() == SUPPORT_SECTION;
             let id = self.add_function(Function {
                 name,
-                origin: if defined && !symbol.has_mark(SUPPORT_ATTRIBUTE) { origin } else { Origin::Runtime },
+                origin: if defined && !is_support { origin } else { Origin::Runtime },
                 parameters: contents.parameters().into_iter().flat_map(widths).collect(),
                 results: widths(contents.result()).to_vec(),
                 variadic: contents.is_variadic(),

@@ -93,6 +93,7 @@ pub enum Builtin {
     OpenMerge,
     CloseMerge,
     KeepApart,
+    FunctionResult,
     IsProving,
     CheckInvariant,
     AssumeInvariant,
@@ -162,6 +163,7 @@ impl Builtin {
             "klee_open_merge" => Self::OpenMerge,
             "klee_close_merge" => Self::CloseMerge,
             "__everypath_keep_apart" => Self::KeepApart,
+            "__everypath_result" => Self::FunctionResult,
             "__everypath_note_empty" => Self::Nothing,
             "__everypath_is_proving" => Self::IsProving,
             "__everypath_check_invariant" => Self::CheckInvariant,
@@ -209,6 +211,9 @@ impl Runner<'_, '_> {
                 let is_symbolic = self.argument(site, 0, 64).is_symbolic();
                 self.machine.has_told_symbolic |= is_symbolic;
                 (Value::Int(is_symbolic.into()), 32)
+            }
+            Builtin::FunctionResult => {
+                (Value::from_term(self.used(&self.argument(site, 0, 32), 32, "the function's result")?), 32)
             }
             Builtin::IsProving => (Value::Int(self.uses_invariants().into()), 32),
             Builtin::GetValue | Builtin::Fix => {
@@ -272,7 +277,8 @@ impl Runner<'_, '_> {
             }
             Builtin::KeepApart => {
                 let choice = pointer(self, 0).concrete().unwrap_or(u64::MAX);
-                self.state.shape = BuildHasherDefault::<DefaultHasher>::new().hash_one((self.state.shape, choice));
+                self.state.shape =
+                    BuildHasherDefault::<DefaultHasher>::new().hash_one((self.state.shape, choice));
                 Ok(())
             }
             Builtin::CheckInvariant | Builtin::AssumeInvariant => {

@@ -14,14 +14,11 @@ use everypath_harness::{Comparison, Subject};
 use everypath_outcome::BugKind;
 
 use self::report::Reporter;
-use crate::function::Bounds;
 use crate::run::OutFolder;
 use crate::{Status, verify};
 
 #[derive(clap::Args)]
 pub struct Flags {
-    #[command(flatten)]
-    bounds: Bounds,
     /// Compare only on inputs for which this function, which has the same parameters, is not zero
     #[arg(long, value_name = "FUNCTION", help_heading = "Functions")]
     requires: Option<String>,
@@ -32,11 +29,9 @@ pub struct Flags {
 
 impl Flags {
     pub fn first_given(&self) -> Option<&'static str> {
-        let flags = [
-            ("--requires", self.requires.is_some()),
-            ("--ignore-global", !self.ignored_globals.is_empty()),
-        ];
-        self.bounds.first_given().or(flags.into_iter().find_map(|(name, is_given)| is_given.then_some(name)))
+        let flags =
+            [("--requires", self.requires.is_some()), ("--ignore-global", !self.ignored_globals.is_empty())];
+        flags.into_iter().find_map(|(name, is_given)| is_given.then_some(name))
     }
 }
 
@@ -67,8 +62,12 @@ pub fn compare(arguments: &super::Arguments) -> Result<Status> {
              further file, and name that after the two sides"
         );
     }
-    let comparison =
-        Comparison::new(subjects, &flags.bounds.choices(), flags.requires.as_deref(), &flags.ignored_globals)?;
+    let comparison = Comparison::new(
+        subjects,
+        &proof.target.shapes.choices(),
+        flags.requires.as_deref(),
+        &flags.ignored_globals,
+    )?;
 
     // With the generated files among the results, a replay builds from the user's sources as they are then.
     let folder = OutFolder::claim(proof.run.out.as_deref())?;

@@ -96,11 +96,17 @@ impl Reporter<'_> {
                     let size = (self.subjects[0].type_of(of).size as usize).min(item.bytes.len());
                     describe_value(types, of, false, &item.bytes[..size], &|_| None)
                 }
-                None if item.target.ends_with("freed") => return format!("leaves {} {}", item.name, item.target),
+                None if item.target.ends_with("freed") => {
+                    return format!("leaves {} {}", item.name, item.target);
+                }
                 None if offset == 0 => item.target.clone(),
                 None => format!("{} + {}", item.target, counted(offset as u64, "byte")),
             };
-            if item.name == "result" { format!("returns {value}") } else { format!("leaves {} = {value}", item.name) }
+            if item.name == "result" {
+                format!("returns {value}")
+            } else {
+                format!("leaves {} = {value}", item.name)
+            }
         };
         // Past a pointer that differs, the two walks are at different places.
         let mut differing = Vec::new();

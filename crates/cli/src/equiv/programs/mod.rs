@@ -86,7 +86,9 @@ fn refuse_idle_flags(arguments: &super::Arguments, setup: &Setup) -> Result<()> 
         ("--no-path-sat", proof.no_path_sat),
     ];
     let given = for_functions.into_iter().find_map(|(name, is_given)| is_given.then_some(name));
-    if let Some(flag) = given.or(arguments.functions.first_given()) {
+    if let Some(flag) =
+        given.or(arguments.verify.target.shapes.first_given().or(arguments.functions.first_given()))
+    {
         bail!("{flag} is for two functions, such as A.c:f B.c:g; leave it out to compare two programs");
     }
     if setup.alloc_may_fail {
