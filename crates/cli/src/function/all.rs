@@ -70,13 +70,13 @@ pub fn run(flags: &run::Arguments, shapes: &Shapes) -> Result<Status> {
     }
     let outcome = subjects.iter().try_for_each(|(file, subject)| series.try_file(*file, subject, &choices));
 
-    let Series { top, mut overall, .. } = series;
+    let Series { flags, top, mut overall, .. } = series;
     overall.complete &= outcome.is_ok() && overall.functions.iter().all(|function| function.complete);
     (overall.finished, overall.seconds) = (true, started.elapsed().as_secs_f64());
     let written = summary_file.write(&overall).with_context(|| top.cannot_write(SUMMARY));
     outcome?;
     terminal::print(&table::render(&overall, subjects.len() > 1, top.path()));
-    written.map(|()| run::status(&overall))
+    written.map(|()| flags.acceptance.judge(&overall, run::status(&overall)))
 }
 
 impl Series {
@@ -135,6 +135,8 @@ impl Series {
             (entry.complete, entry.paths) = (summary.complete, summary.paths);
             self.overall.assumes.extend(summary.assumes.iter().map(|line| format!("{}: {line}", entry.name)));
             self.overall.include(&summary, &folder);
+            self.overall.coverage.covered_instructions += summary.coverage.covered_instructions;
+            self.overall.coverage.coverable_instructions += summary.coverage.coverable_instructions;
         }
         Ok(())
     }
@@ -186,10 +188,12 @@ impl Series {
         let settings = self.flags.settings(started);
         run::stop_on_signals(&settings)?;
         let (run, file) = prepared.start(&entry, program, &loaded.bitcode, settings, folder, started)?;
-        let recorder = self.flags.recorder(run, &self.reporter, self.flags.tests)?;
+        let audience = self.flags.suppressing(&self.reporter)?;
+        let recorder = self.flags.recorder(run, &audience, self.flags.tests)?;
         let mut totals = everypath_explore::explore(&run.program, &run.setup, &run.settings, &recorder);
         let recorded = recorder.finish(&std::mem::take(&mut totals.block_counts));
-        let summary = run::summarise(run, totals, recorded, loaded.assumes.clone());
+        let mut summary = run::summarise(run, totals, recorded, loaded.assumes.clone());
+        audience.apply(&run.program, &mut summary);
         file.write(&summary).with_context(|| run.folder.cannot_write(SUMMARY))?;
         Ok(summary)
     }

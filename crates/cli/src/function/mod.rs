@@ -32,5 +32,7 @@ pub fn run(arguments: &Arguments) -> Result<Status> {
     };
     let finished = harnessed.attempt(|flags| run::execute(flags, &harnessed))?;
     run::print_summary(&finished.summary, finished.run.folder.path());
-    finished.summary_written.map(|()| run::status(&finished.summary))
+    finished
+        .summary_written
+        .map(|()| arguments.run.acceptance.judge(&finished.summary, run::status(&finished.summary)))
 }

@@ -36,8 +36,8 @@ pub use progress::ProgressDisplay;
 pub use recorder::Recorder;
 use signal_hook::consts::{SIGINT, SIGTERM, SIGXFSZ};
 
-use self::suppressing::Suppressing;
 pub use self::summary::{print as print_summary, status, summarise};
+use self::suppressing::Suppressing;
 use crate::Status;
 use crate::check::Suppressions;
 
@@ -70,8 +70,7 @@ pub fn run(arguments: &Arguments) -> Result<Status> {
 pub fn execute(arguments: &Arguments, audience: &dyn Audience) -> Result<Finished> {
     let started = Instant::now();
     let setup = arguments.setup()?;
-    let audience =
-        Suppressing::new(audience, Suppressions::receive(arguments.acceptance.suppressions.as_deref())?);
+    let audience = arguments.suppressing(audience)?;
     let seed_files = seeds::find(&arguments.seed_sources)?;
     let request = arguments.request(&setup);
     let loaded = everypath_llvm::load(&request)?;
@@ -102,6 +101,10 @@ pub fn stop_on_signals(settings: &Settings) -> Result<()> {
 }
 
 impl Arguments {
+    pub fn suppressing<'a>(&self, audience: &'a dyn Audience) -> Result<Suppressing<'a>> {
+        Ok(Suppressing::new(audience, Suppressions::receive(self.acceptance.suppressions.as_deref())?))
+    }
+
     pub fn recorder<'a>(
         &'a self,
         run: &'a Run,

@@ -11,10 +11,10 @@ use super::layout::Layout;
 use super::processor;
 use super::user::UserModule;
 use crate::SUPPORT_ATTRIBUTE;
-use crate::link::SUPPORT_SECTION;
 use crate::binding::{
     AttributeKind, BasicBlock, BodyReader, DataLayout, Linkage, Module, Type, Value, ValueKind,
 };
+use crate::link::SUPPORT_SECTION;
 
 /// A program that replaces these must get the runtime's blocks too, since it will free them.
 const ALLOCATOR: [&str; 8] = [
