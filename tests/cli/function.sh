@@ -103,7 +103,7 @@ END
   says 'proved: no assertion or check can fail in `push`' '`capacity` in `struct vector` is from 1 to 4'
   exits 1 "$EVERYPATH" verify a.c --out out --function third
   exits 0 "$EVERYPATH" deepest a.c --out out --function destroy
-  says 'proved: the deepest' 'list->next->next = allocated'
+  says 'proved: the deepest' 'list->next = allocated'
 }
 
 test_what_cannot_be_built_is_named_and_can_be_supplied() {
