@@ -13,10 +13,7 @@ pub struct EssentialConditions {
 
 impl EssentialConditions {
     pub fn of(conditions: &[Condition]) -> Self {
-        let avoids_overflow = |condition: &&Condition| {
-            condition.source == ConditionSource::Check
-                && matches!(condition.term.inverted().node(), Node::Overflow(..))
-        };
+        let avoids_overflow = |condition: &&Condition| Self::avoids_overflow(condition);
         let (hidden, shown): (Vec<_>, Vec<_>) =
             conditions.iter().filter(|condition| !condition.implied).partition(avoids_overflow);
         let mut terms = conjuncts(shown.into_iter().map(|condition| &condition.term));
@@ -24,6 +21,11 @@ impl EssentialConditions {
         drop_those_on_pinned_inputs(&mut terms);
         drop_looser_bounds(&mut terms);
         Self { terms, hides_overflows: !hidden.is_empty() }
+    }
+
+    pub fn avoids_overflow(condition: &Condition) -> bool {
+        condition.source == ConditionSource::Check
+            && matches!(condition.term.inverted().node(), Node::Overflow(..))
     }
 }
 

@@ -5,6 +5,9 @@ pub const DESCRIPTION: &str = "run.json";
 pub const USER_BITCODE: &str = "program.bc";
 pub const RUNTIME_BITCODE: &str = "runtime.bc";
 pub const LOG: &str = "paths.log";
+pub const ACTIVITY: &str = "activity.json";
+/// `everypath report` adds it.
+pub const PAGE: &str = "report.html";
 pub const GIVEN_FILES: &str = "given.files";
 /// A folder, with the tests of a libFuzzer harness as raw files.
 pub const CORPUS: &str = "corpus";
@@ -63,6 +66,7 @@ pub fn is_raw_test(name: &str) -> bool {
 pub fn is_written_by_a_run(name: &str) -> bool {
     [SUMMARY, DESCRIPTION, USER_BITCODE, RUNTIME_BITCODE, LOG, GIVEN_FILES, INSTRUCTION_COUNTS]
         .contains(&name)
+        || [ACTIVITY, PAGE].contains(&name)
         || SIDES.contains(&name)
         || name == FUNCTION_HARNESS
         || TestFile::ALL.iter().any(|kind| kind.number(name).is_some())

@@ -25,6 +25,14 @@ pub fn to_bytes<T: Serialize>(format: u32, content: &T) -> Vec<u8> {
     text
 }
 
+/// For a file that holds mostly numbers.
+pub fn to_compact_bytes<T: Serialize>(format: u32, content: &T) -> Vec<u8> {
+    let mut text = serde_json::to_vec(&Versioned { format, content })
+        .expect("the formats are structures of strings and numbers");
+    text.push(b'\n');
+    text
+}
+
 pub fn parse<T: DeserializeOwned>(known: u32, text: &[u8]) -> Result<T, JsonError> {
     #[derive(Deserialize)]
     struct Version {

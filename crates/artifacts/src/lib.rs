@@ -1,5 +1,6 @@
 //! The files of a run, and the text in which its results are shown. Nothing here opens a file.
 
+mod activity;
 mod c_text;
 pub mod coverage;
 mod description;
@@ -19,6 +20,7 @@ mod shell_command;
 mod summary;
 pub mod wording;
 
+pub use activity::{Activity, Depths};
 pub use c_text::CPrinter;
 pub use description::{RunDescription, SourceFile, StoredSetup, Text, check_names};
 pub use environment_flags::{ArgumentItem, ENVIRONMENT_FLAGS, EnvironmentFlag, EnvironmentFlagError};

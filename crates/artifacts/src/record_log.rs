@@ -1,7 +1,8 @@
 //! The log of a run's paths, which is only ever appended to.
 //!
 //! After the header, each entry is its length and then: the test's number or 0, the ending, the counts of
-//! instructions and faults, why the path was cut, and the model. Numbers are LEB128. Neighbouring paths have
+//! instructions and faults, the depth (since version 2), why the path was cut, and the model. Numbers are
+//! LEB128. Neighbouring paths have
 //! similar models, so a model is a series of pairs: how many bytes to keep from the model before, and a string
 //! of new bytes.
 
@@ -11,7 +12,7 @@ use everypath_outcome::{Ending, Record};
 use everypath_term::Model;
 
 const MAGIC: &[u8] = b"everypath paths\n";
-const VERSION: u8 = 1;
+const VERSION: u8 = 2;
 const STOPPED: u64 = 256;
 const CUT: u64 = 257;
 /// A shorter run of equal bytes costs more to describe than to repeat.
@@ -21,6 +22,8 @@ const SHORTEST_KEPT_RUN: usize = 3;
 pub struct LogEntry {
     pub record: Record,
     pub test: Option<u64>,
+    /// The number of branches at which more than one outcome was possible. Rebuilding cannot tell without a solver.
+    pub depth: Option<u32>,
     /// Why the path was cut. Rebuilding cannot tell when the reason was a budget.
     pub cut: Option<String>,
 }
@@ -39,7 +42,7 @@ impl Default for LogEncoder {
 }
 
 impl LogEncoder {
-    pub fn append(&mut self, record: &Record, test: Option<u64>, cut: Option<&str>) {
+    pub fn append(&mut self, record: &Record, test: Option<u64>, depth: u32, cut: Option<&str>) {
         let entry = &mut self.entry;
         entry.clear();
         let ending = match record.ending {
@@ -47,7 +50,7 @@ impl LogEncoder {
             Ending::Stopped => STOPPED,
             Ending::Cut => CUT,
         };
-        for number in [test.unwrap_or(0), ending, record.instructions, record.faults] {
+        for number in [test.unwrap_or(0), ending, record.instructions, record.faults, depth.into()] {
             put_number(entry, number);
         }
         put_string(entry, cut.unwrap_or_default().as_bytes());
@@ -102,7 +105,7 @@ fn put_string(bytes: &mut Vec<u8>, string: &[u8]) {
 pub enum LogError {
     #[error("it is not a log of paths")]
     NotALog,
-    #[error("it has version {0}, and this everypath reads version {VERSION}")]
+    #[error("it has version {0}, and this everypath reads versions up to {VERSION}")]
     UnknownVersion(u8),
     #[error("its entry {0} is damaged")]
     Damaged(u64),
@@ -113,6 +116,7 @@ pub enum LogError {
 /// Yields a log's entries. A torn tail, which a full disk or a crash leaves, ends the log quietly.
 pub struct LogReader<R> {
     file: R,
+    version: u8,
     previous_model: Vec<u8>,
     entries: u64,
     finished: bool,
@@ -122,11 +126,13 @@ impl<R: BufRead> LogReader<R> {
     pub fn new(mut file: R) -> Result<Self, LogError> {
         let mut header = Vec::new();
         file.by_ref().take(MAGIC.len() as u64 + 1).read_to_end(&mut header)?;
-        match header.strip_prefix(MAGIC) {
-            Some(&[version]) if version != VERSION => Err(LogError::UnknownVersion(version)),
-            None if !MAGIC.starts_with(&header) => Err(LogError::NotALog),
-            _ => Ok(Self { file, previous_model: Vec::new(), entries: 0, finished: false }),
-        }
+        let version = match header.strip_prefix(MAGIC) {
+            Some(&[version @ 1..=VERSION]) => version,
+            Some(&[version]) => return Err(LogError::UnknownVersion(version)),
+            None if !MAGIC.starts_with(&header) => return Err(LogError::NotALog),
+            _ => VERSION,
+        };
+        Ok(Self { file, version, previous_model: Vec::new(), entries: 0, finished: false })
     }
 
     fn decode(&mut self, mut entry: &[u8]) -> io::Result<LogEntry> {
@@ -138,6 +144,8 @@ impl<R: BufRead> LogReader<R> {
             status => Ending::Exited(status.try_into().map_err(|_| io::ErrorKind::InvalidData)?),
         };
         let (instructions, faults) = (take_number(entry)?, take_number(entry)?);
+        let depth = (self.version > 1).then(|| take_number(entry)).transpose()?;
+        let depth = depth.map(u32::try_from).transpose().map_err(|_| io::ErrorKind::InvalidData)?;
         let cut = Some(String::from_utf8_lossy(&take_string(entry)?).into_owned());
         let mut model = Vec::new();
         while !entry.is_empty() {
@@ -148,7 +156,7 @@ impl<R: BufRead> LogReader<R> {
         }
         self.previous_model.clone_from(&model);
         let record = Record { model: Model::from_bytes(model), ending, instructions, faults };
-        Ok(LogEntry { record, test, cut: cut.filter(|reason| !reason.is_empty()) })
+        Ok(LogEntry { record, test, depth, cut: cut.filter(|reason| !reason.is_empty()) })
     }
 }
 

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
+use crate::Depths;
 use crate::json::{self, JsonError};
 
 const FORMAT: u32 = 1;
@@ -48,6 +49,9 @@ pub struct Summary {
     /// Only `run --function all` has any.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub functions: Vec<FunctionEntry>,
+    /// For the terminal. The log has the depth of each path.
+    #[serde(skip)]
+    pub depths: Depths,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -204,6 +208,8 @@ impl Summary {
             ..bug.clone()
         };
         self.bugs.extend(part.bugs.iter().map(inside));
+        let accepted = |known: &SuppressedBug| SuppressedBug { bug: inside(&known.bug), ..known.clone() };
+        self.suppressed.extend(part.suppressed.iter().map(accepted));
         self.cuts.extend_from_slice(&part.cuts);
         self.messages.extend(part.messages.clone());
         self.checks.clone_from(&part.checks);

@@ -85,6 +85,17 @@ pub fn printable(text: &str) -> String {
     shown
 }
 
+/// "no bug found", "2 bugs found", "no new bug found (1 suppressed)".
+pub fn bugs_found(bugs: usize, suppressed: usize) -> String {
+    let noun = if suppressed == 0 { "bug" } else { "new bug" };
+    let found = if bugs == 0 { format!("no {noun}") } else { counted(bugs as u64, noun) };
+    if suppressed == 0 {
+        format!("{found} found")
+    } else {
+        format!("{found} found ({suppressed} suppressed)")
+    }
+}
+
 /// "1 path", "8,023 paths".
 pub fn counted(count: u64, noun: &str) -> String {
     format!("{} {noun}{}", grouped(count), if count == 1 { "" } else { "s" })

@@ -69,7 +69,7 @@ fn a_newer_format_is_named() {
     assert!(Summary::parse(newer).unwrap_err().to_string().contains("format 2"));
     assert!(RunDescription::parse(newer).is_err() && RunDescription::is_one(newer));
     assert!(!RunDescription::is_one(SUMMARY));
-    assert!(matches!(LogReader::new(&b"everypath paths\n\x02"[..]), Err(LogError::UnknownVersion(2))));
+    assert!(matches!(LogReader::new(&b"everypath paths\n\x03"[..]), Err(LogError::UnknownVersion(3))));
 }
 
 #[test]
@@ -86,8 +86,9 @@ fn a_log_torn_anywhere_gives_its_whole_entries() {
         let (instructions, faults) = (random.u64(..), random.u64(..3));
         let record = Record { model: Model::from_bytes(model.clone()), ending, instructions, faults };
         let cut = (ending == Ending::Cut).then(|| "why".to_owned());
-        let entry = LogEntry { record, test: random.bool().then_some(number), cut };
-        encoder.append(&entry.record, entry.test, entry.cut.as_deref());
+        let depth = random.u32(..);
+        let entry = LogEntry { record, test: random.bool().then_some(number), depth: Some(depth), cut };
+        encoder.append(&entry.record, entry.test, depth, entry.cut.as_deref());
         encoder.flush(&mut file).unwrap();
         written.push((file.len(), format!("{entry:?}")));
     }
@@ -136,6 +137,7 @@ fn a_kquery_labels_shared_terms_and_declares_its_arrays() {
             cut: None,
             constraints: 2,
             new_blocks: Vec::new(),
+            new_sides: Vec::new(),
         },
         conditions: terms.map(condition).into(),
         branches: Vec::new(),

@@ -82,23 +82,26 @@ fn show_run(run: &StoredRun) -> Result<()> {
     Ok(())
 }
 
-/// Leaves out the hundreds of assumptions by which the runtime fixes the `stat` of each symbolic file.
 fn essential_conditions(setup: &Setup, trace: &Trace) -> EssentialConditions {
-    let path = &trace.path;
+    let fixes_a_stat = fixes_a_stat(setup, &trace.path);
+    let kept = trace.conditions.iter().filter(|condition| !fixes_a_stat(condition));
+    EssentialConditions::of(&kept.cloned().collect::<Vec<_>>())
+}
+
+/// Tells the hundreds of assumptions by which the runtime fixes the `stat` of each symbolic file.
+pub fn fixes_a_stat(setup: &Setup, path: &PathResult) -> impl Fn(&Condition) -> bool + use<> {
     let invocation = Invocation::of(&KTest::of_path(&setup.arguments, &path.inputs, &path.record.model));
     let first_own = invocation.map_or(0, |test| test.own_objects.first().copied().unwrap_or(usize::MAX));
     let stats: Vec<_> = (path.inputs.iter().take(first_own))
         .filter(|input| input.name.ends_with("_stat"))
         .map(|input| input.offset..input.offset + input.size)
         .collect();
-    let is_in_stat = |term: &Term| matches!(term.node(), Node::Input { offset, .. } if stats.iter().any(|stat| stat.contains(&offset)));
-    let fixes_a_stat = |condition: &Condition| {
+    move |condition: &Condition| {
+        let is_in_stat = |term: &Term| matches!(term.node(), Node::Input { offset, .. } if stats.iter().any(|stat| stat.contains(&offset)));
         !stats.is_empty()
             && condition.source == ConditionSource::Assumption
             && post_order([&condition.term], |_| false).into_iter().any(is_in_stat)
-    };
-    let kept = trace.conditions.iter().filter(|condition| !fixes_a_stat(condition));
-    EssentialConditions::of(&kept.cloned().collect::<Vec<_>>())
+    }
 }
 
 /// `condition  →  result`, and then the definitions of the names that it uses.
@@ -142,6 +145,7 @@ pub fn input_and_condition(run: &Run, path: &PathResult) -> String {
     let entry = LogEntry {
         record: path.record.clone(),
         test: None,
+        depth: Some(path.constraints),
         cut: path.cut.as_ref().map(|cut| cut_message(&cut.reason)),
     };
     describe(

@@ -22,7 +22,7 @@ impl SourceText {
         Some(Self::new(std::fs::read(path).ok()?))
     }
 
-    fn new(bytes: Vec<u8>) -> Self {
+    pub fn new(bytes: Vec<u8>) -> Self {
         Self { is_utf8: std::str::from_utf8(&bytes).is_ok(), bytes }
     }
 
@@ -40,6 +40,20 @@ impl SourceText {
             (0..=offset).rfind(|&offset| text.is_char_boundary(offset)).unwrap_or(0)
         };
         Some(offset(in_line.start)..offset(in_line.end))
+    }
+
+    /// Likewise, within its line of `lines_of_text` and as a browser counts.
+    pub fn utf16_span(&self, position: Position) -> Option<(usize, usize)> {
+        let (token, text) = (self.token(position)?, self.decode(&self.bytes));
+        let line_start = text[..token.start].rfind('\n').map_or(0, |end| end + 1);
+        let units = |end: usize| text[line_start..end].encode_utf16().count();
+        Some((units(token.start), units(token.end)))
+    }
+
+    /// With a line feed wherever a compiler sees the end of a line, and nothing that reorders text.
+    pub fn lines_of_text(&self) -> String {
+        let reorders_text = |c| matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+        self.decode(&self.bytes).replace("\r\n", "\n").replace('\r', "\n").replace(reorders_text, "\u{fffd}")
     }
 
     pub fn column_of(&self, token: &str, line: u32) -> Option<u32> {

@@ -2,6 +2,8 @@
 
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64};
+use std::sync::{Mutex, PoisonError};
+use std::time::{Duration, Instant};
 
 use everypath_ir::{Block, BlockId, Origin, Program};
 
@@ -10,6 +12,8 @@ pub struct Coverage {
     is_covered: Vec<AtomicBool>,
     covered_instructions: AtomicU64,
     pub coverable_instructions: u64,
+    started: Instant,
+    history: Mutex<Vec<(Duration, u64)>>,
 }
 
 impl Coverage {
@@ -20,6 +24,8 @@ impl Coverage {
             is_covered: program.blocks.iter().map(|block| AtomicBool::new(!is_users(block))).collect(),
             covered_instructions: AtomicU64::new(0),
             coverable_instructions: coverable.map(|block| block.instructions.len() as u64).sum(),
+            started: Instant::now(),
+            history: Mutex::default(),
         }
     }
 
@@ -27,14 +33,21 @@ impl Coverage {
     pub fn cover(&self, program: &Program, block: BlockId) -> bool {
         let is_new = !self.is_covered[block.0 as usize].swap(true, Relaxed);
         if is_new {
-            self.covered_instructions
-                .fetch_add(program.blocks[block.0 as usize].instructions.len() as u64, Relaxed);
+            let mut history = self.history.lock().unwrap_or_else(PoisonError::into_inner);
+            let gain = program.blocks[block.0 as usize].instructions.len() as u64;
+            history.push((self.started.elapsed(), self.covered_instructions.fetch_add(gain, Relaxed) + gain));
         }
         is_new
     }
 
     pub fn is_covered(&self, block: BlockId) -> bool {
         self.is_covered[block.0 as usize].load(Relaxed)
+    }
+
+    /// Its last point is now.
+    pub fn history(&self) -> Vec<(Duration, u64)> {
+        let history = self.history.lock().unwrap_or_else(PoisonError::into_inner);
+        history.iter().copied().chain([(self.started.elapsed(), self.covered_instructions())]).collect()
     }
 
     pub fn covered_instructions(&self) -> u64 {

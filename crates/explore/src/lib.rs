@@ -18,8 +18,8 @@ mod tally;
 mod worker;
 
 pub use deepest::{Deepest, deepest};
-pub use everypath_machine::{Cost, is_builtin};
-pub use rebuild::rebuild;
+pub use everypath_machine::{Cost, Image, is_builtin};
+pub use rebuild::{NewlyReached, Rebuilder, rebuild};
 pub use report::{Detail, Observer, PathCounts, Progress, Totals};
 pub use run::{explore, explore_from};
 pub use settings::{Merging, Search, Settings};

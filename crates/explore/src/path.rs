@@ -2,7 +2,7 @@
 
 use everypath_ir::{BlockId, Position, Program};
 use everypath_machine::{Image, Machine, State};
-use everypath_outcome::{Cut, CutReason, Ending, PathResult};
+use everypath_outcome::{Cut, CutReason, Ending, PathResult, Side};
 
 use crate::hard_queries::Undecided;
 
@@ -18,7 +18,20 @@ pub struct Path {
 #[derive(Default)]
 pub struct Notes {
     pub new_blocks: Vec<BlockId>,
+    pub new_sides: Vec<Side>,
     pub undecided: Undecided,
+}
+
+impl Notes {
+    /// For a path that has reached nothing new so far.
+    pub fn after(undecided: Undecided) -> Self {
+        Self { undecided, ..Self::default() }
+    }
+
+    /// For a path that goes on from this one, and takes over what it has reached.
+    pub fn hand_over(&mut self) -> Self {
+        std::mem::replace(self, Self::after(self.undecided.clone()))
+    }
 }
 
 enum Form {
@@ -90,6 +103,7 @@ impl Path {
         PathResult {
             cut: Some(Cut { reason, position }),
             new_blocks: self.notes.new_blocks.clone(),
+            new_sides: self.notes.new_sides.clone(),
             ..result
         }
     }

@@ -1,10 +1,11 @@
 //! What a run tells its caller.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::time::Duration;
 
 use everypath_ir::Position;
 use everypath_machine::{Cost, Milestone};
-use everypath_outcome::{Cut, CutReason, PathResult};
+use everypath_outcome::{Cut, CutReason, PathResult, Side};
 use everypath_solver::Statistics;
 
 pub trait Observer: Sync {
@@ -44,8 +45,15 @@ pub struct Totals {
     pub stopped_by: Option<CutReason>,
     /// How often each of the program's blocks was entered.
     pub block_counts: Vec<u64>,
+    /// How often each side of the user's branches was taken. Only a plain exploration has them: there, a
+    /// count of zero means that no path went that way.
+    pub side_counts: Option<BTreeMap<Side, u64>>,
+    /// When each new block was entered, and how many instructions were covered then. The end is a point too.
+    pub coverage_over_time: Vec<(Duration, u64)>,
+    /// Whether a path may stand for inputs that go other ways than its own.
+    pub has_merged: bool,
     pub solver: Statistics,
-    /// What each position in the user's code cost, with the library calls made there. Empty without `profile`.
+    /// What each position in the user's code cost, with the library calls made there.
     pub costs: BTreeMap<Position, Cost>,
     /// How often a path that had shrunk to save memory was rebuilt.
     pub rebuilt_paths: u64,

@@ -113,6 +113,10 @@ fn add_up(shared: &Shared, tallies: Vec<Tally>) -> Totals {
             .into_iter()
             .for_each(|(message, count)| *sum.messages.entry(message).or_default() += count);
         sum.block_counts.iter_mut().zip(tally.block_counts).for_each(|(total, count)| *total += count);
+        tally
+            .side_counts
+            .into_iter()
+            .for_each(|(side, count)| *sum.side_counts.entry(side).or_default() += count);
         sum.assumptions.extend(tally.assumptions);
         tally.costs.into_iter().for_each(|(position, cost)| *sum.costs.entry(position).or_default() += cost);
         sum.milestones.extend(tally.milestones);
@@ -129,6 +133,9 @@ fn add_up(shared: &Shared, tallies: Vec<Tally>) -> Totals {
         stopped_by: stop_reason.filter(|reason| sum.cuts.keys().any(|cut| cut.reason == *reason)),
         cuts: sum.cuts,
         block_counts: sum.block_counts,
+        side_counts: shared.settings.proving.is_none().then_some(sum.side_counts),
+        coverage_over_time: shared.coverage.history(),
+        has_merged: shared.has_merged.load(Relaxed),
         solver: sum.solver,
         costs: sum.costs,
         rebuilt_paths: sum.rebuilt_paths,

@@ -27,6 +27,7 @@ pub struct Settings {
     pub proving: Option<Arc<Proving>>,
     /// Setting any of these stops the run, which itself leaves them alone.
     pub cancelled_by: Vec<Arc<AtomicBool>>,
+    /// Whether the summary lists the costs, which are always counted.
     pub profile: bool,
     pub seeds: Vec<Arc<Seed>>,
     /// Setting its `interrupt` stops the run. The run sets it too, when a budget is spent.

@@ -5,7 +5,7 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use everypath_ir::Position;
 use everypath_machine::{Cost, Milestone};
-use everypath_outcome::{Cut, CutReason, PathResult};
+use everypath_outcome::{Cut, CutReason, PathResult, Side};
 use everypath_solver::Statistics;
 
 use crate::merging::retrace;
@@ -23,6 +23,7 @@ pub struct Tally {
     pub messages: BTreeMap<String, u64>,
     pub assumptions: BTreeSet<String>,
     pub block_counts: Vec<u64>,
+    pub side_counts: BTreeMap<Side, u64>,
     pub solver: Statistics,
     pub costs: BTreeMap<Position, Cost>,
     pub rebuilt_paths: u64,

@@ -1,6 +1,5 @@
 //! One thread's share of a run: its own machine, solver and waiting paths.
 
-use std::collections::BTreeMap;
 use std::mem::{self, ManuallyDrop};
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
@@ -52,7 +51,10 @@ pub fn work<'a>(shared: &'a Shared<'a>, number: u64) -> Tally {
         tally: Tally::default(),
         announced_waiting: 0,
     };
-    worker.machine.costs = settings.profile.then(BTreeMap::new);
+    // A proof also follows sides that no input may take.
+    if settings.proving.is_none() {
+        worker.machine.count_sides();
+    }
     worker.machine.opens_regions = settings.merging != Merging::Never;
     settings.proving.iter().for_each(|proving| worker.machine.start_proving(proving.clone()));
     while let Some(job) = shared.take() {
@@ -70,8 +72,8 @@ pub fn work<'a>(shared: &'a Shared<'a>, number: u64) -> Tally {
     worker.tally.publish(shared);
     let solver = worker.machine.solver().map(Solver::statistics).unwrap_or_default();
     worker.tally.has_told_symbolic = worker.machine.has_told_symbolic;
-    let costs = worker.machine.costs.unwrap_or_default();
-    Tally { block_counts: worker.machine.block_counts, solver, costs, ..worker.tally }
+    let (costs, side_counts) = (worker.machine.take_costs(), worker.machine.side_counts());
+    Tally { block_counts: worker.machine.block_counts, side_counts, solver, costs, ..worker.tally }
 }
 
 impl Worker<'_> {
@@ -105,10 +107,8 @@ impl Worker<'_> {
         let end = loop {
             if state.is_in_region() {
                 for merged in self.explore_region(leaf, *state, &mut notes) {
-                    let new_blocks = mem::take(&mut notes.new_blocks);
-                    let notes = Notes { new_blocks, undecided: notes.undecided.clone() };
                     let beside = self.frontier.add_leaf(Some(leaf));
-                    self.frontier.put(beside, Path::new(Box::new(merged), notes));
+                    self.frontier.put(beside, Path::new(Box::new(merged), notes.hand_over()));
                 }
                 return self.frontier.remove_leaf(leaf);
             }
@@ -160,9 +160,7 @@ impl Worker<'_> {
             fork.decide(matches!(reply, Reply::Path(_)));
         }
         match reply {
-            Reply::Path(state) => {
-                self.adopt(Path::new(state, Notes { new_blocks: Vec::new(), undecided: query.undecided }))
-            }
+            Reply::Path(state) => self.adopt(Path::new(state, Notes::after(query.undecided))),
             Reply::Impossible => {}
             Reply::Cut(reason) => self.tally.cut(self.shared, self.true_reason(reason), query.position, 1),
             Reply::StillHard => {
@@ -187,11 +185,18 @@ impl Worker<'_> {
         if notes.new_blocks.len() > known {
             self.searcher.renew_turn();
         }
-        for sibling in events.siblings.drain(..) {
+        for (index, sibling) in events.siblings.drain(..).enumerate() {
             let beside = self.frontier.add_leaf(Some(leaf));
-            let notes = Notes { new_blocks: Vec::new(), undecided: notes.undecided.clone() };
+            let mut notes = Notes::after(notes.undecided.clone());
+            if !events.first_taken.is_empty() {
+                let own = events.first_taken.extract_if(.., |first| first.sibling == Some(index));
+                notes.new_sides.extend(own.map(|first| first.side));
+            }
             self.frontier.put(beside, Path::new(Box::new(sibling), notes));
             self.searcher.notice(&self.frontier);
+        }
+        if !events.first_taken.is_empty() {
+            notes.new_sides.extend(events.first_taken.drain(..).map(|first| first.side));
         }
         for question in events.put_aside.drain(..) {
             let (position, undecided) = (question.position(shared.program), notes.undecided.clone());
@@ -258,10 +263,8 @@ impl Worker<'_> {
             End::Exited(status) => (Ending::Exited(status), None),
             End::Stopped => (Ending::Stopped, None),
         };
-        self.report(
-            PathResult { new_blocks: mem::take(&mut notes.new_blocks), ..state.result(ending, cut) },
-            &notes,
-        );
+        let (new_blocks, new_sides) = (mem::take(&mut notes.new_blocks), mem::take(&mut notes.new_sides));
+        self.report(PathResult { new_blocks, new_sides, ..state.result(ending, cut) }, &notes);
     }
 
     /// The solver knows only that it was interrupted, and not by which budget.

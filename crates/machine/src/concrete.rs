@@ -2,10 +2,12 @@
 
 use everypath_arith::{BinaryOp, mask, sign_extend};
 use everypath_ir::{BlockId, Op, Operand, Slot};
+use everypath_outcome::Side;
 
 use crate::image::FIRST_GLOBAL;
 use crate::machine::{Mode, Runner};
 use crate::memory::{Loaded, Memory};
+use crate::sides;
 use crate::value::{Grip, ObjectId, Value};
 
 struct Registers<'r> {
@@ -50,6 +52,9 @@ impl Runner<'_, '_> {
         let is_watched = self.machine.watches_calls
             || matches!(&self.machine.mode, Mode::Following(kept) if kept.branches.is_some());
         let block_counts = &mut self.machine.block_counts[..];
+        let function = frame.function;
+        let two_way_counts = self.machine.side_counts.two_way.get_mut(function.0 as usize);
+        let two_way_counts = two_way_counts.map_or(&mut [][..], Vec::as_mut_slice);
         let mut executed = state.instructions;
         let mut next = frame.next as usize;
 
@@ -81,6 +86,20 @@ impl Runner<'_, '_> {
                 next = $target as usize;
                 let Op::Enter { block, instructions } = code[next] else { continue };
                 enter!(block, instructions)
+            }};
+        }
+        macro_rules! count_side {
+            ($counter:expr, $target:expr) => {{
+                let side = Side { function, branch: next as u32, target: $target };
+                sides::count($counter, &mut self.machine.events.first_taken, side, None);
+            }};
+        }
+        macro_rules! take {
+            ($taken:literal, $target:expr) => {{
+                if let Some(counts) = two_way_counts.get_mut(next) {
+                    count_side!(&mut counts[usize::from($taken)], $target);
+                }
+                jump!($target)
             }};
         }
         let needs_step = loop {
@@ -168,14 +187,30 @@ impl Runner<'_, '_> {
                 }
                 Op::Jump { target } => jump!(target),
                 Op::Branch { condition, then, otherwise } if !is_watched => {
-                    if or_step!(registers.int(condition)) != 0 { jump!(then) } else { jump!(otherwise) }
+                    if or_step!(registers.int(condition)) != 0 {
+                        take!(true, then)
+                    } else {
+                        take!(false, otherwise)
+                    }
                 }
                 Op::BranchIf { op, width, left, right, then, otherwise } if !is_watched => {
                     let (left, right) = (or_step!(registers.bits(left)), or_step!(registers.bits(right)));
-                    if op.apply(width.into(), left, right) { jump!(then) } else { jump!(otherwise) }
+                    if op.apply(width.into(), left, right) {
+                        take!(true, then)
+                    } else {
+                        take!(false, otherwise)
+                    }
                 }
                 Op::Switch { value, table, .. } => {
-                    jump!(body.switches[table as usize].target(or_step!(registers.int(value))))
+                    let (switch, value) = (&body.switches[table as usize], or_step!(registers.int(value)));
+                    let case = switch.cases.binary_search_by_key(&value, |case| case.0);
+                    let case = case.unwrap_or(switch.cases.len());
+                    let target = sides::target_of(switch, case);
+                    let counts = self.machine.side_counts.cases.get_mut(function.0 as usize);
+                    if let Some(counts) = counts.and_then(|counts| counts.get_mut(table as usize)) {
+                        count_side!(&mut counts[case], target);
+                    }
+                    jump!(target)
                 }
                 _ => break true,
             }

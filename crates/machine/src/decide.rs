@@ -117,9 +117,12 @@ impl Runner<'_, '_> {
         let (taken, sibling) = self.fork(condition, ConditionSource::Branch)?;
         let met = |taken| if taken { condition.clone() } else { condition.inverted() };
         self.state.learn(&met(taken));
+        let (own_target, other_target) = if taken { (then, otherwise) } else { (otherwise, then) };
+        self.count_branch(taken, own_target, None);
         if let Some(mut sibling) = sibling {
+            self.count_branch(!taken, other_target, Some(self.machine.events.siblings.len()));
             sibling.learn(&met(!taken));
-            sibling.frame_mut().next = if taken { otherwise } else { then };
+            sibling.frame_mut().next = other_target;
             sibling.constraints += 1;
             self.state.constraints += 1;
             self.machine.events.siblings.push(sibling);
@@ -127,7 +130,7 @@ impl Runner<'_, '_> {
         if let Some(branches) = self.recording().and_then(|recording| recording.branches.as_mut()) {
             branches.push(BranchOutcome { taken, symbolic: !condition.is_constant() });
         }
-        self.state.frame_mut().next = if taken { then } else { otherwise };
+        self.state.frame_mut().next = own_target;
         Ok(())
     }
 

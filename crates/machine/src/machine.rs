@@ -1,20 +1,19 @@
 //! The machine runs a path until something happens, and leaves what happened for its caller.
 
-use std::collections::BTreeMap;
-use std::ops::AddAssign;
 use std::sync::Arc;
-use std::time::Duration;
 
-use everypath_ir::{BlockId, Operand, Position, Slot};
+use everypath_ir::{BlockId, Operand, Slot};
 use everypath_outcome::{BranchOutcome, Bug, BugKind, Condition, Cut, CutReason, Ending, PathResult, Record};
 use everypath_solver::{Patience, Solver};
 use everypath_term::Term;
 
 use crate::access::TableReads;
 use crate::builtins::Transcript;
+use crate::costs::Costs;
 use crate::image::Image;
 use crate::proof::{Induction, Milestone, Prover, Proving};
 use crate::question::Question;
+use crate::sides::{FirstTaken, SideCounts};
 use crate::state::State;
 use crate::value::Value;
 
@@ -30,8 +29,8 @@ pub struct Machine<'a> {
     pub patience: Patience,
     /// How often each block was entered.
     pub block_counts: Vec<u64>,
-    /// By position in the user's code. It is filled if the caller sets it.
-    pub costs: Option<BTreeMap<Position, Cost>>,
+    pub(crate) side_counts: SideCounts,
+    pub(crate) costs: Costs,
     /// Whether `klee_open_merge` has an effect.
     pub opens_regions: bool,
     /// Whether the runtime has asked if a value is symbolic, of one that was.
@@ -43,22 +42,6 @@ pub struct Machine<'a> {
     pub(crate) stops_at: Option<(BugKind, u32)>,
     /// The running instruction has asked `run` to return.
     pub(crate) pauses: bool,
-}
-
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Cost {
-    /// Queries that found another side, to a branch or to a check.
-    pub forks: u64,
-    pub queries: u64,
-    pub solver_time: Duration,
-}
-
-impl AddAssign for Cost {
-    fn add_assign(&mut self, other: Self) {
-        self.forks += other.forks;
-        self.queries += other.queries;
-        self.solver_time += other.solver_time;
-    }
 }
 
 pub(crate) enum Mode {
@@ -82,6 +65,8 @@ pub struct Events {
     pub cuts: Vec<Cut>,
     /// Blocks that this machine had not entered before.
     pub first_entered: Vec<BlockId>,
+    /// Likewise for the sides of branches, once `count_sides` was called.
+    pub first_taken: Vec<FirstTaken>,
     pub messages: Vec<String>,
     pub assumptions: Vec<String>,
     pub milestones: Vec<Milestone>,
@@ -134,8 +119,20 @@ impl<'a> Machine<'a> {
 
     /// A machine for rebuilding the path of `record`. It never forks.
     pub fn following(image: &'a Image<'a>, record: &Record, keep_branches: bool) -> Self {
+        let mut machine = Self::rebuilding(image);
+        machine.follow(record, keep_branches);
+        machine
+    }
+
+    /// A machine for rebuilding many paths, each after a call of `follow`. Its counts add up over them.
+    pub fn rebuilding(image: &'a Image<'a>) -> Self {
+        Self::new(image, Mode::Resuming)
+    }
+
+    pub fn follow(&mut self, record: &Record, keep_branches: bool) {
         let (branches, original) = (keep_branches.then(Vec::new), Some((record.faults, record.ending)));
-        Self::new(image, Mode::Following(Box::new(Recording { branches, original, ..Recording::default() })))
+        self.mode = Mode::Following(Box::new(Recording { branches, original, ..Recording::default() }));
+        (self.events, self.pauses) = (Events::default(), false);
     }
 
     /// A machine and a fresh path, which is where `waiting` was once it has run as many instructions and stands
@@ -166,7 +163,8 @@ impl<'a> Machine<'a> {
             table_reads: TableReads::default(),
             events: Events::default(),
             block_counts,
-            costs: None,
+            side_counts: SideCounts::default(),
+            costs: Costs::default(),
             bulk_work: 0,
             patience: Patience::Full,
             opens_regions: true,
@@ -219,8 +217,12 @@ impl<'a> Machine<'a> {
         self.bulk_work + self.solver().map_or(0, Solver::work)
     }
 
-    pub fn into_recording(self) -> Recording {
-        match self.mode {
+    pub fn into_recording(mut self) -> Recording {
+        self.take_recording()
+    }
+
+    pub fn take_recording(&mut self) -> Recording {
+        match std::mem::replace(&mut self.mode, Mode::Resuming) {
             Mode::Following(recording) => *recording,
             _ => Recording::default(),
         }

@@ -5,7 +5,7 @@ use everypath_outcome::CutReason;
 use everypath_solver::{Answer, GaveUp, Patience};
 use everypath_term::Term;
 
-use crate::machine::{Cost, Machine, Mode, Runner};
+use crate::machine::{Machine, Mode, Runner};
 use crate::state::State;
 
 /// Whether any input of a path meets a condition. If one does, the path runs its instruction again with it.
@@ -63,13 +63,9 @@ impl Machine<'_> {
     /// A machine that follows a model asks nothing.
     pub(crate) fn query(&mut self, state: &State, condition: &Term, patience: Patience) -> Option<Answer> {
         let Mode::Exploring(solver) = &mut self.mode else { return None };
-        let time_before = self.costs.is_some().then(|| solver.time_spent());
+        self.costs.move_to(self.image.program, state, solver);
         let answer = solver.check_with(&state.path, condition, patience);
-        if let (Some(costs), Some(before)) = (&mut self.costs, time_before) {
-            let forks = matches!(answer, Answer::Possible(_)).into();
-            let cost = Cost { forks, queries: 1, solver_time: solver.time_spent() - before };
-            *costs.entry(state.position(self.image.program)).or_default() += cost;
-        }
+        self.costs.count(matches!(answer, Answer::Possible(_)));
         Some(answer)
     }
 }

@@ -192,6 +192,7 @@ impl State {
             cut,
             constraints: self.constraints,
             new_blocks: Vec::new(),
+            new_sides: Vec::new(),
         }
     }
 

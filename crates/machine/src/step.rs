@@ -39,7 +39,7 @@ impl Runner<'_, '_> {
                 return self.branch(&condition, then, otherwise);
             }
             Op::Switch { width, value, table } => {
-                return self.switch(&self.get(value), width.into(), &body.switches[table as usize]);
+                return self.switch(&self.get(value), width.into(), table);
             }
             Op::Unreachable => {
                 return Err(self.fail(BugKind::Unreachable, |_| Facts::text("this was declared unreachable")));
@@ -247,14 +247,20 @@ impl Runner<'_, '_> {
         Ok(result)
     }
 
-    fn switch(&mut self, value: &Value, width: u32, switch: &Switch) -> Step {
+    fn switch(&mut self, value: &Value, width: u32, table: u32) -> Step {
+        let switch = &self.image.body(self.state.frame().function).switches[table as usize];
         let value = self.used(value, width, "this switch")?;
         let case_of = |model: &Model| {
             let target = switch.target(model.value(&value));
             (target, leads_to(switch, &value, target))
         };
-        self.state.frame_mut().next =
-            self.branch_many(case_of, |sibling, target, _| sibling.frame_mut().next = target)?;
+        let first_sibling = self.machine.events.siblings.len();
+        let target = self.branch_many(case_of, |sibling, target, _| sibling.frame_mut().next = target)?;
+        for sibling in first_sibling..self.machine.events.siblings.len() {
+            self.count_case(table, self.machine.events.siblings[sibling].frame().next, Some(sibling));
+        }
+        self.count_case(table, target, None);
+        self.state.frame_mut().next = target;
         Ok(())
     }
 }

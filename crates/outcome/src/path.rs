@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use everypath_ir::{BlockId, TypeId};
+use everypath_ir::{BlockId, CodeIndex, FunctionId, TypeId};
 use everypath_term::Model;
 
 use crate::{Bug, Cut};
@@ -21,6 +21,16 @@ pub struct PathResult {
     pub constraints: u32,
     /// Blocks of the user's code that this path was the first to run.
     pub new_blocks: Vec<BlockId>,
+    /// Sides of the user's branches that no path of its worker had taken before.
+    pub new_sides: Vec<Side>,
+}
+
+/// One way out of a branch or a switch.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Side {
+    pub function: FunctionId,
+    pub branch: CodeIndex,
+    pub target: CodeIndex,
 }
 
 /// The small part of a path from which all the rest can be rebuilt.

@@ -1,1 +1,20 @@
-//! A run's results as a page, and in the formats of other tools.
+//! A run's results as a page, and in the formats of other tools. Nothing here opens a file.
+
+mod json;
+mod junit;
+mod lcov;
+mod model;
+mod page;
+mod sarif;
+mod verdict;
+
+pub use json::json;
+pub use junit::junit;
+pub use lcov::lcov;
+pub use model::{
+    Branch, Bug, Cost, DepthCount, Frame, Function, Line, Mark, Outcome, PathDetail, Paths, Place, Reach,
+    Report, Run, Side, Source, SourceState, Steps,
+};
+pub use page::page;
+pub use sarif::sarif;
+pub use verdict::Verdict;

@@ -1,8 +1,165 @@
 //! `everypath report`.
 
-#[derive(clap::Args)]
-pub struct Arguments {}
+mod bugs;
+mod coverage;
+mod listing;
+mod part;
+mod paths;
+mod sources;
+mod steps;
 
-pub fn report(_: &Arguments) -> anyhow::Result<crate::Status> {
-    anyhow::bail!("`report` is not built")
+use std::fs;
+use std::io::Write;
+use std::os::unix::fs::PermissionsExt;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use anyhow::{Context, Result, bail};
+use everypath_artifacts::wording::printable;
+use everypath_artifacts::{Summary, file_names};
+use everypath_report::{Report, SourceState, Verdict};
+
+use self::part::{Request, Scope};
+use crate::{Status, flags, terminal};
+
+/// Write a run's results as one web page, or print them for another tool
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Arguments {
+    /// The folder of a run
+    #[arg(value_name = "DIR", default_value = "everypath-last")]
+    folder: PathBuf,
+    /// Print this format to standard output, instead of writing DIR/report.html
+    #[arg(long, value_enum)]
+    format: Option<Format>,
+    /// How long to rebuild paths, for their conditions and inputs. Bugs and first visits get ten times as long
+    #[arg(long, value_name = "TIME", default_value = "4s", value_parser = flags::duration)]
+    max_time: Duration,
+}
+
+const EXAMPLES: &str = "Examples:
+  everypath report                                  writes everypath-last/report.html
+  everypath report out --format sarif >bugs.sarif";
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Format {
+    /// Bugs, for code scanning and editors
+    Sarif,
+    /// Line and branch coverage, for genhtml
+    Lcov,
+    /// Bugs as failed tests
+    Junit,
+    /// All that the page shows, apart from the source text
+    Json,
+}
+
+pub fn report(arguments: &Arguments) -> Result<Status> {
+    let scope = match arguments.format {
+        Some(Format::Sarif | Format::Junit) => Scope::Bugs,
+        _ => Scope::Everything,
+    };
+    let report = assemble(&arguments.folder, scope, arguments.max_time)?;
+    warn_of_sources(&report);
+    match arguments.format {
+        Some(Format::Sarif) => terminal::print_bytes(everypath_report::sarif(&report).as_bytes()),
+        Some(Format::Lcov) => terminal::print_bytes(&everypath_report::lcov(&report)),
+        Some(Format::Junit) => terminal::print_bytes(everypath_report::junit(&report).as_bytes()),
+        Some(Format::Json) => terminal::print_bytes(&everypath_report::json(&report)),
+        None => {
+            let file = arguments.folder.join(file_names::PAGE);
+            replace(&arguments.folder, &file, &everypath_report::page(&report))
+                .with_context(|| format!("cannot write {}", file.display()))?;
+            terminal::print(&printable(&file.to_string_lossy()));
+        }
+    }
+    if terminal::is_closed() && arguments.format.is_some() {
+        bail!("cannot write all of the report to standard output");
+    }
+    Ok(Status::Clean)
+}
+
+fn assemble(folder: &Path, scope: Scope, time: Duration) -> Result<Report> {
+    let holds_a_run = |folder: &Path| folder.join(file_names::DESCRIPTION).exists();
+    if holds_a_run(folder) {
+        let (title, run) = part::assemble(&Request { folder, name: "", overall: None, scope, time })?;
+        return Ok(Report { title, verdict: Verdict::of(&run.summary), runs: vec![run] });
+    }
+    let entries =
+        fs::read_dir(folder).with_context(|| format!("cannot read the folder {}", folder.display()))?;
+    let mut inner: Vec<_> = entries.flatten().map(|entry| entry.path()).collect();
+    inner.retain(|path| holds_a_run(path) && !path.is_symlink());
+    inner.sort();
+    if inner.is_empty() {
+        bail!("{} is not the folder of a run: it has no {}", folder.display(), file_names::DESCRIPTION);
+    }
+    let has_summary = folder.join(file_names::SUMMARY).exists();
+    let overall = has_summary.then(|| read_summary(folder)).transpose()?;
+    let mut sum = Summary { finished: !has_summary, complete: !has_summary, ..Summary::default() };
+    let (mut titles, mut runs) = (Vec::new(), Vec::new());
+    for folder in &inner {
+        let name = printable(&folder.file_name().unwrap_or_default().to_string_lossy());
+        let time = time / inner.len() as u32;
+        let (title, run) =
+            part::assemble(&Request { folder, name: &name, overall: overall.as_ref(), scope, time })?;
+        sum.include(&run.summary, &name);
+        sum.finished &= run.summary.finished;
+        sum.assumes.extend_from_slice(&run.summary.assumes);
+        sum.proofs.extend_from_slice(&run.summary.proofs);
+        titles.extend((!titles.contains(&title)).then_some(title));
+        runs.push(run);
+    }
+    let summary = overall.filter(|overall| overall.finished).unwrap_or(sum);
+    Ok(Report { title: titles.join("; "), verdict: Verdict::of(&summary), runs })
+}
+
+/// A run that was killed before it began has no summary, or part of one.
+fn read_summary(folder: &Path) -> Result<Summary> {
+    let file = folder.join(file_names::SUMMARY);
+    let cannot_read = || format!("cannot read {}", file.display());
+    let text = if file.exists() { fs::read(&file).with_context(cannot_read)? } else { Vec::new() };
+    match Summary::parse(&text) {
+        Err(everypath_artifacts::JsonError::Damaged(_)) => Ok(Summary::default()),
+        parsed => parsed.with_context(cannot_read),
+    }
+}
+
+fn warn_of_sources(report: &Report) {
+    const MOST_WARNINGS: usize = 5;
+    let mut warnings = Vec::new();
+    for source in report.runs.iter().flat_map(|run| &run.sources).filter(|source| !source.lines.is_empty()) {
+        let warning = match source.state {
+            SourceState::Changed => {
+                format!("{} has changed since it was compiled, so its lines may not match", source.name)
+            }
+            SourceState::Missing => format!("{} is no longer where it was compiled", source.name),
+            SourceState::Moved => {
+                format!("{} has moved to {}", source.name, printable(&source.path.to_string_lossy()))
+            }
+            SourceState::Unchanged | SourceState::Unverified => continue,
+        };
+        warnings.extend((!warnings.contains(&warning)).then_some(warning));
+    }
+    warnings.iter().take(MOST_WARNINGS).for_each(|warning| terminal::warning(warning));
+    if warnings.len() > MOST_WARNINGS {
+        terminal::warning(&format!("{} more have changed or moved", warnings.len() - MOST_WARNINGS));
+    }
+}
+
+/// A reader sees the old page or the new one, and a link of the page's name is replaced rather than followed.
+fn replace(folder: &Path, file: &Path, content: &str) -> std::io::Result<()> {
+    let mut draft =
+        tempfile::Builder::new().permissions(fs::Permissions::from_mode(0o666)).tempfile_in(folder)?;
+    draft.write_all(content.as_bytes())?;
+    draft.persist(file)?;
+    Ok(())
+}
+
+/// Cuts text short, so that no one value can swamp the page.
+fn clipped(mut text: String, most_characters: usize) -> String {
+    if text.len() > most_characters
+        && let Some((end, _)) = text.char_indices().nth(most_characters)
+    {
+        text.replace_range(end.., "…");
+    }
+    text
 }

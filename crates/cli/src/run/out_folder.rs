@@ -123,13 +123,14 @@ fn remove_earlier_run(folder: &Path) -> Result<()> {
         && summary.is_file()
         && fs::read(&summary).is_ok_and(|text| Summary::parse(&text).is_ok());
     let mut paths = Vec::new();
-    let inner: Vec<_> =
-        list(folder)?.iter().map(fs::DirEntry::path).filter(|path| *path != summary).collect();
+    let page = Some(folder.join(file_names::PAGE)).filter(|page| page.is_file());
+    let mut inner: Vec<_> = list(folder)?.iter().map(fs::DirEntry::path).collect();
+    inner.retain(|path| *path != summary && Some(path) != page.as_ref());
     if is_overview && inner.iter().all(|path| !path.is_symlink() && holds_a_run(path)) {
         for run in inner {
             paths.extend(files_of_run(&run)?.into_iter().chain([run]));
         }
-        paths.push(summary);
+        paths.extend(page.into_iter().chain([summary]));
     } else {
         paths = files_of_run(folder)?;
     }

@@ -1,13 +1,37 @@
-//! `--profile`: the source lines that cost the most.
+//! Where a run's work went: for a report, and as the tables of `--profile`.
 
 use std::collections::BTreeMap;
 
-use everypath_artifacts::LineCost;
 use everypath_artifacts::wording::{self, grouped};
-use everypath_explore::Cost;
-use everypath_ir::{Position, Program};
+use everypath_artifacts::{Activity, LineCost};
+use everypath_explore::{Cost, Totals};
+use everypath_ir::{Origin, Position, Program};
+
+use super::recorder::Recorded;
 
 const LINES_OF_A_TABLE: usize = 10;
+const MOST_POINTS_IN_TIME: usize = 400;
+
+pub fn activity(program: &Program, totals: &Totals, recorded: &Recorded, costs: &[LineCost]) -> Activity {
+    let blocks =
+        (0..).zip(&program.blocks).zip(&recorded.block_counts).filter_map(|((id, block), &count)| {
+            (count > 0 && program.function(block.function).origin == Origin::User).then_some((id, count))
+        });
+    let sides = totals.side_counts.as_ref().map(|counts| {
+        counts.iter().map(|(side, &count)| ([side.function.0, side.branch, side.target], count)).collect()
+    });
+    let history = &totals.coverage_over_time;
+    let points = history.chunks(history.len() / MOST_POINTS_IN_TIME + 1).filter_map(<[_]>::last);
+    Activity {
+        shape: Activity::shape_of(program),
+        blocks: blocks.collect(),
+        sides,
+        merged: totals.has_merged,
+        notable_paths: recorded.notable_paths.clone(),
+        coverage_over_time: points.map(|(time, covered)| (time.as_micros() as f64 / 1e6, *covered)).collect(),
+        costs: costs.to_vec(),
+    }
+}
 
 /// With the most solver time first.
 pub fn by_line(program: &Program, costs: &BTreeMap<Position, Cost>) -> Vec<LineCost> {

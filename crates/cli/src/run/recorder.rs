@@ -5,11 +5,11 @@ use std::sync::{Mutex, MutexGuard, OnceLock};
 
 use anyhow::{Context, Result};
 use everypath_artifacts::file_names::{self, TestFile};
-use everypath_artifacts::{BugEntry, KTest, LogEncoder, MostConstrained, TestTotals, wording};
+use everypath_artifacts::{BugEntry, Depths, KTest, LogEncoder, MostConstrained, TestTotals, wording};
 use everypath_explore::{Observer, Progress};
 use everypath_ir::FileId;
-use everypath_outcome::{Bug, BugKind, PathResult};
-use rustc_hash::FxHashSet;
+use everypath_outcome::{Bug, BugKind, PathResult, Side};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::arguments::Tests;
 use super::details::Details;
@@ -42,6 +42,10 @@ struct Ledger {
     known_bugs: FxHashSet<(BugKind, FileId, u32)>,
     bugs: Vec<BugEntry>,
     most_constrained: Option<Leader>,
+    logged: u64,
+    depths: FxHashMap<u32, u64>,
+    known_sides: FxHashSet<Side>,
+    notable_paths: Vec<u64>,
 }
 
 struct Leader {
@@ -56,6 +60,10 @@ pub struct Recorded {
     pub most_constrained: Option<MostConstrained>,
     pub tests: TestTotals,
     pub write_error: Option<String>,
+    pub depths: Depths,
+    /// The entries of the log that first reached a block, a side of a branch or a bug.
+    pub notable_paths: Vec<u64>,
+    pub block_counts: Vec<u64>,
 }
 
 impl<'a> Recorder<'a> {
@@ -81,6 +89,10 @@ impl<'a> Recorder<'a> {
                 known_bugs: FxHashSet::default(),
                 bugs: Vec::new(),
                 most_constrained: None,
+                logged: 0,
+                depths: FxHashMap::default(),
+                known_sides: FxHashSet::default(),
+                notable_paths: Vec::new(),
             }),
             tests_written: AtomicU64::new(0),
             write_error: OnceLock::new(),
@@ -110,7 +122,15 @@ impl<'a> Recorder<'a> {
             capped: ledger.capped,
             without_details: self.details.skipped(),
         };
-        Recorded { bugs, most_constrained, tests, write_error: self.write_error.get().cloned() }
+        Recorded {
+            bugs,
+            most_constrained,
+            tests,
+            write_error: self.write_error.get().cloned(),
+            depths: Depths(ledger.depths.drain().collect()),
+            notable_paths: std::mem::take(&mut ledger.notable_paths),
+            block_counts: block_counts.to_vec(),
+        }
     }
 
     fn ledger(&self) -> MutexGuard<'_, Ledger> {
@@ -147,6 +167,9 @@ impl<'a> Recorder<'a> {
             }
         }
         if !holds_back {
+            if !new_bugs.is_empty() {
+                ledger.note_next_path();
+            }
             ledger.log(path, test);
         }
         // A report names a command that reads the log, and the user may not wait for the run to end.
@@ -243,6 +266,19 @@ impl Ledger {
 
     fn log(&mut self, path: &PathResult, test: Option<u64>) {
         let cut = path.cut.as_ref().map(|cut| wording::cut_message(&cut.reason));
-        self.log.append(&path.record, test, cut.as_deref());
+        let mut is_notable = !path.new_blocks.is_empty();
+        path.new_sides.iter().for_each(|&side| is_notable |= self.known_sides.insert(side));
+        if is_notable {
+            self.note_next_path();
+        }
+        self.log.append(&path.record, test, path.constraints, cut.as_deref());
+        self.logged += 1;
+        *self.depths.entry(path.constraints).or_default() += 1;
+    }
+
+    fn note_next_path(&mut self) {
+        if self.notable_paths.last() != Some(&self.logged) {
+            self.notable_paths.push(self.logged);
+        }
     }
 }

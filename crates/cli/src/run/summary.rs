@@ -3,7 +3,9 @@
 use std::path::Path;
 
 use everypath_artifacts::wording::{self, counted, grouped, printable};
-use everypath_artifacts::{Coverage, CutEntry, LayerTotals, PathTotals, SolverTotals, Summary, check_names};
+use everypath_artifacts::{
+    Coverage, CutEntry, LayerTotals, PathTotals, SolverTotals, Summary, check_names, file_names,
+};
 use everypath_explore::Totals;
 
 use super::progress::percent;
@@ -13,7 +15,13 @@ use crate::{Status, terminal};
 
 const MOST_LINES_OF_A_LIST: usize = 10;
 
+/// Also stores what only a report needs.
 pub fn summarise(run: &Run, totals: Totals, recorded: Recorded, assumes: Vec<String>) -> Summary {
+    let costs = profile::by_line(&run.program, &totals.costs);
+    // A report can do without the file, and says so.
+    run.folder
+        .write(file_names::ACTIVITY, &profile::activity(&run.program, &totals, &recorded, &costs).to_bytes())
+        .ok();
     let Totals { progress, solver, .. } = &totals;
     let mut cuts = Vec::<CutEntry>::new();
     for (cut, &count) in &totals.cuts {
@@ -70,11 +78,12 @@ pub fn summarise(run: &Run, totals: Totals, recorded: Recorded, assumes: Vec<Str
             layers: layers.collect(),
         },
         rebuilt_paths: totals.rebuilt_paths,
-        profile: profile::by_line(&run.program, &totals.costs),
+        profile: if run.settings.profile { costs } else { Vec::new() },
         assumes: assumes.into_iter().chain(totals.assumptions).collect(),
         messages: totals.messages,
         proofs: Vec::new(),
         functions: Vec::new(),
+        depths: recorded.depths,
     }
 }
 
@@ -117,6 +126,11 @@ pub fn print(summary: &Summary, folder: &Path) {
         }
     }
     let mut lines = vec![verdict(summary), format!("  paths     {paths}")];
+    lines.extend(summary.depths.sparkline().map(|line| format!("  depth     {line}")));
+    lines.extend(summary.suppressed.iter().map(|known| {
+        let place = wording::file_and_line(&known.bug.file, known.bug.line);
+        format!("  known     {} at {place}: {}", known.bug.kind, printable(&known.reason))
+    }));
     lines.extend(cut_lines(&summary.cuts).iter().map(|line| format!("  cut       {line}")));
     lines.extend(summary.assumes.iter().map(|line| format!("  assumes   {}", printable(line))));
     let Coverage { covered_instructions: covered, coverable_instructions: coverable } = summary.coverage;
@@ -141,13 +155,12 @@ pub fn print(summary: &Summary, folder: &Path) {
 }
 
 fn verdict(summary: &Summary) -> String {
-    let found = match summary.bugs.len() {
-        0 => "no bug found".into(),
-        bugs => format!("{} found", counted(bugs as u64, "bug")),
-    };
+    let found = wording::bugs_found(summary.bugs.len(), summary.suppressed.len());
     match (status(summary), summary.complete) {
-        (Status::Undecided, true) => "undecided: every path was excluded, so nothing was checked".into(),
-        (Status::Undecided, false) => "undecided: no bug found, but no path reached its end".into(),
+        (Status::Undecided, true) if summary.paths.failed == 0 => {
+            "undecided: every path was excluded, so nothing was checked".into()
+        }
+        (Status::Undecided, _) => format!("undecided: {found}, but no path reached its end"),
         (_, true) => format!("complete: every path explored, {found}"),
         (_, false) => format!("incomplete: {found} on the paths explored"),
     }
@@ -171,7 +184,7 @@ fn cut_lines(cuts: &[CutEntry]) -> Vec<String> {
         ));
     }
     if reasons.len() > MOST_LINES_OF_A_LIST {
-        lines.push(format!("and more, listed in {}", everypath_artifacts::file_names::SUMMARY));
+        lines.push(format!("and more, listed in {}", file_names::SUMMARY));
     }
     lines
 }

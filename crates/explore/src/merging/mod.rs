@@ -69,8 +69,7 @@ impl Worker<'_> {
                     if !matches!(end, End::Impossible) {
                         state.note_loss();
                     }
-                    let new_blocks = std::mem::take(&mut notes.new_blocks);
-                    self.finish(&state, Notes { new_blocks, undecided: notes.undecided.clone() }, end);
+                    self.finish(&state, notes.hand_over(), end);
                 }
                 None if state.is_in_region() => region.add(state, &rounds),
                 None => closed.add(state, &rounds),

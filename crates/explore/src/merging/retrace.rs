@@ -56,6 +56,7 @@ pub fn retrace(shared: &Shared, merged: PathResult) -> Result<PathResult, Cut> {
             cut: real.cut.or(merged.cut),
             constraints: merged.constraints,
             new_blocks: merged.new_blocks,
+            new_sides: merged.new_sides,
             ..real
         }),
     }

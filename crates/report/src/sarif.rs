@@ -1,0 +1,136 @@
+//! Bugs in SARIF 2.1.0, which code scanning services and editors read.
+
+use std::collections::BTreeSet;
+use std::os::unix::ffi::OsStrExt;
+use std::path::Path;
+
+use serde_json::{Value, json};
+
+use crate::{Bug, Mark, Place, Report, Run, SourceState};
+
+const SCHEMA: &str =
+    "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json";
+const ROOT: &str = "%SRCROOT%";
+/// The last ones, which are nearest to the bug.
+const MOST_STEPS: usize = 100;
+
+/// All runs make one run of SARIF, since services refuse several of one tool.
+pub fn sarif(report: &Report) -> String {
+    let root = report.runs.first().map_or(Path::new("/"), |run| &run.directory);
+    let locators = || report.runs.iter().map(|run| Locator { run, root });
+    let kinds: BTreeSet<_> = report.runs.iter().flat_map(|run| &run.bugs).map(|bug| &bug.kind).collect();
+    let rule = |kind: &String| json!({"id": kind, "shortDescription": message(&kind.replace('-', " "))});
+    let results = locators().flat_map(|at| at.run.bugs.iter().map(move |bug| at.result(bug)));
+    let verdict = &report.verdict;
+    let headline = format!("{}: {}", verdict.word, verdict.sentence);
+    let mut notices = vec![notice(if verdict.complete { "note" } else { "warning" }, &headline)];
+    notices.extend(verdict.reasons.iter().map(|reason| notice("warning", reason)));
+    notices.extend(verdict.assumes.iter().map(|line| notice("note", &format!("assumes: {line}"))));
+    for source in report.runs.iter().flat_map(|run| &run.sources) {
+        if source.state == SourceState::Changed {
+            notices.push(notice("warning", &format!("{} has changed since it was compiled", source.name)));
+        }
+    }
+    let log = json!({
+        "$schema": SCHEMA,
+        "version": "2.1.0",
+        "runs": [{
+            "tool": {"driver": {
+                "name": "everypath",
+                "version": env!("CARGO_PKG_VERSION"),
+                "rules": kinds.into_iter().map(rule).collect::<Vec<_>>(),
+            }},
+            "originalUriBaseIds": {ROOT: {"uri": format!("file://{}/", encoded(root).trim_end_matches('/'))}},
+            "columnKind": "utf16CodeUnits",
+            "invocations": [{
+                "executionSuccessful": !["fault", "unfinished"].contains(&verdict.word.as_str()),
+                "toolExecutionNotifications": notices,
+            }],
+            "results": results.collect::<Vec<_>>(),
+            "properties": {"verdict": verdict.word, "complete": verdict.complete},
+        }],
+    });
+    format!("{log:#}\n")
+}
+
+#[derive(Clone, Copy)]
+struct Locator<'a> {
+    run: &'a Run,
+    root: &'a Path,
+}
+
+impl Locator<'_> {
+    fn result(self, bug: &Bug) -> Value {
+        let related = bug.notes.iter().enumerate().map(|(id, note)| {
+            let mut location = self.mark(note);
+            location["id"] = id.into();
+            location
+        });
+        let suppression = |reason| json!({"kind": "external", "status": "accepted", "justification": reason});
+        let mut result = json!({
+            "ruleId": bug.kind,
+            "level": "error",
+            "message": message(&bug.mark.message),
+            "locations": [self.mark(&bug.mark)],
+            "relatedLocations": related.collect::<Vec<_>>(),
+            "suppressions": bug.suppressed.iter().map(suppression).collect::<Vec<_>>(),
+            "properties": {"test": self.run.test_of(bug.row), "input": self.run.input_of(bug.row), "replay": bug.replay},
+        });
+        let steps = self.run.steps_of(bug.row).unwrap_or_default();
+        if !steps.is_empty() {
+            let last = steps[steps.len().saturating_sub(MOST_STEPS)..].iter();
+            let locations =
+                last.map(|(text, place)| self.location(*place, text)).chain([self.mark(&bug.mark)]);
+            let locations: Vec<_> = locations.map(|location| json!({"location": location})).collect();
+            result["codeFlows"] = json!([{"threadFlows": [{"locations": locations}]}]);
+        }
+        let frames = bug.stack.iter().map(|frame| match frame.place {
+            Some(place) => json!({"location": self.location(place, &frame.function)}),
+            None => json!({"location": {"message": message(&frame.function)}}),
+        });
+        if !bug.stack.is_empty() {
+            result["stacks"] = json!([{"frames": frames.collect::<Vec<_>>()}]);
+        }
+        result
+    }
+
+    fn mark(self, mark: &Mark) -> Value {
+        let mut location = self.location(mark.place, &mark.message);
+        if let Some((start, end)) = mark.span {
+            let region = &mut location["physicalLocation"]["region"];
+            (region["startColumn"], region["endColumn"]) = ((start + 1).into(), (end + 1).into());
+        }
+        location
+    }
+
+    fn location(self, place: Place, text: &str) -> Value {
+        let path = &self.run.sources[place.file].path;
+        let mut physical = match path.strip_prefix(self.root) {
+            Ok(relative) => json!({"artifactLocation": {"uri": encoded(relative), "uriBaseId": ROOT}}),
+            Err(_) => json!({"artifactLocation": {"uri": format!("file://{}", encoded(path))}}),
+        };
+        if place.line != 0 {
+            physical["region"] = json!({"startLine": place.line});
+        }
+        json!({"physicalLocation": physical, "message": message(text)})
+    }
+}
+
+fn notice(level: &str, text: &str) -> Value {
+    json!({"level": level, "message": message(text)})
+}
+
+/// In a message, braces are placeholders and `[text](target)` is a link.
+fn message(text: &str) -> Value {
+    json!({"text": text.replace('{', "{{").replace('}', "}}").replace("](", "] (")})
+}
+
+fn encoded(path: &Path) -> String {
+    let encode = |&byte: &u8| match byte {
+        b'/' | b'.' | b'-' | b'_' | b'~' | b'0'..=b'9' | b'a'..=b'z' | b'A'..=b'Z' => {
+            char::from(byte).to_string()
+        }
+        _ => format!("%{byte:02X}"),
+    };
+    path.as_os_str().as_bytes().iter().map(encode).collect()
+}
