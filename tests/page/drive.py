@@ -31,7 +31,7 @@ def from_a_bug_to_its_source_and_from_a_line_to_its_test(page: Browser) -> None:
 def by_keyboard_alone(page: Browser) -> None:
     page.open(Path("small/report.html"))
     page.press(TAB * 2 + ENTER)
-    page.press(TAB + DOWN * 2 + ENTER)
+    page.press(TAB + DOWN + ENTER)
     assert "return 1" in page.text(".chosen")
     page.press(TAB + ENTER)
     assert page.text("h2").startswith("test0")
