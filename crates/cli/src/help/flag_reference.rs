@@ -44,7 +44,7 @@ fn page(root: &Command) -> String {
     );
     for ((verb, command), flags) in verbs.iter().zip(&flags) {
         let about = command.get_long_about().or(command.get_about()).expect("every verb has a description");
-        let about = [about].into_iter().chain(command.get_after_help()).map(ToString::to_string);
+        let about = [about.to_string()].into_iter().chain(super::notes(command));
         let about = about.collect::<Vec<_>>().join("\n\n");
         let sentences: Vec<_> =
             about.split("\n\n").map(|part| text(part.trim_end_matches('.')) + ".").collect();

@@ -56,8 +56,8 @@ fn page(manual: &Man, verb: &str, command: &Command) -> io::Result<Vec<u8>> {
     for example in examples::of(verb) {
         rest.control("TP", []).text([bold(example.command)]).text([roman(example.purpose)]);
     }
-    if let Some(notes) = command.get_after_long_help().or(command.get_after_help()) {
-        rest.control("SH", ["NOTES"]).text([roman(notes.to_string())]);
+    if let Some(notes) = super::notes(command) {
+        rest.control("SH", ["NOTES"]).text([roman(notes)]);
     }
     if verb.is_empty() {
         rest.control("SH", ["ENVIRONMENT"]);

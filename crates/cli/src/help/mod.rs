@@ -31,12 +31,16 @@ pub fn examples_text(verb: &str) -> String {
 
 fn with_examples(command: Command, verb: &str) -> Command {
     let text = examples_text(verb);
-    let short = command.get_after_help().map_or(text.clone(), |own| format!("{text}\n\n{own}"));
-    let long = command.get_after_long_help().map_or(short.clone(), |own| format!("{text}\n\n{own}"));
-    command.after_help(short).after_long_help(long).mut_subcommands(|inner| {
+    let text = notes(&command).map_or(text.clone(), |notes| format!("{text}\n\n{notes}"));
+    command.after_help(text).mut_subcommands(|inner| {
         let verb = inner_verb(verb, &inner);
         with_examples(inner, &verb)
     })
+}
+
+/// What a verb says after its flags, such as its exit status. Examples come from the table alone, where they are tested.
+fn notes(command: &Command) -> Option<String> {
+    command.get_after_help().map(ToString::to_string).filter(|notes| !notes.starts_with("Examples:"))
 }
 
 /// A command and all below it, each with its verb, such as `study train`. That of `everypath` itself is empty.
