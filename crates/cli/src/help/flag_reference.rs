@@ -89,7 +89,12 @@ fn flags_of(verb: &str, command: &Command) -> Vec<Flag> {
 
 fn row(argument: &Arg) -> String {
     let short = argument.get_short().filter(|_| argument.get_long().is_some());
-    let syntax = format!("{}{argument}", short.map(|letter| format!("-{letter}, ")).unwrap_or_default());
+    let opening = match short {
+        Some(letter) => format!("-{letter}, "),
+        None if argument.is_last_set() => "-- ".into(),
+        None => String::new(),
+    };
+    let syntax = format!("{opening}{argument}");
     let help = argument.get_long_help().or(argument.get_help());
     let mut meaning = text(&help.unwrap_or_else(|| panic!("{syntax} has no description")).to_string());
     if argument.get_action().takes_values() {
