@@ -191,3 +191,35 @@ test_collect_shrinks_the_data_and_marks_what_is_incomplete() {
   collection_has 'programs["stuck.c"]["incomplete"]'
   refuses 'has no .c file' study collect everypath-study/collected
 }
+
+# The abort is reached with the data as it is written, and the null write never.
+test_the_ranges_hold_the_original_values() {
+  harnesses <<'END'
+#include <stdio.h>
+#include <stdlib.h>
+#define ABS(x) ((x) < 0 ? -(x) : (x))
+typedef const int fixed;
+fixed constants[] = {7, 8};
+extern int later[3];
+static int same(int x) { return x - 3; }
+static int next(void) { static int counts[] = {2, 3}; return counts[0]++; }
+int main(void) {
+  char bytes[] = {0x12, 0x9a}, text[] = "\303a";
+  short half = 0xFF00;
+  unsigned char wrapped[] = {1, -1};
+  int holes[6] = {[2] = 5, [4] = 9}, rows[2][3] = {{3, 4}, {5}};
+  int items[] = {3, 7}, first = items[0], once = next();
+  const char *format = "%d\n";
+  printf(format, constants[0]);
+  if (first != items[0] || next() != once + 1 || ABS(same(5)) < 0)
+    *(volatile int *)0 = 0;
+  if (bytes[1] == (char)0x9a && text[0] == '\303' && half == -256 && wrapped[1] == 255 && !holes[0] && holes[4] == 9)
+    if (!rows[1][2] && later[2] == 6)
+      abort();
+}
+int later[3] = {4, 5, 6};
+END
+  says bytes text half wrapped holes rows later
+  explores 1
+  summary_has complete '[bug["kind"] for bug in bugs] == ["abort"]'
+}

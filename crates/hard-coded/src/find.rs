@@ -5,11 +5,10 @@
 
 use std::ops::Range;
 
-use crate::literal::{self, Number};
+use crate::literal::{self, Number, Values};
 use crate::syntax::Node;
 use crate::{Datum, Place, calls};
 
-const ASCII: (Number, Number) = (Number::ZERO, Number::Whole(127));
 const RAND_MAX: i128 = 0x7fff_ffff;
 
 pub struct Found {
@@ -24,6 +23,9 @@ struct Finder<'a> {
     drivers: Vec<&'a Node>,
     /// The ids of variables that are counted up somewhere.
     counters: Vec<&'a str>,
+    formats: Vec<&'a str>,
+    /// Arguments that a macro evaluates twice, which would make two inputs of one.
+    repeated: Vec<Range<usize>>,
     data: Vec<Datum>,
     limits: Vec<Datum>,
 }
@@ -33,16 +35,23 @@ pub fn find(text: &[u8], declarations: &[Node], main: &Node) -> Found {
     let code = || reached.iter().flat_map(|function| function.descendants());
     let counted = code().filter(|node| matches!(node.opcode.as_deref(), Some("++" | "+=" | "*=")));
     let counters = counted.filter_map(|node| variable_id(node.inner.first()?)).collect();
-    let mut finder = Finder {
-        text,
-        declarations,
-        main,
-        drivers: Vec::new(),
-        counters,
-        data: Vec::new(),
-        limits: Vec::new(),
-    };
+    let formats = code().filter_map(format_variable).collect();
+    let (drivers, data, limits, repeated) = Default::default();
+    let mut finder = Finder { text, declarations, main, drivers, counters, formats, data, limits, repeated };
     finder.enter(main);
+    // These are called through pointers, as from a table of tests.
+    if finder.data.is_empty() {
+        let plain = declarations
+            .iter()
+            .filter(|node| node.is("FunctionDecl") && calls::parameters(node).count() == 0);
+        let globals = || declarations.iter().filter(|node| node.is("VarDecl")).flat_map(Node::descendants);
+        plain
+            .filter(|function| {
+                code().chain(globals()).any(|node| node.referent() == function.name.as_deref())
+            })
+            .for_each(|function| finder.enter(function));
+    }
+    finder.data.retain(|datum| datum.place.span().is_none_or(|span| !finder.repeated.contains(span)));
     // A global that only the algorithm names is one of its tables, unless the drivers have no data.
     if finder.data.is_empty() {
         code().for_each(|node| finder.global(node));
@@ -85,6 +94,9 @@ impl<'a> Finder<'a> {
             | ("WhileStmt", _, [condition, body])
             | ("DoStmt", _, [body, condition]) => {
                 self.limit(condition);
+                if condition.descendants().any(|node| self.random(node, name).is_some()) {
+                    self.visit(condition, name);
+                }
                 self.visit(body, name);
             }
             ("BinaryOperator", Some("="), [target, value]) => {
@@ -117,18 +129,15 @@ impl<'a> Finder<'a> {
     fn value(&mut self, node: &'a Node, parent: &Node, name: &str) {
         // What has its parent's span comes from the middle of a macro, and cannot be replaced.
         let span = node.span().filter(|span| Some(span) != parent.span().as_ref() && !self.opens_macro(span));
-        let datum = span.and_then(|span| match literal::text_length(node) {
-            Some(0) => None,
-            // A string that fills an array member must stay a literal.
-            Some(_) if !node.plain_type().ends_with('*') => None,
-            Some(length) => {
-                Some(self.datum(name, span.start, ASCII, Some(length), "char", Place::Text(span)))
-            }
-            None => {
-                let (range, c_type) = number_range(node)?;
-                Some(self.datum(name, span.start, range, None, &c_type, Place::Number(span)))
-            }
-        });
+        // A string that fills an array member must stay a literal.
+        let text = Values::of_text(node, u64::MAX).filter(|_| node.plain_type().ends_with('*'));
+        let datum = span.zip(text.or_else(|| Values::of_number(node))).map(
+            |(span, Values { range, length, c_type })| {
+                let place =
+                    if length.is_some() { Place::Text(span.clone()) } else { Place::Number(span.clone()) };
+                self.datum(name, span.start, range, length, &c_type, place)
+            },
+        );
         match datum {
             Some(datum) => self.add(datum),
             None => self.visit(node, name),
@@ -137,22 +146,35 @@ impl<'a> Finder<'a> {
 
     fn local(&mut self, variable: &'a Node, statement: &Node) {
         let (Some(name), Some(value)) = (&variable.name, initial_value(variable)) else { return };
-        let whole = statement.span().and_then(|span| self.variable(variable, span.end));
+        // The statement that overwrites an array would come too late for `int a[] = {3, 1}, first = a[0];`.
+        let is_read_at_once = evaluated(statement).any(|node| variable_id(node) == Some(&variable.id));
+        let whole =
+            statement.span().filter(|_| !is_read_at_once).and_then(|span| self.variable(variable, span.end));
+        let is_static = variable.storage_class.as_deref() == Some("static");
         match whole {
-            Some(datum) if datum.length.is_some() => self.add(datum),
-            _ if variable.storage_class.as_deref() == Some("static") => {}
+            _ if self.formats.contains(&variable.id.as_str()) => {}
+            _ if is_static && !variable.plain_type().starts_with("const ") => {}
+            Some(datum)
+                if datum.length.is_some()
+                    && (!is_static || self.main.descendants().any(|node| node.id == variable.id)) =>
+            {
+                self.add(datum)
+            }
+            _ if is_static => {}
             _ if self.counters.contains(&variable.id.as_str()) && Number::of(value).is_some() => {}
             _ => self.value(value, variable, name),
         }
     }
 
     fn global(&mut self, reference: &Node) {
-        let Some(id) = variable_id(reference).filter(|id| !self.counters.contains(id)) else { return };
-        let variable = self.declarations.iter().find(|variable| variable.id == id);
-        let start = calls::body(self.main).and_then(Node::span);
-        if let Some(datum) =
-            variable.zip(start).and_then(|(variable, span)| self.variable(variable, span.start + 1))
-        {
+        let Some(id) = variable_id(reference) else { return };
+        if self.counters.contains(&id) || self.formats.contains(&id) {
+            return;
+        }
+        let Some(declared) = self.declarations.iter().find(|variable| variable.id == id) else { return };
+        let mut namesakes = self.declarations.iter().filter(|variable| variable.name == declared.name);
+        let start = calls::body(self.main).and_then(Node::span).map(|span| span.start + 1);
+        if let Some(datum) = namesakes.find_map(|variable| self.variable(variable, start?)) {
             self.add(datum);
         }
     }
@@ -161,28 +183,26 @@ impl<'a> Finder<'a> {
     fn variable(&self, variable: &Node, at: usize) -> Option<Datum> {
         let (name, value, name_span) =
             (variable.name.as_ref()?, initial_value(variable)?, variable.name_span()?);
-        let dimensions = literal::dimensions(variable)?;
-        let (range, length, c_type) = match (dimensions.first(), literal::text_length(value)) {
-            (None, _) => number_range(value).map(|(range, c_type)| (range, None, c_type))?,
-            (Some(&size), Some(length)) => (ASCII, Some(length.min(size)), "char".into()),
-            (Some(_), None) => {
-                let mut elements = Vec::new();
-                flatten(value, &mut elements);
-                let numbers: Vec<_> =
-                    elements.iter().map(|element| Number::of(element)).collect::<Option<_>>()?;
-                let c_type = literal::number_type(elements.first()?)?;
-                let range = Number::extremes(&numbers).filter(|(least, most)| least != most)?;
-                // Rows may be shorter than their room.
-                let length =
-                    if dimensions.len() > 1 { dimensions.iter().product() } else { numbers.len() as u64 };
-                (range, Some(length), c_type)
-            }
+        let Values { range, length, c_type } = match literal::dimensions(variable)?.first() {
+            None => Values::of_number(value)?,
+            Some(&size) => Values::of_text(value, size).or_else(|| Values::of_array(value))?,
         };
         let declaration = variable.span()?.start..name_span.start;
-        let consts =
+        let consts: Vec<_> =
             declaration.map(|start| start..start + 5).filter(|span| self.is_word(span, b"const")).collect();
+        // A `const` in a macro or a typedef cannot be taken away.
+        if consts.is_empty() && self.may_be_const(variable.plain_type()) {
+            return None;
+        }
         let place = Place::Variable { variable: name.clone(), at, consts };
-        (length != Some(0)).then(|| self.datum(name, name_span.start, range, length, &c_type, place))
+        Some(self.datum(name, name_span.start, range, length, &c_type, place))
+    }
+
+    fn may_be_const(&self, c_type: &str) -> bool {
+        let first = c_type.split([' ', '[']).next();
+        let alias =
+            self.declarations.iter().find(|node| node.is("TypedefDecl") && node.name.as_deref() == first);
+        first == Some("const") || alias.is_some_and(|alias| alias.plain_type().starts_with("const "))
     }
 
     /// `rand()`, or its remainder by a constant.
@@ -209,7 +229,7 @@ impl<'a> Finder<'a> {
 
     fn limit(&mut self, condition: &Node) {
         if let (Some("<" | "<="), [_, limit]) = (condition.opcode.as_deref(), &condition.inner[..])
-            && let Some((range, c_type)) = number_range(limit)
+            && let Some(Values { range, c_type, .. }) = Values::of_number(limit)
             && let Some(span) = limit.span().filter(|span| Some(span) != condition.span().as_ref())
         {
             self.limits.push(self.datum("limit", span.start, range, None, &c_type, Place::Limit(span)));
@@ -228,7 +248,6 @@ impl<'a> Finder<'a> {
         names
     }
 
-    /// A macro may use its argument twice.
     fn add(&mut self, datum: Datum) {
         let is_same = |other: &Datum| match (&other.place, &datum.place) {
             (
@@ -237,8 +256,9 @@ impl<'a> Finder<'a> {
             ) => (a, here) == (b, there),
             (a, b) => a.span().is_some() && a.span() == b.span(),
         };
-        if !self.data.iter().any(is_same) {
-            self.data.push(datum);
+        match (self.data.iter().any(is_same), datum.place.span()) {
+            (false, _) => self.data.push(datum),
+            (true, span) => self.repeated.extend(span.cloned()),
         }
     }
 
@@ -268,29 +288,6 @@ impl<'a> Finder<'a> {
     }
 }
 
-/// A number ranges from zero to its value, since it may be a size or an index. 0, 1 and -1 are seldom data.
-fn number_range(node: &Node) -> Option<((Number, Number), String)> {
-    let (number, c_type) = (Number::of(node)?, literal::number_type(node)?);
-    if node.bare().is("CharacterLiteral") {
-        return (number.roughly() > 0.0).then_some((ASCII, "char".into()));
-    }
-    let is_data = match number {
-        Number::Whole(whole) => whole.abs() > 1 && (whole > 0 || !c_type.starts_with("unsigned")),
-        Number::Real(real) => real != 0.0,
-    };
-    Number::extremes(&[Number::ZERO, number]).filter(|_| is_data).map(|range| (range, c_type))
-}
-
-fn flatten<'a>(node: &'a Node, elements: &mut Vec<&'a Node>) {
-    match node.kind.as_str() {
-        "InitListExpr" if node.plain_type().ends_with(']') => {
-            node.children().for_each(|row| flatten(row, elements))
-        }
-        "ImplicitValueInitExpr" => {}
-        _ => elements.push(node),
-    }
-}
-
 fn initial_value(variable: &Node) -> Option<&Node> {
     let is_code = |node: &&Node| !node.kind.ends_with("Attr") && !node.kind.ends_with("Comment");
     variable.inner.iter().find(is_code).filter(|_| variable.is("VarDecl"))
@@ -309,4 +306,23 @@ fn place_name(target: &Node) -> &str {
     let target = target.bare();
     let own = target.name.as_deref().filter(|name| !name.is_empty()).or(target.referent());
     own.or_else(|| target.inner.first().map(place_name)).unwrap_or("value")
+}
+
+/// All below a node, apart from the operands of `sizeof`.
+fn evaluated(node: &Node) -> Box<dyn Iterator<Item = &Node> + '_> {
+    let children = node.children().filter(|child| !child.is("UnaryExprOrTypeTraitExpr"));
+    Box::new(std::iter::once(node).chain(children.flat_map(evaluated)))
+}
+
+/// The variable that a call such as `printf` takes its format from.
+fn format_variable(call: &Node) -> Option<&str> {
+    let name = calls::callee(call).filter(|name| name.ends_with("printf") || name.ends_with("scanf"))?;
+    let position = if name.ends_with("nprintf") {
+        3
+    } else if ["printf", "scanf"].contains(&name) {
+        1
+    } else {
+        2
+    };
+    variable_id(call.inner.get(position)?)
 }

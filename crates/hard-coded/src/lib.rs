@@ -22,6 +22,8 @@ pub struct Program {
     pub text: Vec<u8>,
     /// In the order in which `main` comes to them.
     pub data: Vec<Datum>,
+    /// How many more there are, with which the program no longer compiles.
+    pub rejected: usize,
     /// A function that takes input, if the program can call one.
     pub reads_input_with: Option<String>,
     /// The names of the assertions whose expected values belong to the hard-coded data.
@@ -87,10 +89,12 @@ impl Program {
         let main = calls::function(&declarations, "main").ok_or(Error::NoMain)?;
         let found = find::find(&text, &declarations, main);
         let reads_input_with = calls::input_function(&declarations, main).map(Into::into);
-        let mut program = Self { text, data: found.data, reads_input_with, expectations: found.expectations };
+        let mut program =
+            Self { text, data: found.data, rejected: 0, reads_input_with, expectations: found.expectations };
         // The tree does not show every place where C wants a constant, such as the size of an array.
         let compiles = |data: &[Datum]| compiler::accepts(&program.rewritten(data, None), file, options);
-        program.data = accepted(&program.data, &compiles)?;
+        let kept = accepted(&program.data, &compiles)?;
+        (program.rejected, program.data) = (program.data.len() - kept.len(), kept);
         Ok(program)
     }
 

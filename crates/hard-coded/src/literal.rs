@@ -4,6 +4,8 @@ use std::fmt;
 
 use crate::syntax::Node;
 
+const ASCII: (Number, Number) = (Number::ZERO, Number::Whole(127));
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Number {
     Whole(i128),
@@ -35,6 +37,27 @@ impl Number {
             }
             _ => None,
         }
+    }
+
+    /// As C converts it.
+    fn converted(self, c_type: &str) -> Self {
+        let bits = match c_type.rsplit(' ').next() {
+            Some("float" | "double") => return Self::Real(self.roughly()),
+            Some("char") => 8,
+            Some("short") => 16,
+            Some("long") => 64,
+            _ => 32,
+        };
+        let whole = match self {
+            Self::Whole(whole) => whole,
+            Self::Real(real) => real as i128,
+        };
+        let is_unsigned = c_type.starts_with("unsigned") || c_type == "char" && std::ffi::c_char::MIN == 0;
+        Self::Whole(if is_unsigned {
+            whole & ((1 << bits) - 1)
+        } else {
+            whole << (128 - bits) >> (128 - bits)
+        })
     }
 
     pub(crate) fn roughly(self) -> f64 {
@@ -85,14 +108,64 @@ pub fn dimensions(node: &Node) -> Option<Vec<u64>> {
     node.plain_type().split('[').skip(1).map(|part| part.strip_suffix(']')?.parse().ok()).collect()
 }
 
-/// The characters of a plain string literal, without its terminator and the padding of a larger array.
-pub fn text_length(node: &Node) -> Option<u64> {
-    let node = Some(node.bare()).filter(|node| node.is("StringLiteral"))?;
-    let rest = node.value.as_ref()?.as_str()?.strip_prefix('"')?.strip_suffix('"')?.replace("\\\\", "_");
-    // clang writes an escape as a letter or as three octal digits.
-    let escapes = rest
-        .split('\\')
-        .skip(1)
-        .map(|after| if after.starts_with(|c: char| c.is_ascii_digit()) { 3 } else { 1 });
-    Some((rest.len() - escapes.sum::<usize>()) as u64)
+/// What a literal may become.
+pub struct Values {
+    pub range: (Number, Number),
+    pub length: Option<u64>,
+    pub c_type: String,
+}
+
+impl Values {
+    /// A number ranges from zero to its value, since it may be a size or an index. 0, 1 and -1 are seldom data.
+    pub fn of_number(node: &Node) -> Option<Self> {
+        let (written, c_type) = (Number::of(node)?, number_type(node)?);
+        if node.bare().is("CharacterLiteral") && (1.0..=127.0).contains(&written.roughly()) {
+            return Some(Self { range: ASCII, length: None, c_type: "char".into() });
+        }
+        let number = written.converted(&c_type);
+        let is_data = |number| match number {
+            Number::Whole(whole) => whole.abs() > 1,
+            Number::Real(real) => real != 0.0,
+        };
+        let range = Number::extremes(&[Number::ZERO, number])?;
+        (is_data(written) && is_data(number)).then_some(Self { range, length: None, c_type })
+    }
+
+    /// Of a plain string literal, without its terminator and the padding of a larger array.
+    pub fn of_text(node: &Node, room: u64) -> Option<Self> {
+        let node = Some(node.bare()).filter(|node| node.is("StringLiteral"))?;
+        let text = node.value.as_ref()?.as_str()?.strip_prefix('"')?.strip_suffix('"')?.replace("\\\\", "_");
+        // clang writes an escape as a letter or as three octal digits.
+        let escapes = || text.split('\\').skip(1).filter_map(|after| after.bytes().next());
+        let hidden: usize = escapes().map(|first| if first.is_ascii_digit() { 3 } else { 1 }).sum();
+        let length = Some(room.min((text.len() - hidden) as u64)).filter(|&length| length > 0)?;
+        let (range, c_type) = match escapes().any(|first| matches!(first, b'2' | b'3')) {
+            true => ((Number::ZERO, Number::Whole(255)), "unsigned char"),
+            false => (ASCII, "char"),
+        };
+        Some(Self { range, length: Some(length), c_type: c_type.into() })
+    }
+
+    pub fn of_array(list: &Node) -> Option<Self> {
+        let mut elements = Vec::new();
+        flatten(list, &mut elements);
+        let sizes = dimensions(list)?;
+        // Rows may be shorter than their room.
+        let length = if sizes.len() > 1 { sizes.iter().product() } else { elements.len() as u64 };
+        elements.retain(|element| !element.is("ImplicitValueInitExpr"));
+        let c_type = number_type(elements.first()?)?;
+        let numbers = elements.iter().map(|element| Some(Number::of(element)?.converted(&c_type)));
+        let padding = ((elements.len() as u64) < length).then_some(Some(Number::ZERO));
+        let range = Number::extremes(&numbers.chain(padding).collect::<Option<Vec<_>>>()?)?;
+        (range.0 != range.1).then_some(Self { range, length: Some(length), c_type })
+    }
+}
+
+fn flatten<'a>(node: &'a Node, elements: &mut Vec<&'a Node>) {
+    if node.is("InitListExpr") && node.plain_type().ends_with(']') {
+        // The first of `array_filler` is what fills the rest.
+        node.inner.iter().chain(node.array_filler.iter().skip(1)).for_each(|row| flatten(row, elements));
+    } else {
+        elements.push(node);
+    }
 }

@@ -13,7 +13,10 @@ void klee_assume(__UINTPTR_TYPE__);
 
 /// Each macro uses only those after it.
 const MACROS: [(&str, &str); 6] = [
-    ("UNCHECKED", "/* An assertion that held for the old data only. */\n#define UNCHECKED(condition) ((void)(condition))"),
+    (
+        "UNCHECKED",
+        "/* An assertion that held for the old data only. */\n#define UNCHECKED(condition) ((void)(condition))",
+    ),
     (
         "ONCE(",
         "/* The same value each time. */
@@ -27,7 +30,8 @@ const MACROS: [(&str, &str); 6] = [
     (
         "ANY_TEXT(",
         "/* A copy of the text, whose first characters may be any. */
-#define ANY_TEXT(name, count, text) ({ static char text_[] = text; ANY_ARRAY(char, name, text_, count, 0, 127); text_; })",
+#define ANY_TEXT(name, count, most, text) \\
+    ({ static char text_[] = text; ANY_ARRAY(unsigned char, name, text_, count, 0, most); text_; })",
     ),
     (
         "ANY_NUMBER(",
@@ -88,7 +92,7 @@ impl Datum {
             (Place::Random(span), Some(times)) => around(span, format!("AT_FIRST({times}, {number}, ")),
             (Place::Number(span) | Place::Random(span), _) => vec![(span.clone(), number)],
             (Place::Limit(span), _) => vec![(span.clone(), format!("ONCE({c_type}, {number})"))],
-            (Place::Text(span), _) => around(span, format!("ANY_TEXT(\"{name}\", {count}, ")),
+            (Place::Text(span), _) => around(span, format!("ANY_TEXT(\"{name}\", {count}, {most}, ")),
             (Place::Variable { variable, at, consts }, _) => {
                 let address = if length.is_some() { "" } else { "&" };
                 let statement = format!(

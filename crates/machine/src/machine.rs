@@ -35,6 +35,7 @@ pub struct Machine<'a> {
     pub opens_regions: bool,
     /// Whether the runtime has asked if a value is symbolic, of one that was.
     pub has_told_symbolic: bool,
+    pub(crate) has_used_layout: bool,
     pub(crate) prover: Option<Box<Prover>>,
     /// Whether each call, return and comparison must take the general way.
     pub(crate) watches_calls: bool,
@@ -169,6 +170,7 @@ impl<'a> Machine<'a> {
             patience: Patience::Full,
             opens_regions: true,
             has_told_symbolic: false,
+            has_used_layout: false,
             prover: None,
             watches_calls: false,
             stops_at: None,

@@ -24,6 +24,7 @@ impl Runner<'_, '_> {
         if self.machine.watches_calls {
             self.watch_addresses(op);
         }
+        self.notice_use_of_layout(op);
         match op {
             Op::Call { site } => return self.call(&body.calls[site as usize]),
             Op::Return { first, count } => {

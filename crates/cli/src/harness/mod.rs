@@ -61,6 +61,11 @@ fn symbolic_data(arguments: &Arguments, options: &CompileOptions) -> Result<(Vec
         Err(error @ Error::Unreadable { .. }) => bail!(error),
         other => other.with_context(|| format!("cannot use {file}"))?,
     };
+    if program.data.is_empty() && program.rejected > 0 {
+        bail!(
+            "{file} does not compile with symbolic data: C wants constants there, or it has its own macro such as UNCHECKED"
+        );
+    }
     if program.data.is_empty() {
         let advice = match program.reads_input_with {
             Some(_) => "it reads input, which `everypath run` makes symbolic as it is",

@@ -6,7 +6,7 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use everypath_machine::{Image, Proving, State};
+use everypath_machine::{Image, LAYOUT_ASSUMPTION, Proving, State};
 
 use super::leaders::Leaders;
 use crate::{Merging, Settings, explore_from};
@@ -48,6 +48,8 @@ impl<'a> Bounder<'a> {
         };
         let totals = explore_from(self.image, state, &settings, &Leaders::new(1));
         // The library picks its algorithm by what is symbolic, so it might branch less on merged values.
-        (totals.cuts.is_empty() && !totals.has_told_symbolic).then_some(totals.most_constraints)
+        // Merging also moves heap blocks.
+        let is_faithful = !totals.has_told_symbolic && !totals.assumptions.contains(LAYOUT_ASSUMPTION);
+        (totals.cuts.is_empty() && is_faithful).then_some(totals.most_constraints)
     }
 }

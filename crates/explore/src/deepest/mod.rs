@@ -11,7 +11,7 @@ use std::thread;
 
 use everypath_ir::Program;
 use everypath_machine::Image;
-use everypath_outcome::{PathResult, Setup};
+use everypath_outcome::{Cut, CutReason, PathResult, Setup};
 
 use self::leaders::Leaders;
 use crate::{Merging, Search, Settings, Totals, explore_from};
@@ -19,6 +19,8 @@ use crate::{Merging, Search, Settings, Totals, explore_from};
 pub struct Deepest {
     /// The deepest first.
     pub paths: Vec<PathResult>,
+    /// A path for each bug that was met on the way.
+    pub failed: Vec<PathResult>,
     /// Whether no other path is deeper than any of these.
     pub is_proved: bool,
     /// No path has more constraints.
@@ -32,9 +34,12 @@ pub fn deepest(program: &Program, setup: &Setup, settings: &Settings, count: usi
     let mut settings = Settings { merging: Merging::Never, ..settings.clone() };
     settings.cancelled_by.push(is_over.clone());
     let (listed, guided) = (Leaders::new(count), Leaders::new(count));
-    let (totals, left) = thread::scope(|scope| {
+    let (mut totals, left) = thread::scope(|scope| {
         let descent = scope.spawn(|| {
-            let left = descent::descend(&image, setup, &settings, &guided);
+            // These limits are about listing paths, and nothing may go past them.
+            let has_limit =
+                settings.max_depth.is_some() || settings.max_paths.or(settings.max_instructions).is_some();
+            let left = (!has_limit).then(|| descent::descend(&image, setup, &settings, &guided)).flatten();
             is_over.fetch_or(left.is_some_and(|left| !guided.would_take(left)), Relaxed);
             left
         });
@@ -46,9 +51,18 @@ pub fn deepest(program: &Program, setup: &Setup, settings: &Settings, count: usi
         (totals, descent.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
     });
     let is_bounded = left.is_some_and(|left| !guided.would_take(left));
+    if is_bounded && totals.stopped_by == Some(CutReason::Interrupted) {
+        totals.stopped_by = None;
+        let renamed = |(cut, count): (Cut, u64)| match cut.reason {
+            CutReason::Interrupted => (Cut { reason: CutReason::NotDeeper, ..cut }, count),
+            _ => (cut, count),
+        };
+        totals.cuts = std::mem::take(&mut totals.cuts).into_iter().map(renamed).collect();
+    }
+    let failed = listed.take_failed();
     let (listed, guided, is_listed) = (listed.into_paths(), guided.into_paths(), totals.cuts.is_empty());
     let most = |paths: &[PathResult]| paths.first().map(|path| path.constraints);
     let paths = if is_listed || !is_bounded && most(&listed) > most(&guided) { listed } else { guided };
     let bound = if is_listed { most(&paths) } else { left.map(|left| left.max(most(&paths).unwrap_or(0))) };
-    Deepest { is_proved: is_listed || is_bounded, bound, paths, totals }
+    Deepest { is_proved: is_listed || is_bounded, bound, paths, failed, totals }
 }

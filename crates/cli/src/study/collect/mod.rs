@@ -55,7 +55,24 @@ struct Done {
 }
 
 pub fn collect(folder: &Folder, arguments: &Arguments) -> Result<Status> {
+    if arguments.source.is_file() {
+        bail!("{} is a file; name a folder of C programs", arguments.source.display());
+    }
+    if arguments.source.canonicalize().is_ok_and(|source| folder.path().canonicalize().ok() == Some(source)) {
+        bail!("{} is the study's own folder; give another with --study", arguments.source.display());
+    }
     let files = c_files(&arguments.source, folder)?;
+    if let Some(Collection { programs, .. }) = Folder::read(&folder.collection())?
+        && let Some(gone) = programs.iter().find(|program| !files.iter().any(|file| id(file) == program.id))
+    {
+        bail!(
+            "{} has {}, which is not in {}; use another --study, or remove {} to start anew",
+            folder.path().display(),
+            printable(&gone.file),
+            arguments.source.display(),
+            folder.collection().display()
+        );
+    }
     fs::create_dir_all(folder.path()).with_context(|| format!("cannot make {}", folder.path().display()))?;
     let lock = File::open(folder.path())?;
     if rustix::fs::flock(&lock, rustix::fs::FlockOperation::NonBlockingLockExclusive).is_err() {
