@@ -12,6 +12,13 @@ def main() -> None:
         work(channel)
     except Refusal as refusal:
         channel.send("failed", message=str(refusal))
+    except (MemoryError, RuntimeError) as error:
+        # Only a GPU's lack of memory has a type of its own.
+        if isinstance(error, RuntimeError) and "memory" not in str(error):
+            raise
+        channel.send("failed", message="memory ran out; choose a smaller model or shorter prompts")
+    except OSError as error:
+        channel.send("failed", message=f"cannot use a file of the model: {error}")
     else:
         channel.send("done")
     sys.stderr.flush()

@@ -44,7 +44,17 @@ def answer(job: AnsweringJob, channel: Channel) -> None:
     for whole in wholes:
         started = time.perf_counter()
         prompt = torch.tensor([without_middle(whole, prompt_room)], device=model.device)
-        with torch.inference_mode():
-            output = model.generate(prompt, attention_mask=torch.ones_like(prompt))
+        output = generate(model, prompt)
         text = tokenizer.decode(output[0, prompt.shape[1] :][:answer_room], skip_special_tokens=True)
         channel.send("answered", text=text, seconds=time.perf_counter() - started)
+
+
+def generate(model: Any, prompt: torch.Tensor) -> Any:
+    try:
+        return model.generate(prompt, attention_mask=torch.ones_like(prompt))
+    except ValueError:
+        # A recurrent model cannot take back a wrong guess, and says so only when it is tried.
+        if model.generation_config.prompt_lookup_num_tokens is None:
+            raise
+        model.generation_config.prompt_lookup_num_tokens = None
+        return generate(model, prompt)
