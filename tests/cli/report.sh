@@ -152,6 +152,33 @@ test_the_folders_of_other_verbs() {
   report_has 'verdict == "refuted"' 'run["bugs"][0]["kind"] == "difference" and " A" in run["bugs"][0]["input"]'
 }
 
+test_folders_of_folders() {
+  two_paths
+  exits 0 "$EVERYPATH" run program.c --out out/plain
+  report_has 'verdict == "complete"'
+  two_proofs out/specs
+  report_has 'verdict == "refuted"' 'runs[2]["bugs"][0]["test"] == "specs/twice_spec/test000001.ktest"'
+  rm -r out
+  printf 'int half(int n) { return n / 2; }\nint share(int n) { return 9 / n; }\n' >program.c
+  explores 1 --function all
+  report_has '[len(run["bugs"]) for run in runs] == [0, 1]'
+}
+
+test_paths_that_ask_for_different_inputs_share_their_start() {
+  program <<'END'
+int main(void) {
+  if (klee_int("a") > 0)
+    klee_int("extra");
+  if (klee_int("b") > 0)
+    return klee_int("c") > 0 ? klee_int("d") : 1;
+  return 0;
+}
+END
+  explores 0
+  report_has 'sorted(path["condition"] for path in run["paths"]) == sorted(a + rest for a in ["a > 0", "a <= 0"]
+    for rest in [" && b <= 0", " && b > 0 && c > 0", " && b > 0 && c <= 0"])'
+}
+
 test_changed_and_moved_sources_are_flagged() {
   mkdir project
   cd project || return

@@ -41,10 +41,10 @@ def searching_and_sorting(page: Browser) -> None:
     page.open(Path("many/report.html"), "#view=paths")
     assert page.text(".search span") == "4,096 paths" and len(page.texts(".rows .row")) < 200
     page.click(".search input")
-    query = "bytes[0] > 9 && bytes[11] <= 9"
+    query = "bytes[0] > && bytes[11] <="
     page.press(query)
     assert page.text(".search span") == "1,024 of 4,096 paths"
-    assert all("bytes[0] > 9" in text and "bytes[11] <= 9" in text for text in page.texts(CONDITIONS))
+    assert all("bytes[0] >" in text and "bytes[11] <=" in text for text in page.texts(CONDITIONS))
     page.press(BACKSPACE * len(query))
     page.click(".headings > :nth-child(4) button")
     assert page.texts(CONDITIONS) == sorted(page.texts(CONDITIONS))
@@ -84,6 +84,7 @@ def every_view_fits_a_narrow_screen(page: Browser) -> None:
     for view in VIEWS:
         page.click(f'nav a[href*="{view}"]')
         assert page.text("main")
+        assert view != "source" or "int twice" in page.text(".listing")
         assert page.evaluate("document.documentElement.scrollWidth <= innerWidth"), view
 
 

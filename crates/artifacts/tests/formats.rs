@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use everypath_arith::{BinaryOp, OverflowOp};
 use everypath_artifacts::{
-    KTest, KTestError, KTestObject, LogEncoder, LogEntry, LogError, LogReader, RunDescription, Summary,
-    queries,
+    Activity, KTest, KTestError, KTestObject, LogEncoder, LogEntry, LogError, LogReader, RunDescription,
+    Summary, queries,
 };
 use everypath_ir::Position;
 use everypath_outcome::{
@@ -61,6 +61,18 @@ fn the_files_of_a_stored_run_open() {
     let bytes = (0..4).map(|offset| entries[0].record.model.byte(offset)).collect();
     let objects = vec![KTestObject { name: b"n".into(), bytes }];
     assert_eq!(KTest::parse(KTEST), Ok(KTest { arguments: setup.arguments, objects }));
+}
+
+#[test]
+fn what_a_run_stores_for_a_report_opens() {
+    let activity = Activity::parse(include_bytes!("format_1/activity.json")).unwrap();
+    assert_eq!(activity.costs.iter().map(|cost| cost.forks).sum::<u64>(), 17);
+    assert_eq!(activity.sides.as_ref().map(Vec::len), Some(6));
+    assert_eq!(Activity::parse(&activity.to_bytes()).unwrap().blocks, activity.blocks);
+
+    let entries = read_log(include_bytes!("format_2/paths.log"));
+    assert_eq!(entries.iter().map(|entry| entry.depth).collect::<Vec<_>>(), [Some(3); 18]);
+    assert_eq!(read_log(LOG)[0].depth, None);
 }
 
 #[test]

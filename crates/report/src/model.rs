@@ -90,6 +90,8 @@ pub struct Source {
     pub state: SourceState,
     /// With a line feed between lines. Missing when the file is, or is too large.
     pub text: Option<String>,
+    /// In place of the text: an earlier run, and its source that has it.
+    pub same_text_as: Option<(usize, usize)>,
     /// Those that have code, in order.
     pub lines: Vec<Line>,
     pub branches: Vec<Branch>,

@@ -20,7 +20,20 @@ pub fn sarif(report: &Report) -> String {
     let locators = || report.runs.iter().map(|run| Locator { run, root });
     let kinds: BTreeSet<_> = report.runs.iter().flat_map(|run| &run.bugs).map(|bug| &bug.kind).collect();
     let rule = |kind: &String| json!({"id": kind, "shortDescription": message(&kind.replace('-', " "))});
-    let results = locators().flat_map(|at| at.run.bugs.iter().map(move |bug| at.result(bug)));
+    // Several runs may come upon one bug.
+    let mut seen = BTreeSet::new();
+    let bugs = locators().flat_map(|at| at.run.bugs.iter().map(move |bug| (at, bug)));
+    let distinct = bugs.filter(|(at, bug)| {
+        let Place { file, line } = bug.mark.place;
+        seen.insert((
+            &bug.kind,
+            &bug.mark.message,
+            &at.run.sources[file].path,
+            line,
+            bug.suppressed.is_some(),
+        ))
+    });
+    let results = distinct.map(|(at, bug)| at.result(bug));
     let verdict = &report.verdict;
     let headline = format!("{}: {}", verdict.word, verdict.sentence);
     let mut notices = vec![notice(if verdict.complete { "note" } else { "warning" }, &headline)];

@@ -64,6 +64,7 @@ fn of_proofs(summary: &Summary) -> (String, String) {
     let has =
         |verdict: &ProofVerdict| summary.proofs.iter().any(|proof: &ProofEntry| proof.verdict == *verdict);
     let weakest = match [Refuted, Undecided, Bounded, Proved].into_iter().find(has) {
+        _ if !summary.bugs.is_empty() => Refuted,
         Some(Proved) if !summary.complete => Undecided,
         weakest => weakest.unwrap_or(Assumed),
     };
@@ -107,6 +108,9 @@ fn reasons(summary: &Summary) -> Vec<String> {
         let why = if places[0].message.is_empty() { &places[0].reason } else { &places[0].message };
         reasons.push(format!("{} cut{place}: {}", grouped(total(places)), printable(why)));
     }
+    reasons.extend(summary.functions.iter().filter_map(|function| {
+        Some(printable(&format!("`{}` was not run: {}", function.name, function.skipped.as_ref()?)))
+    }));
     reasons
 }
 

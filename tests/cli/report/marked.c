@@ -18,7 +18,7 @@ int main(int argc, char **argv) {
   unsigned char n = choose(argv);
   if (n > 100)
     MARK;
-  if (n > 100 && n < 50)
+  if (n > 100 && n / 2 < 50)
     MARK;
   switch (n % 4) {
   case 0:

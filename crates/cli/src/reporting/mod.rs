@@ -2,6 +2,7 @@
 
 mod bugs;
 mod coverage;
+mod folders;
 mod listing;
 mod part;
 mod paths;
@@ -15,11 +16,11 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
+use everypath_artifacts::file_names;
 use everypath_artifacts::wording::printable;
-use everypath_artifacts::{Summary, file_names};
-use everypath_report::{Report, SourceState, Verdict};
+use everypath_report::{Report, SourceState};
 
-use self::part::{Request, Scope};
+use self::part::Scope;
 use crate::{Status, flags, terminal};
 
 /// Write a run's results as one web page, or print them for another tool
@@ -58,7 +59,7 @@ pub fn report(arguments: &Arguments) -> Result<Status> {
         Some(Format::Sarif | Format::Junit) => Scope::Bugs,
         _ => Scope::Everything,
     };
-    let report = assemble(&arguments.folder, scope, arguments.max_time)?;
+    let report = folders::assemble(&arguments.folder, scope, arguments.max_time)?;
     warn_of_sources(&report);
     match arguments.format {
         Some(Format::Sarif) => terminal::print_bytes(everypath_report::sarif(&report).as_bytes()),
@@ -76,51 +77,6 @@ pub fn report(arguments: &Arguments) -> Result<Status> {
         bail!("cannot write all of the report to standard output");
     }
     Ok(Status::Clean)
-}
-
-fn assemble(folder: &Path, scope: Scope, time: Duration) -> Result<Report> {
-    let holds_a_run = |folder: &Path| folder.join(file_names::DESCRIPTION).exists();
-    if holds_a_run(folder) {
-        let (title, run) = part::assemble(&Request { folder, name: "", overall: None, scope, time })?;
-        return Ok(Report { title, verdict: Verdict::of(&run.summary), runs: vec![run] });
-    }
-    let entries =
-        fs::read_dir(folder).with_context(|| format!("cannot read the folder {}", folder.display()))?;
-    let mut inner: Vec<_> = entries.flatten().map(|entry| entry.path()).collect();
-    inner.retain(|path| holds_a_run(path) && !path.is_symlink());
-    inner.sort();
-    if inner.is_empty() {
-        bail!("{} is not the folder of a run: it has no {}", folder.display(), file_names::DESCRIPTION);
-    }
-    let has_summary = folder.join(file_names::SUMMARY).exists();
-    let overall = has_summary.then(|| read_summary(folder)).transpose()?;
-    let mut sum = Summary { finished: !has_summary, complete: !has_summary, ..Summary::default() };
-    let (mut titles, mut runs) = (Vec::new(), Vec::new());
-    for folder in &inner {
-        let name = printable(&folder.file_name().unwrap_or_default().to_string_lossy());
-        let time = time / inner.len() as u32;
-        let (title, run) =
-            part::assemble(&Request { folder, name: &name, overall: overall.as_ref(), scope, time })?;
-        sum.include(&run.summary, &name);
-        sum.finished &= run.summary.finished;
-        sum.assumes.extend_from_slice(&run.summary.assumes);
-        sum.proofs.extend_from_slice(&run.summary.proofs);
-        titles.extend((!titles.contains(&title)).then_some(title));
-        runs.push(run);
-    }
-    let summary = overall.filter(|overall| overall.finished).unwrap_or(sum);
-    Ok(Report { title: titles.join("; "), verdict: Verdict::of(&summary), runs })
-}
-
-/// A run that was killed before it began has no summary, or part of one.
-fn read_summary(folder: &Path) -> Result<Summary> {
-    let file = folder.join(file_names::SUMMARY);
-    let cannot_read = || format!("cannot read {}", file.display());
-    let text = if file.exists() { fs::read(&file).with_context(cannot_read)? } else { Vec::new() };
-    match Summary::parse(&text) {
-        Err(everypath_artifacts::JsonError::Damaged(_)) => Ok(Summary::default()),
-        parsed => parsed.with_context(cannot_read),
-    }
 }
 
 fn warn_of_sources(report: &Report) {

@@ -9,9 +9,10 @@ use everypath_artifacts::wording::{counted, grouped, printable};
 use everypath_artifacts::{Activity, Summary, Text, file_names};
 use everypath_report::{Cost, Run, Verdict};
 
+use super::folders::read_summary;
 use super::listing::Listing;
 use super::sources::Sources;
-use super::{bugs, clipped, coverage, paths, read_summary};
+use super::{bugs, clipped, coverage, paths};
 use crate::stored_run::StoredRun;
 
 pub struct Request<'a> {
@@ -21,7 +22,10 @@ pub struct Request<'a> {
     /// The summary of this run and those beside it.
     pub overall: Option<&'a Summary>,
     pub scope: Scope,
+    /// For rebuilding ordinary paths.
     pub time: Duration,
+    /// For those that first reached a bug, a line or a branch.
+    pub patience: Duration,
 }
 
 /// Which paths are worth rebuilding.
@@ -36,7 +40,7 @@ pub fn assemble(request: &Request) -> Result<(String, Run)> {
     let stored = StoredRun::open(request.folder)?;
     let mut summary = read_summary(request.folder)?;
     if let Some(overall) = request.overall {
-        bugs::take_from_overall(&mut summary, overall, request.name);
+        bugs::take_from_overall(&mut summary, overall, request.name.rsplit('/').next().unwrap_or_default());
     }
     let activity = fs::read(request.folder.join(file_names::ACTIVITY)).ok();
     let activity = activity.and_then(|text| Activity::parse(&text).ok());
@@ -78,7 +82,7 @@ pub fn assemble(request: &Request) -> Result<(String, Run)> {
         coverage_over_time: activity.coverage_over_time,
         costs,
     };
-    Ok((clipped(names.join(", "), 100), run))
+    Ok((names.join(", "), run))
 }
 
 fn limits(

@@ -19,7 +19,6 @@ use super::steps::{LONGEST_CONDITION, MOST_STEPS_OF_A_PATH, StepTree, with_defin
 use crate::stored_run::StoredRun;
 use crate::test_input::TestInput;
 
-const PATIENCE_WITH_NOTABLE_PATHS: u32 = 10;
 /// These also get their output, and a shortened condition.
 const MOST_DETAILED_PATHS: usize = 2000;
 const LONGEST_TEXT: usize = 2000;
@@ -57,7 +56,7 @@ pub fn rebuild(
         (vec![None; rows.len()], vec![None; rows.len()], vec![None; rows.len()]);
     for row in order(listing, request.scope) {
         let (entry, is_notable) = (&rows[row].entry, rows[row].is_notable);
-        let deadline = started + request.time * if is_notable { PATIENCE_WITH_NOTABLE_PATHS } else { 1 };
+        let deadline = started + if is_notable { request.patience } else { request.time };
         if !is_notable && tree.size() > MOST_STEPS {
             break;
         }

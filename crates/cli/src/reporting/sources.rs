@@ -112,6 +112,7 @@ impl<'a> Sources<'a> {
             path,
             state,
             text: None,
+            same_text_as: None,
             lines,
             branches,
             functions,

@@ -21,15 +21,14 @@ pub struct StepTree<'a> {
     setup: &'a Setup,
     sources: &'a Sources<'a>,
     nodes: Vec<Node>,
-    /// By parent and label.
+    /// By parent and meaning.
     children: FxHashMap<(u32, u32), u32>,
     labels: Vec<Label>,
     /// A term reads differently on paths that have different inputs, so each key begins with a layout.
     label_indexes: FxHashMap<(u32, Term, Position), u32>,
     numbers: FxHashMap<(u32, Term), String>,
     layouts: FxHashMap<String, u32>,
-    /// By their text, since paths that go on to ask for different inputs still share their start.
-    shared_labels: FxHashMap<(String, Position), u32>,
+    meanings: FxHashMap<(Term, Position), u32>,
     last_layout: Option<(Arc<Vec<Input>>, u32)>,
     pub has_shortened: bool,
 }
@@ -44,6 +43,8 @@ struct Node {
 
 struct Label {
     condition: Condition,
+    /// The first label with this term and position. Paths that go on to ask for different inputs still share their start.
+    meaning: u32,
     /// `None` for what a reader does not need.
     text: Option<String>,
     place: Place,
@@ -55,6 +56,7 @@ impl<'a> StepTree<'a> {
             (Term::boolean(true), ConditionSource::Assumption, Position::default());
         let rest = Label {
             condition: Condition { term, source, position, implied: false },
+            meaning: 0,
             text: Some("…".into()),
             place: sources.place(position),
         };
@@ -68,7 +70,7 @@ impl<'a> StepTree<'a> {
             label_indexes: FxHashMap::default(),
             numbers: FxHashMap::default(),
             layouts: FxHashMap::default(),
-            shared_labels: FxHashMap::default(),
+            meanings: FxHashMap::default(),
             last_layout: None,
             has_shortened: false,
         }
@@ -158,7 +160,7 @@ impl<'a> StepTree<'a> {
     }
 
     fn child(&mut self, parent: u32, label: u32) -> u32 {
-        *self.children.entry((parent, label)).or_insert_with(|| {
+        *self.children.entry((parent, self.labels[label as usize].meaning)).or_insert_with(|| {
             self.nodes[parent as usize].ways_on += 1;
             self.nodes.push(Node { parent, label, ways_on: 0, is_implied: false });
             self.nodes.len() as u32 - 1
@@ -166,29 +168,20 @@ impl<'a> StepTree<'a> {
     }
 
     fn new_label(&mut self, condition: &Condition, trace: &Trace, is_noise: bool) -> u32 {
-        let next = self.labels.len() as u32;
-        let mut text = None;
-        if !is_noise {
+        let text = (!is_noise && !EssentialConditions::avoids_overflow(condition)).then(|| {
             let mut printer = CPrinter::new(self.program, &trace.path.inputs, [&condition.term]);
             let plain = printer.conjunction(std::slice::from_ref(&condition.term)).unwrap_or_default();
             // Steps are joined by `&&`.
             let plain =
                 if plain.contains("||") || plain.contains(" ? ") { format!("({plain})") } else { plain };
             let whole = with_definitions(plain, printer);
-            let key = (whole.clone(), condition.position);
-            match self.shared_labels.get(&key) {
-                Some(&known) if self.labels[known as usize].condition.term == condition.term => return known,
-                _ => self.shared_labels.insert(key, next),
-            };
             self.has_shortened |= whole.chars().nth(LONGEST_CONDITION).is_some();
-            text =
-                (!EssentialConditions::avoids_overflow(condition)).then(|| clipped(whole, LONGEST_CONDITION));
-        }
-        self.labels.push(Label {
-            condition: condition.clone(),
-            text,
-            place: self.sources.place(condition.position),
+            clipped(whole, LONGEST_CONDITION)
         });
+        let next = self.labels.len() as u32;
+        let meaning = *self.meanings.entry((condition.term.clone(), condition.position)).or_insert(next);
+        let place = self.sources.place(condition.position);
+        self.labels.push(Label { condition: condition.clone(), meaning, text, place });
         next
     }
 

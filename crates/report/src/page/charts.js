@@ -4,13 +4,20 @@ const PLOT = { width: 480, height: 210, left: 56, right: 20, top: 10, bottom: 40
 const MOST_BARS = 48;
 
 function effortView() {
-  const section = (title, content) => element("section", element("h2", title), content || element("p.quiet", "The run recorded none."));
+  const section = (title, content) =>
+    element("section", element("h2", title), content || element("p.quiet", "The run recorded none."));
   return element(
     "div.pairs",
     section("Path depth", run.depths.length > 0 && [depthChart(), outcomeLegend()]),
     section("Coverage over time", run.coverage_over_time.length > 0 && coverageChart()),
-    section("Forks", costTable((cost) => cost.forks, grouped, "Forks")),
-    section("Solver time", costTable((cost) => cost.solver_seconds, duration, "Time")),
+    section(
+      "Forks",
+      costTable((cost) => cost.forks, grouped, "Forks"),
+    ),
+    section(
+      "Solver time",
+      costTable((cost) => cost.solver_seconds, duration, "Time"),
+    ),
   );
 }
 
@@ -22,7 +29,8 @@ function tickStep(range) {
 
 function ticks(from, to, step) {
   const values = [];
-  for (let index = Math.ceil(from / step); index * step <= to * (1 + 1e-9); index++) values.push(index * step);
+  for (let index = Math.ceil(from / step); index * step <= to * (1 + 1e-9); index++)
+    values.push(index * step);
   return values;
 }
 
@@ -39,7 +47,11 @@ function chart(description, caption, across, up, draw) {
       element("text", { x: left - 8, y: y(value) + 4, "text-anchor": "end" }, up.format(value)),
     ]),
     ticks(Math.max(0, across.from), across.to, across.step).map((value) =>
-      element("text", { x: x(value), y: height - bottom + 16, "text-anchor": "middle" }, across.format(value)),
+      element(
+        "text",
+        { x: x(value), y: height - bottom + 16, "text-anchor": "middle" },
+        across.format(value),
+      ),
     ),
     element("text", { x: (left + width - right) / 2, y: height - 4, "text-anchor": "middle" }, caption),
     draw(x, y),
@@ -64,7 +76,10 @@ function depthChart() {
       const height = count && Math.max(1.5, y(0) - y(count));
       below += height;
       const box = { x: x(start - 0.5) + 0.5, width: x(width) - x(0) - 1, y: y(0) - below, height };
-      return count > 0 && element(`rect.${outcome}`, box, element("title", `Depth ${depth}: ${grouped(count)} ${outcome}`));
+      return (
+        count > 0 &&
+        element(`rect.${outcome}`, box, element("title", `Depth ${depth}: ${grouped(count)} ${outcome}`))
+      );
     };
     return ["completed", "cut", "failed"].map(segment);
   };
@@ -82,7 +97,8 @@ function coverageChart() {
   const whole = run.summary.coverage.coverable_instructions || points.at(-1)[1] || 1;
   const [last, covered] = points.at(-1);
   const end = Math.max(last, 1e-5);
-  const corners = (x, y) => points.map(([seconds, count]) => `H${x(seconds)}V${y((100 * count) / whole)}`).join("");
+  const corners = (x, y) =>
+    points.map(([seconds, count]) => `H${x(seconds)}V${y((100 * count) / whole)}`).join("");
   return chart(
     `Coverage reaches ${percent(covered, whole)} of the instructions in ${duration(last)}`,
     "instructions covered, by time since exploring began",
@@ -102,11 +118,20 @@ function costTable(value, format, heading) {
   const row = (cost) =>
     element(
       "tr",
-      element("td.name", placeLink(cost.place), element("code.quote", linesOf(run.sources[cost.place.file])[cost.place.line - 1]?.trim())),
+      element(
+        "td.name",
+        placeLink(cost.place),
+        element("code.quote", linesOf(run.sources[cost.place.file])[cost.place.line - 1]?.trim()),
+      ),
       element("td.amount", format(value(cost)), bar(total, ["completed", value(cost)])),
       element("td.amount", grouped(cost.queries)),
     );
   const body = element("tbody");
-  const headings = element("tr", element("th", "Line, with its library calls"), element("th.amount", heading), element("th.amount", "Queries"));
+  const headings = element(
+    "tr",
+    element("th", "Line, with its library calls"),
+    element("th.amount", heading),
+    element("th.amount", "Queries"),
+  );
   return [element("table.costs", element("thead", headings), body), inParts(body, costs, row, 10)];
 }

@@ -7,7 +7,9 @@ let run = report.runs[0];
 function element(name, ...content) {
   const [tag, ...classes] = name.split(".");
   const isDrawing = ["svg", "path", "line", "rect", "text", "title", "g"].includes(tag);
-  const node = isDrawing ? document.createElementNS("http://www.w3.org/2000/svg", tag) : document.createElement(tag);
+  const node = isDrawing
+    ? document.createElementNS("http://www.w3.org/2000/svg", tag)
+    : document.createElement(tag);
   node.classList.add(...classes.filter(Boolean));
   const attributes = content[0]?.constructor === Object ? content.shift() : {};
   for (const [key, value] of Object.entries(attributes)) {
@@ -41,8 +43,28 @@ function address(view, fields = {}) {
   return "#" + new URLSearchParams({ view, ...part, ...fields });
 }
 
+/** The folder that most of the files with absolute names share, which only hides what tells them apart. */
+const commonFolder = (() => {
+  const names = report.runs
+    .flatMap((run) => run.sources)
+    .filter((source) => source.lines.length)
+    .map((source) => source.name);
+  const counts = new Map();
+  const absolute = [...new Set(names)].filter((name) => name.startsWith("/"));
+  for (const name of absolute) {
+    for (let end = name.indexOf("/", 1); end > 0; end = name.indexOf("/", end + 1)) {
+      counts.set(name.slice(0, end + 1), (counts.get(name.slice(0, end + 1)) ?? 0) + 1);
+    }
+  }
+  const shared = [...counts.keys()].filter((folder) => counts.get(folder) >= 0.95 * absolute.length);
+  return shared.reduce((longest, folder) => (folder.length > longest.length ? folder : longest), "");
+})();
+
+const shortName = (name) => (name.startsWith(commonFolder) ? name.slice(commonFolder.length) : name);
+const withShortNames = (sentence) => sentence.replace(` at ${commonFolder}`, " at ");
+
 function placeText({ file, line }) {
-  return run.sources[file].name + (line ? `:${line}` : "");
+  return shortName(run.sources[file].name) + (line ? `:${line}` : "");
 }
 
 function placeLink(place) {
@@ -57,7 +79,7 @@ function pathName(row) {
 
 const pathLink = (row) => element("a.test", { href: address("path", { row }) }, pathName(row));
 const resultOf = (row) => run.paths.results[run.paths.result[row]];
-const resultText = (row) => element(`span.result.${resultOf(row)[0]}`, resultOf(row)[1]);
+const resultText = (row) => element(`span.result.${resultOf(row)[0]}`, withShortNames(resultOf(row)[1]));
 
 /** Pairs of a condition and its place, from the start of the path or from below the step `top`. */
 function stepsTo(step, top = 0) {
@@ -70,7 +92,13 @@ function stepsTo(step, top = 0) {
 function conditionOf(row) {
   const step = run.paths.step[row];
   if (step === null) return null;
-  return run.paths.details[row]?.condition ?? (stepsTo(step).map(([text]) => text).join(" && ") || "always");
+  return (
+    run.paths.details[row]?.condition ??
+    (stepsTo(step)
+      .map(([text]) => text)
+      .join(" && ") ||
+      "always")
+  );
 }
 
 /** The last few steps, with the earlier ones folded away. */
@@ -97,7 +125,10 @@ function inputOf(row) {
 /** Takes pairs of a label and its content, and leaves out those with none. */
 function fields(...pairs) {
   const given = pairs.filter((pair) => pair?.[1]);
-  return element("dl.fields", given.map(([label, value]) => [element("dt", label), element("dd", value)]));
+  return element(
+    "dl.fields",
+    given.map(([label, value]) => [element("dt", label), element("dd", value)]),
+  );
 }
 
 /** Takes pairs of a class and an amount. */
@@ -110,7 +141,11 @@ function bar(whole, ...parts) {
   return element("span.bar", { "aria-hidden": true }, parts.filter(([, amount]) => amount > 0).map(segment));
 }
 
-const legend = (...keys) => element("p.legend", keys.map(([kind, text]) => element("span", element(`i.${kind}`), text)));
+const legend = (...keys) =>
+  element(
+    "p.legend",
+    keys.map(([kind, text]) => element("span", element(`i.${kind}`), text)),
+  );
 const notice = (text) => element("p.notice", text);
 
 /** Shows a long list a part at a time. */

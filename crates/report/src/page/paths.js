@@ -8,7 +8,10 @@ const COLUMNS = {
   Depth: () => run.paths.depth.map((depth) => depth ?? -1),
   Result: () => {
     const compare = new Intl.Collator("en", { numeric: true }).compare;
-    const rank = ranks(run.paths.results, (a, b) => OUTCOME_ORDER[a[0]] - OUTCOME_ORDER[b[0]] || compare(a[1], b[1]));
+    const rank = ranks(
+      run.paths.results,
+      (a, b) => OUTCOME_ORDER[a[0]] - OUTCOME_ORDER[b[0]] || compare(a[1], b[1]),
+    );
     return run.paths.result.map((result) => rank[result]);
   },
   Condition: () => {
@@ -19,7 +22,9 @@ const COLUMNS = {
 
 function ranks(items, compare) {
   const rank = new Uint32Array(items.length);
-  [...items.keys()].sort((a, b) => compare(items[a], items[b])).forEach((item, place) => (rank[item] = place));
+  [...items.keys()]
+    .sort((a, b) => compare(items[a], items[b]))
+    .forEach((item, place) => (rank[item] = place));
   return rank;
 }
 
@@ -29,7 +34,9 @@ function ranksOfSteps() {
   const textRank = ranks(conditions, ([a], [b]) => (a < b ? -1 : a > b ? 1 : 0));
   const size = new Uint32Array(parent.length).fill(1);
   for (let step = parent.length - 1; step > 0; step--) size[parent[step]] += size[step];
-  const steps = [...parent.keys()].slice(1).sort((a, b) => parent[a] - parent[b] || textRank[condition[a]] - textRank[condition[b]]);
+  const steps = [...parent.keys()]
+    .slice(1)
+    .sort((a, b) => parent[a] - parent[b] || textRank[condition[a]] - textRank[condition[b]]);
   const [rank, used] = [new Uint32Array(parent.length), new Uint32Array(parent.length)];
   for (const step of steps) {
     rank[step] = rank[parent[step]] + 1 + used[parent[step]];
@@ -42,13 +49,25 @@ function ranksOfSteps() {
 function search(query) {
   const { steps, results, result, step, input, details } = run.paths;
   let rows = [...result.keys()];
-  for (const part of query.toLowerCase().split("&&").map((part) => part.trim()).filter(Boolean)) {
+  for (const part of query
+    .toLowerCase()
+    .split("&&")
+    .map((part) => part.trim())
+    .filter(Boolean)) {
     const has = (text) => text?.toLowerCase().includes(part);
     const inText = steps.conditions.map(([text]) => has(text));
     const inStep = new Uint8Array(steps.parent.length);
-    for (let at = 1; at < inStep.length; at++) inStep[at] = inStep[steps.parent[at]] || inText[steps.condition[at]];
+    for (let at = 1; at < inStep.length; at++)
+      inStep[at] = inStep[steps.parent[at]] || inText[steps.condition[at]];
     const inResult = results.map(([outcome, text]) => outcome === part || has(text));
-    rows = rows.filter((row) => inStep[step[row]] || inResult[result[row]] || has(input[row]) || has(details[row]?.condition) || has(pathName(row)));
+    rows = rows.filter(
+      (row) =>
+        inStep[step[row]] ||
+        inResult[result[row]] ||
+        has(input[row]) ||
+        has(details[row]?.condition) ||
+        has(pathName(row)),
+    );
   }
   return rows;
 }
@@ -59,7 +78,11 @@ function pathsView() {
   const count = element("span.quiet", { role: "status" });
   const body = element("div.rows", { role: "rowgroup" });
   const headings = Object.keys(COLUMNS).map((column) =>
-    element("div", { role: "columnheader" }, element("button", { type: "button", click: () => sortBy(column) }, column)),
+    element(
+      "div",
+      { role: "columnheader" },
+      element("button", { type: "button", click: () => sortBy(column) }, column),
+    ),
   );
   const grid = element(
     "div.grid",
@@ -67,7 +90,13 @@ function pathsView() {
     element("div.row.headings", { role: "row" }, headings),
     body,
   );
-  const field = element("input", { type: "search", value: state.query, "aria-label": "Search the paths", placeholder: "Search, such as: x > 4 && failed", input: onSearch });
+  const field = element("input", {
+    type: "search",
+    value: state.query,
+    "aria-label": "Search the paths",
+    placeholder: "Search, such as: x > 4 && failed",
+    input: onSearch,
+  });
 
   function select() {
     const key = (state.keys[state.column] ??= COLUMNS[state.column]());
@@ -77,9 +106,13 @@ function pathsView() {
   function refresh() {
     body.style.height = `${state.rows.length * ROW_HEIGHT}px`;
     grid.setAttribute("aria-rowcount", state.rows.length + 1);
-    count.textContent = state.query ? `${grouped(state.rows.length)} of ${counted(total, "path")}` : counted(total, "path");
+    count.textContent = state.query
+      ? `${grouped(state.rows.length)} of ${counted(total, "path")}`
+      : counted(total, "path");
     const direction = state.sign > 0 ? "ascending" : "descending";
-    headings.forEach((heading) => heading.setAttribute("aria-sort", heading.textContent === state.column ? direction : "none"));
+    headings.forEach((heading) =>
+      heading.setAttribute("aria-sort", heading.textContent === state.column ? direction : "none"),
+    );
     grid.scrollTop = state.top;
     draw();
   }
@@ -105,8 +138,14 @@ function pathsView() {
     if (!grid.isConnected) return;
     state.top = grid.scrollTop;
     const first = Math.max(0, Math.floor(state.top / ROW_HEIGHT) - 10);
-    const shown = state.rows.slice(first, first + Math.ceil(screen.height / ROW_HEIGHT + innerHeight / ROW_HEIGHT) + 20);
-    fill(body, shown.map((row, index) => tableRow(row, first + index, first + index === state.cursor)));
+    const shown = state.rows.slice(
+      first,
+      first + Math.ceil(screen.height / ROW_HEIGHT + innerHeight / ROW_HEIGHT) + 20,
+    );
+    fill(
+      body,
+      shown.map((row, index) => tableRow(row, first + index, first + index === state.cursor)),
+    );
     grid.setAttribute("aria-activedescendant", `row-${state.cursor}`);
   }
 
@@ -120,11 +159,21 @@ function pathsView() {
     };
     const node = element(
       "div.row",
-      { role: "row", id: `row-${index}`, "aria-rowindex": index + 2, "aria-selected": isCursor, click: visit },
+      {
+        role: "row",
+        id: `row-${index}`,
+        "aria-rowindex": index + 2,
+        "aria-selected": isCursor,
+        click: visit,
+      },
       cell("div", link),
       cell("div", run.paths.depth[row]),
       cell("div", resultText(row)),
-      cell("div", conditionOf(row)?.slice(0, 400) ?? element("span.quiet", "not rebuilt")),
+      // Neighbours begin alike, so a condition that does not fit loses its start.
+      cell(
+        "div.tail",
+        element("bdi", { dir: "ltr" }, conditionOf(row)?.slice(-400) ?? element("span.quiet", "not rebuilt")),
+      ),
     );
     node.style.top = `${index * ROW_HEIGHT}px`;
     return node;
@@ -134,7 +183,9 @@ function pathsView() {
     if (event.target !== grid || !state.rows.length) return;
     if (event.key === "Enter") location.hash = address("path", { row: state.rows[state.cursor] });
     const page = Math.floor(grid.clientHeight / ROW_HEIGHT) - 1;
-    const move = { ArrowDown: 1, ArrowUp: -1, PageDown: page, PageUp: -page, Home: -Infinity, End: Infinity }[event.key];
+    const move = { ArrowDown: 1, ArrowUp: -1, PageDown: page, PageUp: -page, Home: -Infinity, End: Infinity }[
+      event.key
+    ];
     if (move === undefined) return;
     event.preventDefault();
     state.cursor = Math.max(0, Math.min(state.rows.length - 1, state.cursor + move));
@@ -153,7 +204,12 @@ function sampleNotice() {
   const rebuilt = step.filter((last) => last !== null).length;
   if (rebuilt === logged) return null;
   const listed = step.length < logged ? `${grouped(step.length)} are listed, and ` : "";
-  return element("p.quiet", `Of ${counted(logged, "logged path")}, ${listed}${grouped(rebuilt)} were rebuilt to find their conditions. `, element("a", { href: address("overview") }, "The overview"), " has the limits of this report.");
+  return element(
+    "p.quiet",
+    `Of ${counted(logged, "logged path")}, ${listed}${grouped(rebuilt)} were rebuilt to find their conditions. `,
+    element("a", { href: address("overview") }, "The overview"),
+    " has the limits of this report.",
+  );
 }
 
 function pathView(wanted) {
@@ -168,8 +224,17 @@ function pathView(wanted) {
     fields(
       ["Result", resultText(row)],
       ["Input", inputOf(row)],
-      ["File", test[row] ? element("code", `${folder.replace(/\/$/, "")}/${pathName(row)}.ktest`) : "The run wrote no test file for this path."],
-      ["Depth", depth[row] !== null && `${counted(depth[row], "branch", "branches")} with more than one possible side`],
+      [
+        "File",
+        test[row]
+          ? element("code", `${folder.replace(/\/$/, "")}/${pathName(row)}.ktest`)
+          : "The run wrote no test file for this path.",
+      ],
+      [
+        "Depth",
+        depth[row] !== null &&
+          `${counted(depth[row], "branch", "branches")} with more than one possible side`,
+      ],
       ["Output", output(details[row]?.stdout)],
       ["Error output", output(details[row]?.stderr)],
       ["Condition", output(conditionOf(row))],

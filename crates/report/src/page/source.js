@@ -20,35 +20,66 @@ const LINE_KEYS = [
 const SIGNS = { reached: "", partial: "½", unexplored: "?", impossible: "×" };
 
 const isReached = (item) => item.reach === "reached";
-const linesOf = (source) => (source.split ??= source.text === null ? [] : source.text.replace(/\n$/, "").split("\n"));
+const textOf = ({ text, same_text_as: other }) =>
+  other ? report.runs[other[0]].sources[other[1]].text : text;
+const linesOf = (source) => (source.split ??= textOf(source)?.replace(/\n$/, "").split("\n") ?? []);
 
 function sourceView(wanted) {
   const files = run.sources.flatMap((source, file) => (source.lines.length ? [file] : []));
   const file = wanted.has("file") ? Number(wanted.get("file")) : files.length === 1 ? files[0] : null;
   if (run.sources[file]) return fileView(file, Number(wanted.get("line")), files.length > 1);
-  if (!files.length) return element("p", "The program has no debug information. Compile it with -g to see its source.");
+  if (!files.length)
+    return element("p", "The program has no debug information. Compile it with -g to see its source.");
   const reached = (file) => run.sources[file].lines.filter(isReached).length;
   files.sort((a, b) => reached(b) - reached(a));
-  return [element("h2", counted(files.length, "file")), legend(...LINE_KEYS.filter(([kind]) => kind !== "partial")), fileTable(files)];
+  return [
+    element("h2", counted(files.length, "file"), commonFolder && element("small", `in ${commonFolder}`)),
+    legend(...LINE_KEYS.filter(([kind]) => kind !== "partial")),
+    fileTable(files),
+  ];
 }
 
 function fileTable(files) {
   const row = (file) => {
     const { name, state, lines, branches } = run.sources[file];
     const sides = branches.flatMap((branch) => branch.sides);
-    const share = (items) => (items.length ? `${grouped(items.filter(isReached).length)} / ${grouped(items.length)}` : "");
-    const parts = Object.keys(SIGNS).map((reach) => [reach, lines.filter((line) => line.reach === reach).length]);
+    const share = (items) =>
+      items.length ? `${grouped(items.filter(isReached).length)} / ${grouped(items.length)}` : "";
+    const parts = Object.keys(SIGNS).map((reach) => [
+      reach,
+      lines.filter((line) => line.reach === reach).length,
+    ]);
     return element(
       "tr",
-      element("td.name", element("a", { href: address("source", { file }) }, name), STALE[state] && element("span.tag", state)),
+      element(
+        "td.name",
+        element("a", { href: address("source", { file }) }, shortName(name)),
+        STALE[state] && element("span.tag", state),
+      ),
       element("td.wide", bar(lines.length, ...parts)),
       element("td.amount", percent(parts[0][1], lines.length)),
       element("td.amount", share(lines)),
       element("td.amount.wide", share(sides)),
     );
   };
-  const headings = [["th", "File"], ["th.wide", ""], ["th.amount", "Reached"], ["th.amount", "Lines"], ["th.amount.wide", "Branch sides"]];
-  return element("table", element("thead", element("tr", headings.map(([name, text]) => element(name, text)))), element("tbody", files.map(row)));
+  const headings = [
+    ["th", "File"],
+    ["th.wide", ""],
+    ["th.amount", "Reached"],
+    ["th.amount", "Lines"],
+    ["th.amount.wide", "Branch sides"],
+  ];
+  return element(
+    "table",
+    element(
+      "thead",
+      element(
+        "tr",
+        headings.map(([name, text]) => element(name, text)),
+      ),
+    ),
+    element("tbody", files.map(row)),
+  );
 }
 
 function byLine(items, lineOf) {
@@ -62,7 +93,10 @@ function fileView(file, chosen, hasOthers) {
   const text = linesOf(source);
   const known = new Map(source.lines.map((line) => [line.line, line]));
   const branches = byLine(source.branches, (branch) => branch.line);
-  const bugs = byLine(run.bugs.filter((bug) => bug.mark.place.file === file), (bug) => bug.mark.place.line);
+  const bugs = byLine(
+    run.bugs.filter((bug) => bug.mark.place.file === file),
+    (bug) => bug.mark.place.line,
+  );
   const listing = element("div.code.listing", { click: onClick, keydown: onKey });
   const rows = new Map();
   let open = null;
@@ -76,9 +110,21 @@ function fileView(file, chosen, hasOthers) {
     const kind = reach === "reached" && isPartial ? "partial" : reach;
     const bug = bugs.get(number)?.[0];
     const name = `Line ${number}, ${kind ? LINE_KEYS.find(([key]) => key === kind)[1] : "no code"}`;
-    const gutter = kind ? element("button.number", { tabindex: -1, "aria-label": name, "aria-expanded": false }, number) : element("span.number", number);
-    const code = element("code", underlined(text[number - 1] ?? "", bug?.mark.span), bug && element("em.kind", bug.kind));
-    const row = element(`div.line.${kind ?? ""}`, { "data-line": number }, gutter, element("span.sign", { "aria-hidden": true }, SIGNS[kind]), code);
+    const gutter = kind
+      ? element("button.number", { tabindex: -1, "aria-label": name, "aria-expanded": false }, number)
+      : element("span.number", number);
+    const code = element(
+      "code",
+      underlined(text[number - 1] ?? "", bug?.mark.span),
+      bug && element("em.kind", bug.kind),
+    );
+    const row = element(
+      `div.line.${kind ?? ""}`,
+      { "data-line": number },
+      gutter,
+      element("span.sign", { "aria-hidden": true }, SIGNS[kind]),
+      code,
+    );
     rows.set(number, row);
     listing.append(row);
   }
@@ -98,7 +144,11 @@ function fileView(file, chosen, hasOthers) {
     open = null;
     if (wasOpen) return;
     const row = rows.get(number);
-    open = { number, row, panel: linePanel(known.get(number), branches.get(number) ?? [], bugs.get(number) ?? []) };
+    open = {
+      number,
+      row,
+      panel: linePanel(known.get(number), branches.get(number) ?? [], bugs.get(number) ?? []),
+    };
     row.after(open.panel);
     row.classList.add("chosen");
     row.querySelector("button")?.setAttribute("aria-expanded", true);
@@ -126,33 +176,53 @@ function fileView(file, chosen, hasOthers) {
   if (rows.has(chosen)) toggle(chosen);
   const reached = source.lines.filter(isReached).length;
   return [
-    hasOthers && element("p", element("a", { href: address("source") }, "← All files")),
-    element("h2", source.name, element("small", `${grouped(reached)} of ${counted(source.lines.length, "line")} reached`)),
+    element(
+      "h2.pinned",
+      shortName(source.name),
+      element("small", `${grouped(reached)} of ${counted(source.lines.length, "line")} reached`),
+      hasOthers && element("small", element("a", { href: address("source") }, "All files")),
+    ),
     STALE[source.state] && notice(`This file ${STALE[source.state]}`),
-    source.state === "unverified" && source.text !== null && element("p.quiet", "The program has no checksum of this file, so a change would go unnoticed."),
-    legend(...LINE_KEYS.map(([kind, text]) => [kind, `${SIGNS[kind]} ${text}`])),
+    source.state === "unverified" &&
+      text.length > 0 &&
+      element("p.quiet", "The program has no checksum of this file, so a change would go unnoticed."),
+    legend(...LINE_KEYS.map(([kind, text]) => [kind, `${text} ${SIGNS[kind]}`])),
     listing,
   ];
 }
 
 function linePanel(line, branches, bugs) {
   if (!line) {
-    return element("div.panel", element("p", "No code of this line is in the program: it has none, or nothing that the entry point reaches calls it."));
+    return element(
+      "div.panel",
+      element(
+        "p",
+        "No code of this line is in the program: it has none, or nothing that the entry point reaches calls it.",
+      ),
+    );
   }
   const side = ({ label, reach, count, row }) =>
     element(
       "li",
       element(`i.${reach}`),
       `${label}: `,
-      reach === "reached" ? [`taken ${counted(count, "time")}`, row !== null && [", as by ", pathLink(row)]] : reach,
+      reach === "reached"
+        ? [`taken ${counted(count, "time")}`, row !== null && [", as by ", pathLink(row)]]
+        : reach,
     );
   const branch = ({ column, sides }) => [`Branch at column ${column}`, element("ul.sides", sides.map(side))];
-  const test = line.row === null ? ". The report has no test for it." : [". One test that reaches it is ", pathLink(line.row), "."];
+  const test =
+    line.row === null
+      ? ". The report has no test for it."
+      : [". One test that reaches it is ", pathLink(line.row), "."];
   return element(
     "div.panel",
     element("p", isReached(line) ? [`Reached ${counted(line.count, "time")}`, test] : WHY_NOT[line.reach]),
     fields(
-      ...bugs.map((bug) => [bug.suppressed === null ? "Bug" : "Suppressed bug", [withCode(bug.mark.message), bug.row !== null && [", on ", pathLink(bug.row)]]]),
+      ...bugs.map((bug) => [
+        bug.suppressed === null ? "Bug" : "Suppressed bug",
+        [withCode(bug.mark.message), bug.row !== null && [", on ", pathLink(bug.row)]],
+      ]),
       line.row !== null && ["Input", inputOf(line.row)],
       ...(isReached(line) ? branches.map(branch) : []),
     ),
