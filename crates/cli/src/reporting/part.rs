@@ -107,6 +107,9 @@ fn limits(
             grouped(listing.logged),
             counted(ended, "path")
         ));
+    } else if listing.logged < ended + summary.paths.cut {
+        let cuts = counted(ended + summary.paths.cut - listing.logged, "cut");
+        limits.push(format!("The run kept no input for {cuts}. Those are in no table, tree or chart."));
     }
     if listed < listing.logged {
         limits.push(format!(
