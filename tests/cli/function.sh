@@ -31,6 +31,18 @@ END
   says '"confirmed":5'
 }
 
+test_sanitizers_see_empty_blocks_and_failed_allocations() {
+  cat >a.c <<'END'
+#include <stdlib.h>
+void empty(unsigned char n) { char *p = calloc(n, 1); if (p) *p = 1; free(p); }
+void careless(const char *s) { char *p = malloc(1); *p = *s; free(p); }
+END
+  tries 1 empty
+  replays --sanitize
+  tries 1 careless --alloc-may-fail
+  replays --sanitize
+}
+
 test_strings_tables_and_outputs() {
   cat >a.c <<'END'
 #include <stdbool.h>
@@ -204,6 +216,8 @@ node *push(node *list, int v) { node *n = malloc(sizeof *n); n->value = v, n->ne
 node *push2(node *list, int v) { node *n = calloc(1, sizeof *n); *n = (node){v, list}; return n; }
 node *push3(node *list, int v) { return push(list, v == 9 ? 0 : v); }
 int *pair(node *list) { return calloc(2, sizeof(int)); }
+int *one(void) { static int kept; return &kept; }
+int *other(void) { return calloc(1, sizeof(int)); }
 END
   compares 0 reverse recurse
   compares 1 reverse cycle
@@ -216,6 +230,7 @@ END
   compares 1 push push3
   says 'result->value = 9'
   compares 3 pair pair
-  says 'neither one value nor a string'
+  says 'neither one value on the heap nor a string'
+  compares 3 one other
   refuses 'pointer inside other data' extract a.c --function pop
 }

@@ -3,6 +3,7 @@ enum { EVERYPATH_MOST_ENTRIES = 4096, EVERYPATH_NO_TYPE = -1 };
 
 unsigned klee_is_replay(void);
 everypath_size klee_get_obj_size(void *);
+_Bool __everypath_is_on_heap(const void *);
 void __everypath_write(int, const void *, everypath_size);
 void everypath_real_free(void *) __asm__("free");
 void *everypath_real_realloc(void *, everypath_size) __asm__("realloc");
@@ -126,8 +127,9 @@ EVERYPATH_HELPER static void everypath_see_pointer(const char *pointer, everypat
             everypath_see_place(name, everypath_new_blocks[index].name, 1 + 2 * index, 0);
             return;
         }
-    if (!view || (!is_text && !klee_is_replay() && klee_get_obj_size((void *)pointer) != each))
-        __everypath_unsupported("a comparison of new memory that is neither one value nor a string");
+    if (!view || (!is_text && !klee_is_replay() &&
+                  (!__everypath_is_on_heap(pointer) || klee_get_obj_size((void *)pointer) != each)))
+        __everypath_unsupported("a comparison of new memory that is neither one value on the heap nor a string");
     __everypath_assumes("new memory is compared by what it holds, not by where it lies; a new `char *` as a string");
     everypath_see_place(name, "new memory", 1 + 2 * index, 0);
     everypath_new_blocks[index].start = pointer;

@@ -26,6 +26,8 @@ void __everypath_assumes(const char *);
 void __everypath_unsupported(const char *);
 void __everypath_keep_apart(everypath_size);
 void __everypath_note_empty(void *);
+/* Unlike `malloc`, it is not among the allocations that a test can make fail. */
+void *everypath_memalign(everypath_size, everypath_size) __asm__("memalign");
 /* Gives its argument. One that is unset is a bug. */
 int __everypath_result(int);
 
@@ -89,7 +91,7 @@ EVERYPATH_HELPER static void *everypath_allocate(everypath_size count, everypath
         __everypath_unsupported("an input of over 4,096 blocks");
     if (each > 0 && count > EVERYPATH_MOST_BYTES / each)
         __everypath_unsupported("an input with a block of over 1 MiB");
-    block->start = __builtin_calloc(count, each);
+    block->start = __builtin_memset(everypath_memalign(16, count * each), 0, count * each);
     block->count = count;
     block->each = each;
     if (count * each == 0)
@@ -134,6 +136,7 @@ EVERYPATH_HELPER static everypath_size everypath_settle(unsigned long long value
     klee_assume((value >= least) & (value <= most));
     for (constant = least;; constant++)
         if (constant >= most || value == constant) {
+            klee_assume(value == constant);
             __everypath_keep_apart(constant);
             return constant;
         }

@@ -15,6 +15,7 @@ use crate::terminal;
 const REPLAY_LIBRARY: (&str, &str) = ("replay", include_str!("../../../../sdk/c/replay.c"));
 const CLOCK: (&str, &str) = ("clock", include_str!("../../../../sdk/c/clock.c"));
 const HARNESS_CALLS: (&str, &str) = ("harness_calls", everypath_harness::NATIVE_CALLS);
+const EMPTY_BLOCKS: (&str, &str) = ("empty_blocks", include_str!("empty_blocks.c"));
 const ENTRY: (&str, &str) = ("entry", include_str!("../../../../sdk/c/entry.c"));
 const FAILING_ALLOCATIONS: (&str, &str) =
     ("failing_allocations", include_str!("../../../../sdk/c/failing_allocations.c"));
@@ -152,6 +153,9 @@ impl<'a> Builder<'a> {
         if self.run.setup.alloc_may_fail {
             files.push(FAILING_ALLOCATIONS);
             link.push("-Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc".into());
+        } else if sanitizer == Sanitizer::Address {
+            files.push(EMPTY_BLOCKS);
+            link.push("-Wl,--wrap=malloc,--wrap=calloc".into());
         }
         let entry = &self.run.description.entry;
         files.extend((entry == everypath_harness::ENTRY).then_some(HARNESS_CALLS));

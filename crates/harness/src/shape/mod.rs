@@ -6,6 +6,7 @@ mod infer;
 mod names;
 mod pairing;
 mod pointers;
+mod relations;
 
 use everypath_ir::TypeId;
 

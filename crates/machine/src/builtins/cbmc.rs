@@ -37,7 +37,7 @@ impl CbmcCall {
             "__everypath_unset" => Self::Unset,
             "__CPROVER_r_ok" => Self::MayAccess(Access::Read),
             "__CPROVER_w_ok" => Self::MayAccess(Access::Write),
-            "__CPROVER_DYNAMIC_OBJECT" => Self::IsOnHeap,
+            "__CPROVER_DYNAMIC_OBJECT" | "__everypath_is_on_heap" => Self::IsOnHeap,
             "__CPROVER_OBJECT_SIZE" | "__everypath_block_size" => Self::ObjectSize,
             "__CPROVER_POINTER_OBJECT" => Self::ObjectStart,
             _ => return None,
