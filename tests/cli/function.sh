@@ -58,7 +58,7 @@ int words(int argc, char **argv) { int n = 0; for (int i = 0; i < argc; i++) n +
 int corner(int **m, int rows, int cols) { return rows && cols && m[rows - 1][cols - 1]; }
 int vla(int r, int c, int m[r][c]) { return m[r - 1][c - 1]; }
 int fixed(int m[][WIDTH], int n) { return n && m[n - 1][WIDTH - 1]; }
-int table(const char seen[256], unsigned char c) { return seen[c]; }
+typedef int row[256]; int table(const char seen[256], row r, unsigned char c) { return seen[c] && r[c]; }
 void make(int **out, int *size) { *out = malloc(4), *size = 1; }
 void lose(int x) { if (x == 5) (void)malloc(4); }
 int unset(int x) { int y; if (x) y = 1; return y; }
@@ -124,13 +124,13 @@ test_what_cannot_be_built_is_named_and_can_be_supplied() {
 struct hidden;
 int twice(int x) { return 100 / x; }
 int apply(int (*f)(int), int x) { return f(x); }
-int first(void *p) { return *(char *)p; }
+int first(const void *p) { return *(char *)p; }
 void greet(FILE *to) { fputs("hi", to); }
 int opaque(struct hidden *h) { return !h; }
 int many(int n, ...) { return n; }
 END
   refuses '`f` is a pointer to a function' run a.c --function apply
-  refuses '--pass p=VALUE' run a.c --function first
+  refuses '`p` is a `void *`' run a.c --function first
   refuses '`to` is a `FILE *`' verify a.c --function greet
   refuses '`struct hidden`' run a.c --function opaque
   refuses 'variable number' run a.c --function many

@@ -6,6 +6,7 @@ use everypath_ir::{Program, Shape, Type, TypeId};
 use everypath_llvm::{CompileOptions, EXTERNAL_TWIN, Interface, Signature, Wanted, describe};
 
 use crate::Error;
+use crate::shape::unqualified;
 
 const MOST_LISTED_FUNCTIONS: usize = 12;
 
@@ -46,6 +47,13 @@ impl Subject {
     }
 
     fn new(file: String, include: String, mut interface: Interface) -> Self {
+        let types = &mut interface.types.types;
+        let is_void: Vec<_> = types.iter().map(|of| unqualified(&of.name) == "void").collect();
+        for of in types {
+            if let Shape::Pointer { pointee } = &mut of.shape {
+                pointee.take_if(|target| is_void[target.0 as usize]);
+            }
+        }
         interface.exported.retain(|name| !name.starts_with("everypath_probe"));
         interface.types.types.push(Type {
             name: "unsigned char".into(),

@@ -1,6 +1,6 @@
 //! The bounds in `int a[256]` and `int m[rows][cols]`, which the debug information of a parameter leaves out.
 
-use everypath_llvm::Signature;
+use everypath_llvm::{Declared, Signature};
 
 use crate::Subject;
 
@@ -14,7 +14,19 @@ pub(super) fn declared(subject: &Subject, signature: &Signature) -> Vec<Vec<Stri
         parameter_list(&text, &signature.name).filter(|list| list.len() == signature.parameters.len());
     let declarations = declarations.unwrap_or_else(|| vec![Vec::new(); signature.parameters.len()]);
     let named = declarations.iter().zip(&signature.parameters);
-    named.map(|(tokens, parameter)| bounds(tokens, &parameter.name)).collect()
+    let of = |(tokens, parameter): (&Vec<&str>, &Declared)| match array_alias(subject, tokens, parameter) {
+        Some(alias) => vec![format!("sizeof({alias}) / sizeof({}[0])", parameter.name)],
+        None => bounds(tokens, &parameter.name),
+    };
+    named.map(of).collect()
+}
+
+/// The `uuid_t` in `uuid_t id`, if the parameter is a plain pointer all the same. Capitals are taken for a macro.
+fn array_alias<'a>(subject: &Subject, tokens: &[&'a str], parameter: &Declared) -> Option<&'a str> {
+    let ([alias, name] | ["const", alias, name]) = *tokens else { return None };
+    let has_decayed =
+        subject.type_of(parameter.type_id).name.ends_with('*') && parameter.pointee_type.is_some();
+    (has_decayed && name == parameter.name && alias.contains(char::is_lowercase)).then_some(alias)
 }
 
 /// Words and single marks, without comments.

@@ -54,6 +54,8 @@ impl Inference<'_> {
                 None => token.into(),
             });
             let expression = tokens.collect::<Vec<_>>().join(" ");
+            let tight = [("( ", "("), (" )", ")"), (" [ ", "["), (" ]", "]")];
+            let expression = tight.iter().fold(expression, |text, (wide, tight)| text.replace(wide, tight));
             slot.dimensions.resize(dimension, String::new());
             slot.dimensions.push(expression);
         }
