@@ -57,3 +57,7 @@ static void take_object(void *address, size_t size, const char *name) {
     for (is_taken[index] = 1; is_taken[first_untaken];)
         first_untaken++;
 }
+
+REPLACEABLE void __everypath_unsupported(const char *what) {
+    mismatch("the harness does not support %s", what);
+}

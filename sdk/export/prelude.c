@@ -45,6 +45,8 @@ struct test {
     struct bytes standard_input;
     /* Calls of malloc, calloc and realloc, counted from 1. */
     const unsigned *failing_allocations;
+    /* The result of the function under test. */
+    const char *returns;
     /* Death by signal N is status 128 + N. */
     int status;
     struct bytes output;

@@ -237,6 +237,10 @@ static enum outcome judge(const struct test *test, const struct ending *ending) 
         printf("FAILED %s: the program asks for other inputs\n", test->name);
         return FAILED;
     }
+    if (test->returns && ending->status == MISMATCH_STATUS && strstr(ending->errors, "the function returns ")) {
+        printf("FAILED %s: the result differs\n", test->name);
+        return FAILED;
+    }
     if (test->status != ANY_RESULT && has_other_result(test, ending))
         return FAILED;
     if (has_sanitizer(test->shown_by))

@@ -138,7 +138,7 @@ int main(void) {
   klee_make_symbolic(text, sizeof text, "text");
   for (int i = 0; i < 2; i++)
     count += kind(text[i]);
-  if (text[2] > 9)
+  for (int i = 0; i < 1 && text[2] > 9; i++)
     count++;
   if (text[3] == 1 && count == 0)
     abort();
@@ -157,7 +157,7 @@ END
   grep -F 'exported 36 tests' export
   grep -F 'exported 3 tests' export--minimize
   grep -F 'from 36: no fewer' export--minimize
-  [[ $(grep -c branch covered) -ge 9 ]]
+  [[ $(grep -c branch covered) -ge 11 ]]
   diff covered covered--minimize
 }
 
@@ -246,4 +246,37 @@ test_what_cannot_be_exported_is_refused() {
   refuses 'has 2 inputs' export out --format corpus
   refuses 'inputs or assumptions of its own' export out --format shell
   [[ ! -e everypath-tests ]]
+}
+
+test_the_tests_of_a_function_expect_its_result_and_move_with_the_sources() {
+  mkdir first
+  cat >first/code.c <<'END'
+#include <stddef.h>
+#include <stdlib.h>
+static int small(int x) { if (x == 1) exit(3); if (x == 2) return -1000; return 0; }
+size_t wide(const char *text) { if (text[0] == 'a') return 5000000000; return 0; }
+double real(int x) { if (x == 1) return 0.1; return x == 2 ? -1.0 / 0.0 : 0; }
+const char *pointer(int x) { if (x == 1) return NULL; return "text"; }
+int main(void) { return small(0); }
+END
+  local function change message
+  while IFS='|' read -r function change message; do
+    cp -r first second
+    (cd second && exits 0 "$EVERYPATH" run code.c --function "$function" --max-elements 1 --out out && exports)
+    rm -r second/out
+    mv second "$function"
+    (
+      cd "$function" || exit
+      passes_as_c 0 gcc
+      sed -i "$change" code.c
+      passes_as_c 1 "$CLANG"
+      says "$message" ' 1 failed'
+    )
+  done <<'END'
+small|s/-1000/-744/|returns -744, and should return -1000
+wide|s/5000000000/705032704/|returns 705032704, and should return 5000000000
+real|s/0\.1/0.125/|returns 0.125, and should return 0.1
+pointer|s/return NULL/return ""/|returns not NULL, and should return NULL
+END
+  [[ $(grep -c '\.returns =' small/kept/small_test.c) == 2 ]]
 }

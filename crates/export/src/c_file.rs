@@ -5,17 +5,12 @@ use everypath_outcome::GivenFile;
 use crate::c_literals::{bytes, input, string};
 use crate::{Case, Suite, shell_word};
 
-/// What a harness may include, by its name on the include path.
-pub const HEADERS: [(&str, &str); 2] = [
-    ("everypath.h", include_str!("../../../runtime/include/everypath.h")),
-    ("klee/klee.h", include_str!("../../../runtime/include/klee/klee.h")),
-];
-
 const PRELUDE: &str = include_str!("../../../sdk/export/prelude.c");
 const INPUTS: &str = include_str!("../../../sdk/export/inputs.c");
 const RUNNER: &str = include_str!("../../../sdk/export/runner.c");
 const ALLOCATIONS: &str = include_str!("../../../sdk/export/allocations.c");
 const FUZZ_MAIN: &str = include_str!("../../../sdk/export/fuzz_main.c");
+const RESULTS: &str = include_str!("../../../sdk/export/results.c");
 const CLOCK: &str = include_str!("../../../sdk/c/clock.c");
 const REPLAY_LIBRARY: &str = include_str!("../../../sdk/c/replay.c");
 
@@ -62,6 +57,9 @@ pub fn c_file(suite: &Suite, build: &CBuild) -> String {
     let cases: String = suite.cases.iter().map(|case| self::case(suite, case)).collect();
     parts.push(format!("static const struct test tests[] = {{\n{cases}}};\n"));
     parts.extend([INPUTS, RUNNER].map(String::from));
+    parts.extend(suite.result_kind.map(|kind| {
+        RESULTS.replace("KIND_OF_RESULT", &format!("{kind:?}_RESULT").to_uppercase())
+    }));
     parts.extend(build.allocations_may_fail.then(|| ALLOCATIONS.into()));
     parts.extend(build.reads_clock.then(|| from(CLOCK, "#include <errno.h>").into()));
     match &build.start {
@@ -107,6 +105,7 @@ fn case(suite: &Suite, case: &Case) -> String {
     let arguments = [vec![string(&suite.program_name)], strings(&case.arguments)].concat();
     let output = case.expected.as_ref().map(|expected| &expected.stdout).filter(|output| !output.is_empty());
     let status = case.expected.as_ref().map_or("ANY_RESULT".into(), |expected| expected.status.to_string());
+    let returned = case.expected.as_ref().and_then(|expected| expected.returned.as_ref());
     let fields = [
         ("name", Some(string(case.name.as_bytes()))),
         ("inputs", list("INPUTS", case.inputs.iter().map(|one| input(one, 16)).collect(), ",\n            ")),
@@ -118,6 +117,7 @@ fn case(suite: &Suite, case: &Case) -> String {
             "failing_allocations",
             list("CALLS", case.failing_allocations.iter().map(u32::to_string).collect(), ", "),
         ),
+        ("returns", returned.map(|text| string(text.as_bytes()))),
         ("status", Some(status)),
         ("output", output.map(|output| bytes(output, 12))),
         ("bug", case.bug_text().map(|text| string(text.as_bytes()))),

@@ -4,12 +4,14 @@ mod c_file;
 mod c_literals;
 mod cover;
 mod edges;
+mod function_harness;
 mod minimize;
 mod shell_script;
 mod suite;
 
-pub use c_file::{CBuild, HEADERS, Start, c_file};
+pub use c_file::{CBuild, Start, c_file};
 pub use edges::{Edge, EdgeFinder};
+pub use function_harness::function_harness;
 pub use minimize::{Minimum, minimize};
 pub use shell_script::{shell_script, shell_word};
-pub use suite::{Case, CaseBug, Expected, NamedInput, Suite};
+pub use suite::{Case, CaseBug, Expected, NamedInput, ResultKind, Suite};

@@ -11,6 +11,8 @@ pub struct Suite {
     pub given_files: Vec<GivenFile>,
     pub given_stdin: Option<Vec<u8>>,
     pub leaks_are_bugs: bool,
+    /// For the tests of one function, if its result can be compared.
+    pub result_kind: Option<ResultKind>,
     pub cases: Vec<Case>,
 }
 
@@ -44,6 +46,16 @@ pub struct NamedInput {
 pub struct Expected {
     pub status: u8,
     pub stdout: Vec<u8>,
+    /// What the function under test returns: a number in decimal, `NULL` or `not NULL`.
+    pub returned: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ResultKind {
+    Signed,
+    Unsigned,
+    Float,
+    Pointer,
 }
 
 pub struct CaseBug {

@@ -1,5 +1,7 @@
 //! Rebuilds a run's tests, each with what it must do.
 
+use std::path::Path;
+
 use anyhow::{Context, Result};
 use everypath_artifacts::file_names::{self, TestFile};
 use everypath_artifacts::wording::{counted, file_and_line, file_name};
@@ -10,6 +12,7 @@ use everypath_ir::Program;
 use everypath_outcome::{Bug, BugKind, Ending, GivenFile, InputSource, PathResult, Trace};
 
 use super::Format;
+use super::function::ResultFinder;
 use crate::stored_run::StoredRun;
 
 const REGULAR_FILE: u32 = 0o100000;
@@ -25,6 +28,7 @@ pub struct LeftOut {
 pub fn read(run: &StoredRun, needs_edges: bool) -> Result<(Suite, LeftOut)> {
     let suppressed = run.summary().map(|summary| summary.suppressed).unwrap_or_default();
     let finder = needs_edges.then(|| EdgeFinder::new(&run.program, &run.setup));
+    let results = ResultFinder::new(run)?;
     let (mut numbered, mut left_out) = (Vec::new(), LeftOut::default());
     for entry in run.entries()? {
         let entry = entry?;
@@ -32,7 +36,7 @@ pub fn read(run: &StoredRun, needs_edges: bool) -> Result<(Suite, LeftOut)> {
         let Some(test) = entry.test.filter(is_there) else { continue };
         let name = file_names::raw_test(test);
         let trace = run.rebuild(&entry, &Detail::default());
-        match case(run, trace, &suppressed).with_context(|| format!("cannot export {name}"))? {
+        match case(run, trace, &suppressed, results.as_ref()).with_context(|| format!("cannot export {name}"))? {
             None => left_out.failing_calls += 1,
             Some(case) => {
                 let edges = finder.as_ref().map(|finder| finder.edges_of(&entry.record)).unwrap_or_default();
@@ -48,13 +52,14 @@ pub fn read(run: &StoredRun, needs_edges: bool) -> Result<(Suite, LeftOut)> {
         given_files,
         given_stdin: stdin.into_iter().next().map(|file| file.data),
         leaks_are_bugs: run.setup.checks.contains(BugKind::Leak),
+        result_kind: results.map(|results| results.kind),
         cases: numbered.into_iter().map(|(_, case)| case).collect(),
     };
     Ok((suite, left_out))
 }
 
 /// `None` when a system call must fail, which no exported test can bring about.
-fn case(run: &StoredRun, trace: Trace, suppressed: &[SuppressedBug]) -> Result<Option<Case>> {
+fn case(run: &StoredRun, trace: Trace, suppressed: &[SuppressedBug], results: Option<&ResultFinder>) -> Result<Option<Case>> {
     let path = &trace.path;
     let test = KTest::of_path(&run.setup.arguments, &path.inputs, &path.record.model);
     let invocation = Invocation::of(&test)?;
@@ -78,6 +83,7 @@ fn case(run: &StoredRun, trace: Trace, suppressed: &[SuppressedBug]) -> Result<O
         _ => None,
     });
     let is_defined = path.bugs.iter().all(|bug| bug.kind == BugKind::Leak);
+    let returned = results.filter(|_| is_defined).and_then(|results| results.result_of(&trace));
     Ok(Some(Case {
         inputs,
         arguments: invocation.arguments.into_iter().skip(1).collect(),
@@ -85,9 +91,9 @@ fn case(run: &StoredRun, trace: Trace, suppressed: &[SuppressedBug]) -> Result<O
         files: files.collect(),
         stdin: invocation.stdin,
         failing_allocations: failing_allocations.collect(),
-        bugs: path.bugs.iter().map(|bug| case_bug(&run.program, bug, suppressed)).collect(),
+        bugs: path.bugs.iter().map(|bug| case_bug(run, bug, suppressed)).collect(),
         expected: match path.record.ending {
-            Ending::Exited(status) if is_defined => Some(Expected { status, stdout: trace.stdout }),
+            Ending::Exited(status) if is_defined => Some(Expected { status, stdout: trace.stdout, returned }),
             _ => None,
         },
         ..Case::default()
@@ -111,12 +117,13 @@ fn own_inputs(
     invocation.own_objects.iter().map(named).collect()
 }
 
-fn case_bug(program: &Program, bug: &Bug, suppressed: &[SuppressedBug]) -> CaseBug {
-    let (kind, file, line) = (bug.kind.name(), file_name(program, bug.position), bug.position.line);
+fn case_bug(run: &StoredRun, bug: &Bug, suppressed: &[SuppressedBug]) -> CaseBug {
+    let (kind, file, line) = (bug.kind.name(), file_name(&run.program, bug.position), bug.position.line);
     let is_it = |known: &SuppressedBug| {
         (&known.bug.kind[..], &known.bug.file[..], known.bug.line) == (kind, file, line)
     };
-    CaseBug { kind: bug.kind, place: file_and_line(file, line), is_suppressed: suppressed.iter().any(is_it) }
+    let short = Path::new(file).strip_prefix(run.description.directory.to_path()).ok().and_then(Path::to_str);
+    CaseBug { kind: bug.kind, place: file_and_line(short.unwrap_or(file), line), is_suppressed: suppressed.iter().any(is_it) }
 }
 
 impl LeftOut {

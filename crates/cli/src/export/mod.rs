@@ -3,22 +3,26 @@
 mod c_build;
 mod cases;
 mod corpus;
+mod function;
 mod needs;
 mod output;
 
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, bail};
+use anyhow::{Context, Result, bail};
 use clap::ValueEnum;
 use everypath_artifacts::wording::{counted, grouped, printable};
-use everypath_export::{HEADERS, Minimum, Suite, c_file, minimize, shell_script, shell_word};
+use everypath_export::{Minimum, Suite, c_file, minimize, shell_script, shell_word};
 
 use self::cases::LeftOut;
 use self::needs::Needs;
 use self::output::Output;
 use crate::stored_run::{StoredRun, checksum};
 use crate::{Status, terminal};
+
+const HEADERS: [&str; 2] = ["everypath.h", "klee/klee.h"];
+const INPUTS_HEADER: &str = "everypath/inputs.h";
 
 /// Write a run's tests as regression tests that need no everypath
 #[derive(clap::Args)]
@@ -93,8 +97,16 @@ type Announcement = (String, Vec<String>);
 
 fn add_c_file(run: &StoredRun, suite: &Suite, needs: &Needs, output: &mut Output) -> Result<Announcement> {
     let name = format!("{}_test.c", stem(run, suite));
-    let (build, command) = c_build::plan(run, needs, &output.path_of(&name))?;
-    HEADERS.iter().for_each(|(header, text)| output.add(header, text.as_bytes().into()));
+    let harness_name = format!("{}_harness.c", stem(run, suite));
+    let (build, command) = c_build::plan(run, needs, &output.path_of(&name), &output.path_of(&harness_name))?;
+    if let Some(harness) = function::harness(run, suite, &output.path_of(&harness_name))? {
+        output.add(&harness_name, harness.into());
+    }
+    let headers = everypath_llvm::include_dir()?;
+    for header in HEADERS.into_iter().chain(needs.builds_inputs.then_some(INPUTS_HEADER)) {
+        let path = headers.join(header);
+        output.add(header, std::fs::read(&path).with_context(|| format!("cannot read {}", path.display()))?);
+    }
     output.add(&name, c_file(suite, &build).into());
     Ok((exported(suite.cases.len(), "test", &output.path_of(&name)), vec![format!("  run with  {command}")]))
 }
@@ -128,7 +140,7 @@ fn remarks(run: &StoredRun, suite: &Suite, left_out: &LeftOut, format: Format) -
 }
 
 fn warn_of_changed_sources(run: &StoredRun) {
-    for source in &run.description.sources {
+    for source in run.description.sources.iter().filter(|source| !function::is_harness(run, &source.path)) {
         let path = source.path.to_path();
         if checksum(&run.description.directory.to_path().join(&path)).unwrap_or_default() != source.crc32 {
             let name = printable(&path.to_string_lossy());
@@ -141,8 +153,8 @@ fn warn_of_changed_sources(run: &StoredRun) {
 
 /// The name of what is tested, fit for a file.
 fn stem(run: &StoredRun, suite: &Suite) -> String {
-    let entry = &run.description.entry;
-    let name = if entry == "main" { String::from_utf8_lossy(&suite.program_name) } else { entry.into() };
+    let entry = function::name(run).unwrap_or(&run.description.entry);
+    let name = if run.description.entry == "main" { String::from_utf8_lossy(&suite.program_name) } else { entry.into() };
     let is_plain = |character: char| character.is_alphanumeric() || character == '-';
     name.chars().take(50).map(|character| if is_plain(character) { character } else { '_' }).collect()
 }

@@ -18,6 +18,8 @@ pub struct Needs {
     pub start: Start,
     pub reads_clock: bool,
     pub makes_harness_calls: bool,
+    /// Whether its harness is a generated one, which builds the inputs of a function.
+    pub builds_inputs: bool,
     allocations_may_fail: bool,
     has_environment: bool,
     /// Why no native build behaves as the run did.
@@ -50,6 +52,8 @@ impl Needs {
             reads_clock: called.iter().any(|name| CLOCK_CALLS.contains(name)),
             makes_harness_calls: called.iter().any(is_harness_call)
                 || suite.cases.iter().any(|case| !case.inputs.is_empty()),
+            builds_inputs: super::function::name(run).is_some()
+                || source_texts(run).any(|text| text.contains(super::INPUTS_HEADER)),
             allocations_may_fail: run.setup.alloc_may_fail,
             has_environment,
             obstacle: obstacle(run, suite),
@@ -107,6 +111,13 @@ fn obstacle(run: &StoredRun, suite: &Suite) -> Option<String> {
             format!("the run mounts {path}, and a test's files lie in its scratch folder; mount a path below the working folder")
         })
     }
+}
+
+/// Those of the run's C files that can still be read.
+pub fn source_texts(run: &StoredRun) -> impl Iterator<Item = String> {
+    let paths = run.description.sources.iter().map(|source| run.description.directory.to_path().join(source.path.to_path()));
+    let files = paths.filter(|path| path.extension().is_some_and(|ending| ending == "c") && path.is_file());
+    files.flat_map(std::fs::read).map(|text| String::from_utf8_lossy(&text).into_owned())
 }
 
 /// The functions that the user's code calls by name and does not define.
