@@ -30,6 +30,13 @@ static void require(int has_worked, const char *action, const char *subject) {
     _exit(2);
 }
 
+/* Root may read and write any file, unless it gives up these two capabilities. */
+static void obey_permissions(void) {
+    enum { OVERRIDE_PERMISSIONS = 1, READ_ANY_FILE = 2 };
+    prctl(PR_CAPBSET_DROP, OVERRIDE_PERMISSIONS, 0, 0, 0);
+    prctl(PR_CAPBSET_DROP, READ_ANY_FILE, 0, 0, 0);
+}
+
 static void make_file(const struct file *file) {
     static const struct timeval times[2] = {{AGE_OF_FILES, 0}, {AGE_OF_FILES, 0}};
     char path[MOST_PATH_BYTES], *slash;
@@ -53,6 +60,8 @@ static void make_file(const struct file *file) {
         require(fclose(stream) == 0, "write", path);
     }
     require(utimes(path, times) == 0 && chmod(path, file->mode & 0777) == 0, "set the mode of", path);
+    if ((file->mode & 0600) != 0600)
+        obey_permissions();
 }
 
 /* Never follows a link. */

@@ -21,6 +21,9 @@ trap 'cd / && chmod -R u+rwx "$scratch" && rm -rf "$scratch"' EXIT
 trap 'exit 2' HUP INT TERM
 passed=0 failed=0 known=0
 has_timeout=$(command -v timeout)
+# Root may read and write any file, unless it gives up these two capabilities.
+capabilities=--bounding-set=-dac_override,-dac_read_search
+[ "$(id -u)" = 0 ] && setpriv "$capabilities" true 2>/dev/null || capabilities=
 has_address=$(grep -c __asan_init "$program")
 has_undefined=$(grep -c __ubsan_handle "$program")
 has_memory=$(grep -c __msan_init "$program")
@@ -93,6 +96,7 @@ run() {
   [ -z "${LLVM_PROFILE_FILE-}" ] || set -- "LLVM_PROFILE_FILE=$LLVM_PROFILE_FILE" "$@"
   [ "$has_address" = 0 ] || set -- "ASAN_OPTIONS=$address_options" "$@"
   set -- env -i -- "$@"
+  [ -z "$capabilities" ] || [ -z "$(find . -type f ! -perm -600)" ] || set -- setpriv "$capabilities" "$@"
   [ -z "$has_timeout" ] || set -- timeout -s KILL 10 "$@"
   {
     "$@" <"$scratch/input"

@@ -120,6 +120,16 @@ test_a_script_gives_the_program_its_own_path_variable() {
   says '1 passed'
 }
 
+test_a_file_that_cannot_be_read_is_so_even_for_root() {
+  printf '#include <stdio.h>\nint main(void) { if (!fopen("A", "r")) return 1; return 0; }\n' >program.c
+  explores 0 --sym-files 1 1
+  exports
+  grep 'expect 1' kept/program_test.sh
+  passes_as_script 0
+  exports --format c
+  passes_as_c 0 gcc
+}
+
 test_minimize_keeps_the_coverage_that_gcov_measures_and_every_bug() {
   program <<'END'
 static int kind(int byte) {
