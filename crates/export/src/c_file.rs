@@ -57,9 +57,11 @@ pub fn c_file(suite: &Suite, build: &CBuild) -> String {
     let cases: String = suite.cases.iter().map(|case| self::case(suite, case)).collect();
     parts.push(format!("static const struct test tests[] = {{\n{cases}}};\n"));
     parts.extend([INPUTS, RUNNER].map(String::from));
-    parts.extend(suite.result_kind.map(|kind| {
-        RESULTS.replace("KIND_OF_RESULT", &format!("{kind:?}_RESULT").to_uppercase())
-    }));
+    parts.extend(
+        suite
+            .result_kind
+            .map(|kind| RESULTS.replace("KIND_OF_RESULT", &format!("{kind:?}_RESULT").to_uppercase())),
+    );
     parts.extend(build.allocations_may_fail.then(|| ALLOCATIONS.into()));
     parts.extend(build.reads_clock.then(|| from(CLOCK, "#include <errno.h>").into()));
     match &build.start {

@@ -46,7 +46,8 @@ impl<'a> EdgeFinder<'a> {
                 trails.resize(depth, None);
                 let trail = trails[depth - 1].take().filter(|trail| trail.function == function);
                 if let (Origin::User, Some(body)) = (code.origin, &code.body) {
-                    let is_at_a_join = |trail: &Trail| matches!(first_work(body, trail.last), Op::Branch { .. });
+                    let is_at_a_join =
+                        |trail: &Trail| matches!(first_work(body, trail.last), Op::Branch { .. });
                     let decided_in = trail.filter(is_at_a_join).map(|trail| trail.last_with_work);
                     edges.insert(Edge { function, from: trail.map(|trail| trail.last), to, decided_in });
                     let is_idle = matches!(first_work(body, to), Op::Jump { .. } | Op::Branch { .. });

@@ -1,7 +1,12 @@
 //! The generated harness of a function, made fit to keep beside its tests.
 
 /// `name` is its path in the build command. `include` gives a new line for one that includes the file at an absolute path.
-pub fn function_harness(text: &str, name: &str, checks_result: bool, include: impl Fn(&str) -> Option<String>) -> String {
+pub fn function_harness(
+    text: &str,
+    name: &str,
+    checks_result: bool,
+    include: impl Fn(&str) -> Option<String>,
+) -> String {
     let mut lines = Vec::new();
     for line in text.lines() {
         let included = line.strip_prefix("#include \"").and_then(|rest| rest.strip_suffix('"'));
@@ -16,7 +21,9 @@ pub fn function_harness(text: &str, name: &str, checks_result: bool, include: im
                 let indent = &line[..line.len() - code.len()];
                 lines.push(line.into());
                 lines.push(format!("{indent}void everypath_returned(const void *, everypath_size);"));
-                lines.push(format!("{indent}everypath_returned((const void *)&everypath_result, sizeof everypath_result);"));
+                lines.push(format!(
+                    "{indent}everypath_returned((const void *)&everypath_result, sizeof everypath_result);"
+                ));
             }
             _ => lines.push(included.and_then(&include).unwrap_or_else(|| line.into())),
         }

@@ -26,7 +26,9 @@ pub fn plan(run: &StoredRun, needs: &Needs, test_file: &Path, harness: &Path) ->
     let has_ending = |path: &Text, endings: &[&str]| {
         path.to_path().extension().is_some_and(|ending| endings.iter().any(|known| ending == *known))
     };
-    let exported = |source: &&Text| if function::is_harness(run, source) { from_base(&harness) } else { as_given(source) };
+    let exported = |source: &&Text| {
+        if function::is_harness(run, source) { from_base(&harness) } else { as_given(source) }
+    };
     let sources: Vec<_> = description.sources.iter().map(|source| &source.path).collect();
     let lacks_objects = !sources.iter().all(|source| has_ending(source, &SOURCE_ENDINGS));
     let needs_clang = sources.iter().any(|source| has_ending(source, &["bc", "ll"]));
@@ -42,7 +44,9 @@ pub fn plan(run: &StoredRun, needs: &Needs, test_file: &Path, harness: &Path) ->
     words.extend(folders.map(|folder| [&b"-I"[..], if folder.is_empty() { b"." } else { &folder }].concat()));
     words.extend(description.clang_flags.iter().map(|flag| flag.clone().into()));
     words.push(from_base(&test_file));
-    words.extend(sources.iter().filter(|source| !lacks_objects || function::is_harness(run, source)).map(exported));
+    words.extend(
+        sources.iter().filter(|source| !lacks_objects || function::is_harness(run, source)).map(exported),
+    );
     words.extend(description.native_libraries.iter().map(as_given));
 
     let in_flags = description.clang_flags.iter().filter_map(|flag| flag.strip_prefix("-D"));

@@ -36,7 +36,9 @@ pub fn read(run: &StoredRun, needs_edges: bool) -> Result<(Suite, LeftOut)> {
         let Some(test) = entry.test.filter(is_there) else { continue };
         let name = file_names::raw_test(test);
         let trace = run.rebuild(&entry, &Detail::default());
-        match case(run, trace, &suppressed, results.as_ref()).with_context(|| format!("cannot export {name}"))? {
+        match case(run, trace, &suppressed, results.as_ref())
+            .with_context(|| format!("cannot export {name}"))?
+        {
             None => left_out.failing_calls += 1,
             Some(case) => {
                 let edges = finder.as_ref().map(|finder| finder.edges_of(&entry.record)).unwrap_or_default();
@@ -59,7 +61,12 @@ pub fn read(run: &StoredRun, needs_edges: bool) -> Result<(Suite, LeftOut)> {
 }
 
 /// `None` when a system call must fail, which no exported test can bring about.
-fn case(run: &StoredRun, trace: Trace, suppressed: &[SuppressedBug], results: Option<&ResultFinder>) -> Result<Option<Case>> {
+fn case(
+    run: &StoredRun,
+    trace: Trace,
+    suppressed: &[SuppressedBug],
+    results: Option<&ResultFinder>,
+) -> Result<Option<Case>> {
     let path = &trace.path;
     let test = KTest::of_path(&run.setup.arguments, &path.inputs, &path.record.model);
     let invocation = Invocation::of(&test)?;
@@ -123,7 +130,11 @@ fn case_bug(run: &StoredRun, bug: &Bug, suppressed: &[SuppressedBug]) -> CaseBug
         (&known.bug.kind[..], &known.bug.file[..], known.bug.line) == (kind, file, line)
     };
     let short = Path::new(file).strip_prefix(run.description.directory.to_path()).ok().and_then(Path::to_str);
-    CaseBug { kind: bug.kind, place: file_and_line(short.unwrap_or(file), line), is_suppressed: suppressed.iter().any(is_it) }
+    CaseBug {
+        kind: bug.kind,
+        place: file_and_line(short.unwrap_or(file), line),
+        is_suppressed: suppressed.iter().any(is_it),
+    }
 }
 
 impl LeftOut {

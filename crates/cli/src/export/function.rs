@@ -34,7 +34,8 @@ pub fn harness(run: &StoredRun, suite: &Suite, written_to: &Path) -> Result<Opti
         return Ok(None);
     }
     let (stored, written_to) = (run.folder.join(FUNCTION_HARNESS), resolved(written_to)?);
-    let text = std::fs::read_to_string(&stored).with_context(|| format!("cannot read {}", stored.display()))?;
+    let text =
+        std::fs::read_to_string(&stored).with_context(|| format!("cannot read {}", stored.display()))?;
     let include = |file: &str| {
         let file = Path::new(file);
         let way = relative(&resolved(file.parent()?).ok()?.join(file.file_name()?), written_to.parent()?);
@@ -54,7 +55,9 @@ pub struct ResultFinder {
 impl ResultFinder {
     pub fn new(run: &StoredRun) -> Result<Option<Self>> {
         let variable = run.program.variables.iter().find(|variable| variable.name == RESULT);
-        let Some(type_id) = name(run).and(variable).and_then(|variable| variable.type_id) else { return Ok(None) };
+        let Some(type_id) = name(run).and(variable).and_then(|variable| variable.type_id) else {
+            return Ok(None);
+        };
         let described = &run.program.types[type_id.0 as usize];
         let kind = match (&described.shape, described.size) {
             (_, 0 | 9..) => return Ok(None),
@@ -75,7 +78,9 @@ impl ResultFinder {
         let again = rebuild(&self.copy.program, &self.copy.setup, record, &Detail::default());
         let bytes = match again.status {
             None => record.model.value(trace.status.as_ref()?).to_le_bytes().get(..self.size)?.to_vec(),
-            Some(_) => again.stderr.strip_prefix(&trace.stderr[..]).filter(|bytes| bytes.len() == self.size)?.into(),
+            Some(_) => {
+                again.stderr.strip_prefix(&trace.stderr[..]).filter(|bytes| bytes.len() == self.size)?.into()
+            }
         };
         if again.path.bugs.iter().any(|bug| bug.kind != everypath_outcome::BugKind::Leak) {
             return None;
@@ -96,11 +101,14 @@ impl ResultFinder {
 fn give_result_away(program: &mut Program, entry: &str) -> Option<()> {
     let entry = program.functions.iter().position(|function| function.name == entry)?;
     let mut calls = program.functions[entry].body.as_ref()?.calls.iter().enumerate();
-    let (site, is_small) = calls.find_map(|(site, call)| match &program.function(program.function_in(call.callee)?).name[..] {
-        SMALL_RESULT_CALL => Some((site, true)),
-        OTHER_RESULT_CALL => Some((site, false)),
-        _ => None,
-    })?;
+    let (site, is_small) =
+        calls.find_map(
+            |(site, call)| match &program.function(program.function_in(call.callee)?).name[..] {
+                SMALL_RESULT_CALL => Some((site, true)),
+                OTHER_RESULT_CALL => Some((site, false)),
+                _ => None,
+            },
+        )?;
     let (callee, width) = (FunctionId(program.functions.len() as u32), program.target.pointer_width);
     program.functions.push(Function {
         name: if is_small { "everypath_undefined" } else { "__everypath_write" }.into(),
@@ -111,10 +119,13 @@ fn give_result_away(program: &mut Program, entry: &str) -> Option<()> {
         body: None,
     });
     let first = program.constants.len() as u32;
-    program.constants.extend([Constant::Address(Symbol::Function(callee), 0), Constant::Integer(STANDARD_ERROR)]);
+    program
+        .constants
+        .extend([Constant::Address(Symbol::Function(callee), 0), Constant::Integer(STANDARD_ERROR)]);
     let call = &mut program.functions[entry].body.as_mut()?.calls[site];
     call.callee = Operand::constant(first);
-    let descriptor = Argument { value: Operand::constant(first + 1), width: 32, by_value: None, variadic_offset: 0 };
+    let descriptor =
+        Argument { value: Operand::constant(first + 1), width: 32, by_value: None, variadic_offset: 0 };
     call.arguments.splice(..0, (!is_small).then_some(descriptor));
     Some(())
 }

@@ -154,7 +154,11 @@ fn warn_of_changed_sources(run: &StoredRun) {
 /// The name of what is tested, fit for a file.
 fn stem(run: &StoredRun, suite: &Suite) -> String {
     let entry = function::name(run).unwrap_or(&run.description.entry);
-    let name = if run.description.entry == "main" { String::from_utf8_lossy(&suite.program_name) } else { entry.into() };
+    let name = if run.description.entry == "main" {
+        String::from_utf8_lossy(&suite.program_name)
+    } else {
+        entry.into()
+    };
     let is_plain = |character: char| character.is_alphanumeric() || character == '-';
     name.chars().take(50).map(|character| if is_plain(character) { character } else { '_' }).collect()
 }

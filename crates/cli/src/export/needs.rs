@@ -115,7 +115,11 @@ fn obstacle(run: &StoredRun, suite: &Suite) -> Option<String> {
 
 /// Those of the run's C files that can still be read.
 pub fn source_texts(run: &StoredRun) -> impl Iterator<Item = String> {
-    let paths = run.description.sources.iter().map(|source| run.description.directory.to_path().join(source.path.to_path()));
+    let paths = run
+        .description
+        .sources
+        .iter()
+        .map(|source| run.description.directory.to_path().join(source.path.to_path()));
     let files = paths.filter(|path| path.extension().is_some_and(|ending| ending == "c") && path.is_file());
     files.flat_map(std::fs::read).map(|text| String::from_utf8_lossy(&text).into_owned())
 }
