@@ -120,9 +120,10 @@ test_a_script_gives_the_program_its_own_path_variable() {
   says '1 passed'
 }
 
-test_a_file_that_cannot_be_read_is_so_even_for_root() {
-  printf '#include <stdio.h>\nint main(void) { if (!fopen("A", "r")) return 1; return 0; }\n' >program.c
-  explores 0 --sym-files 1 1
+test_a_file_that_cannot_be_written_is_so_even_for_root() {
+  printf '#include <stdio.h>\nint main(void) { if (!fopen("data", "r+")) return 1; return 0; }\n' >program.c
+  install -m 444 /dev/null data
+  explores 0 --mount data
   exports
   grep 'expect 1' kept/program_test.sh
   passes_as_script 0

@@ -159,3 +159,16 @@ test_requirements_say_which_is_not_met() {
   refuses 'expected complete, supported or coverage=N' run program.c --require everything
   refuses "'--require'" verify program.c --require complete
 }
+
+test_a_target_may_be_a_function() {
+  echo 'int share(int count) { return 100 / count; }' >share.c
+  cat >everypath.toml <<'END'
+defaults = { sources = "share.c", require = "complete" }
+targets.one = { function = "share" }
+targets.every = { function = "all" }
+suppress = [{ kind = "division-by-zero", file = "share.c", function = "share", reason = "known" }]
+END
+  checks 0
+  has_row 'one passed complete 0 1 '
+  has_row 'every passed complete 0 1 '
+}

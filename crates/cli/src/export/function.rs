@@ -16,7 +16,7 @@ use crate::stored_run::StoredRun;
 
 /// The harness's variable for the result, and its calls that take a small integer and any other result.
 const RESULT: &str = "everypath_result";
-const SMALL_RESULT_CALL: &str = "everypath_status";
+const SMALL_RESULT_CALL: &str = "__everypath_result";
 const OTHER_RESULT_CALL: &str = "everypath_keep";
 const STANDARD_ERROR: u64 = 2;
 
