@@ -166,7 +166,7 @@ END
   refuses 'pass --size p=N' equiv a.c:get a.c:get
   refuses 'no pointer parameter' equiv a.c:get a.c:get --size q=1
   refuses 'smaller --size' equiv a.c:get a.c:get --size p=99999999999
-  refuses '`f` is a pointer to a function' equiv a.c:call a.c:call
+  refuses 'is a pointer to a function' equiv a.c:call a.c:call
   refuses 'same parameters' equiv a.c:one a.c:one --requires two
   refuses 'neither side' equiv a.c:one a.c:one --requires absent
   refuses 'broken.c:1' equiv a.c:one broken.c:one

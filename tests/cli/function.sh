@@ -1,4 +1,6 @@
 # shellcheck shell=bash
+# Messages quote names in backticks.
+# shellcheck disable=SC2016
 
 # Explores a function of a.c into the folder out. Takes the expected status, the function, and flags.
 tries() { exits "$1" "$EVERYPATH" run a.c --out out --function "${@:2}"; }

@@ -106,8 +106,7 @@ impl Siblings<'_> {
         match sibling.usage {
             Some(usage) if is_text => {
                 let is_beside = |&number: &usize| number.abs_diff(array) == 1;
-                !usage.is_string && self.numbers.iter().any(is_beside)
-                    || self.arrays.len() == 1 && !usage.is_string
+                !usage.is_string && (self.numbers.iter().any(is_beside) || self.arrays.len() == 1)
             }
             Some(usage) if is_record => usage.is_indexed || usage.least_elements > 1,
             Some(usage) => usage.is_indexed || usage.least_elements > 0 || self.is_followed_by_length(array),
