@@ -7,8 +7,9 @@ from everypath_models.channel import Message
 
 
 def prompt_tokens(tokenizer: PreTrainedTokenizerBase, question: list[Message]) -> list[int]:
+    text = _render(tokenizer, question)
     # A template writes the opening token itself.
-    return tokenizer.encode(_render(tokenizer, question), add_special_tokens=not tokenizer.chat_template)
+    return list(tokenizer.encode(text, add_special_tokens=not tokenizer.chat_template))
 
 
 def answer_tokens(tokenizer: PreTrainedTokenizerBase, example: list[Message]) -> list[int]:
@@ -18,7 +19,7 @@ def answer_tokens(tokenizer: PreTrainedTokenizerBase, example: list[Message]) ->
         text = whole.removeprefix(prompt).rstrip()
     else:
         text = f"{_as_text(tokenizer, example[-1]['content'])}{tokenizer.eos_token or ''}"
-    return tokenizer.encode(text, add_special_tokens=False)
+    return list(tokenizer.encode(text, add_special_tokens=False))
 
 
 def without_middle(prompt: list[int], most: int) -> list[int]:
