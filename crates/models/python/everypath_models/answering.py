@@ -11,10 +11,6 @@ from everypath_models.channel import AnsweringJob, Channel
 from everypath_models.loading import load
 from everypath_models.tokens import prompt_tokens, without_middle
 
-# Checking several tokens costs little more than making one. Guesses come from the text so far, and only
-# those that the model would have chosen are kept.
-GUESSED_TOKENS = 10
-
 
 def answer(job: AnsweringJob, channel: Channel) -> None:
     loaded = load(job["model"], job["threads"])
@@ -25,7 +21,7 @@ def answer(job: AnsweringJob, channel: Channel) -> None:
     model.eval()
 
     answer_room = min(job["max_answer_tokens"], loaded.window // 2)
-    prompt_room = min(job["max_prompt_tokens"], loaded.window - answer_room - GUESSED_TOKENS)
+    prompt_room = min(job["max_prompt_tokens"], loaded.window - answer_room)
     wholes = [prompt_tokens(tokenizer, question) for question in job["questions"]]
     shortened = sum(len(whole) > prompt_room for whole in wholes)
     channel.send("started", device=model.device.type, shortened=shortened)
@@ -39,22 +35,10 @@ def answer(job: AnsweringJob, channel: Channel) -> None:
         max_new_tokens=answer_room,
         eos_token_id=ends,
         pad_token_id=ends[0] if ends else 0,
-        prompt_lookup_num_tokens=GUESSED_TOKENS,
     )
     for whole in wholes:
         started = time.perf_counter()
         prompt = torch.tensor([without_middle(whole, prompt_room)], device=model.device)
-        output = generate(model, prompt)
-        text = tokenizer.decode(output[0, prompt.shape[1] :][:answer_room], skip_special_tokens=True)
+        output = model.generate(prompt, attention_mask=torch.ones_like(prompt))
+        text = tokenizer.decode(output[0, prompt.shape[1] :], skip_special_tokens=True)
         channel.send("answered", text=text, seconds=time.perf_counter() - started)
-
-
-def generate(model: Any, prompt: torch.Tensor) -> Any:
-    try:
-        return model.generate(prompt, attention_mask=torch.ones_like(prompt))
-    except ValueError:
-        # A recurrent model cannot take back a wrong guess, and says so only when it is tried.
-        if model.generation_config.prompt_lookup_num_tokens is None:
-            raise
-        model.generation_config.prompt_lookup_num_tokens = None
-        return generate(model, prompt)
