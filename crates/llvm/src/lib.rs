@@ -20,6 +20,7 @@ use std::path::PathBuf;
 
 use everypath_ir::Program;
 
+pub use binding::leave_signals_alone;
 use binding::{Context, Fit, Module};
 pub use clang::{CompileOptions, find_clang};
 pub use error::Error;

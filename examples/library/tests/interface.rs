@@ -170,3 +170,13 @@ fn a_program_and_its_results_move_between_threads() {
         assert_eq!((paths.join().unwrap().len(), summary.join().unwrap().completed_paths()), (8, 8));
     });
 }
+
+#[test]
+fn no_signal_gets_a_handler() {
+    let status = || fs::read_to_string("/proc/self/status").unwrap();
+    assert!(counting(3).explore(&Limits::new()).unwrap().finish().is_complete());
+    let caught =
+        status().lines().find_map(|line| u64::from_str_radix(line.strip_prefix("SigCgt:")?.trim(), 16).ok());
+    // Rust itself catches SIGBUS and SIGSEGV, and the C library keeps those past 31.
+    assert_eq!(caught.unwrap() as u32 & !(1 << 6 | 1 << 10), 0);
+}

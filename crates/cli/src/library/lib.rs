@@ -26,8 +26,8 @@
 //! Nothing here prints or exits. Loading runs clang, opens libLLVM and writes to everypath's cache, and a run
 //! starts threads and may run z3. `everypath doctor` checks all of these.
 //!
-//! The first load installs handlers for the signals of a crash, so that damaged bitcode gives an error. They pass
-//! on any crash outside libLLVM.
+//! No signal handler is installed. So bitcode that is damaged enough to crash libLLVM crashes your process, where
+//! the command would give an error. C sources are read by clang, in a process of its own.
 //!
 //! A run that is stopped early does not free the paths that were still waiting.
 

@@ -121,6 +121,7 @@ impl Sources {
             rewrites: Rewrites::default(),
             is_builtin: everypath_explore::is_builtin,
         };
+        everypath_llvm::leave_signals_alone();
         let loaded = everypath_llvm::load(&request).map_err(Error::of_loading)?;
         Ok(Program(Arc::new(Loaded {
             code: loaded.program,

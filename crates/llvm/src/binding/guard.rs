@@ -7,7 +7,8 @@ use std::cell::{Cell, RefCell};
 use std::ffi::{c_char, c_int};
 use std::io::{self, Read};
 use std::os::fd::{AsRawFd, RawFd};
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex, Once, OnceLock, PoisonError};
 use std::{mem, panic, ptr, thread};
 
 use crate::Error;
@@ -17,6 +18,8 @@ const STACK_BYTES: usize = 256 << 20;
 const CRASH_SIGNALS: [c_int; 6] =
     [libc::SIGSEGV, libc::SIGBUS, libc::SIGILL, libc::SIGTRAP, libc::SIGFPE, libc::SIGABRT];
 
+static FATAL_ERROR_HANDLER: Once = Once::new();
+static CATCHES_CRASHES: AtomicBool = AtomicBool::new(true);
 static EARLIER_ACTIONS: OnceLock<[libc::sigaction; CRASH_SIGNALS.len()]> = OnceLock::new();
 
 thread_local! {
@@ -35,7 +38,12 @@ struct Notes {
 pub fn guarded<T: Send + 'static>(
     work: impl FnOnce() -> Result<T, Error> + Send + 'static,
 ) -> Result<T, Error> {
-    EARLIER_ACTIONS.get_or_init(install_handlers);
+    // Installing a handler needs the library, but not yet a guard.
+    FATAL_ERROR_HANDLER
+        .call_once(|| llvm!(LLVMInstallFatalErrorHandler(on_fatal_error => extern "C" fn(*const c_char))));
+    if CATCHES_CRASHES.load(Ordering::Relaxed) {
+        EARLIER_ACTIONS.get_or_init(install_handlers);
+    }
     let notes = Arc::new(Mutex::new(Notes::default()));
     let shared = Arc::clone(&notes);
     let (mut listener, alarm) = io::pipe().map_err(|reason| Error::NoThread { reason })?;
@@ -54,6 +62,11 @@ pub fn guarded<T: Send + 'static>(
         return Err(Error::BrokenInput { name: reading, message });
     }
     worker.join().and_then(|result| result).unwrap_or_else(|panic| panic::resume_unwind(panic))
+}
+
+/// For a process that is not ours. A fatal error of LLVM is still caught, but a crash is not.
+pub fn leave_signals_alone() {
+    CATCHES_CRASHES.store(false, Ordering::Relaxed);
 }
 
 /// Names the input to blame if LLVM fails from now on.
@@ -82,8 +95,6 @@ fn raise_alarm(alarm: RawFd) -> ! {
 }
 
 fn install_handlers() -> [libc::sigaction; CRASH_SIGNALS.len()] {
-    // Installing a handler needs the library, but not yet a guard.
-    llvm!(LLVMInstallFatalErrorHandler(on_fatal_error => extern "C" fn(*const c_char)));
     CRASH_SIGNALS.map(|signal| {
         // SAFETY: all zeros is a valid `sigaction`, and `on_crash` only does what a handler may.
         unsafe {

@@ -75,7 +75,7 @@ mod value;
 use std::ffi::{CStr, c_char};
 
 pub use edit::Writer;
-pub use guard::{guarded, now_reading};
+pub use guard::{guarded, leave_signals_alone, now_reading};
 pub use library::{Fit, library_version, library_warning, open_library};
 pub use metadata::Metadata;
 pub use module::{BodyReader, Context, Module, host_triple};
