@@ -10,6 +10,7 @@ use everypath_artifacts::wording::{counted, printable};
 use everypath_hard_coded::{Datum, Error, Program};
 use everypath_llvm::CompileOptions;
 
+use crate::function::{Shapes, harness_text};
 use crate::{Status, terminal};
 
 /// Write an editable C file that gives a program or a function symbolic inputs
@@ -27,6 +28,11 @@ pub struct Arguments {
     /// Look for headers in this folder
     #[arg(short = 'I', value_name = "DIR")]
     include_dirs: Vec<PathBuf>,
+    /// Call this function, in place of making the data of `main` symbolic
+    #[arg(long, value_name = "NAME", conflicts_with_all = ["only", "bound"], help_heading = "Functions")]
+    function: Option<String>,
+    #[command(flatten)]
+    shapes: Shapes,
     /// Make only these symbolic, separated by commas [default: all]
     #[arg(long, value_name = "NAMES", value_delimiter = ',', help_heading = "Hard-coded data")]
     only: Vec<String>,
@@ -45,7 +51,11 @@ pub fn harness(arguments: &Arguments) -> Result<Status> {
         name.push("-harness.c");
         name.into()
     });
-    let (text, mut lines) = symbolic_data(arguments, &options)?;
+    let (text, mut lines) = match &arguments.function {
+        Some(function) => (harness_text(file, &options, function, &arguments.shapes, Some(&out))?, Vec::new()),
+        None if arguments.shapes != Shapes::default() => bail!("the flags that shape inputs need --function"),
+        None => symbolic_data(arguments, &options)?,
+    };
     write_new(&out, &text)?;
     lines.push(format!("wrote {}; edit it as you like, and then:", printable(&out.to_string_lossy())));
     lines.push(format!("  {}", run_command(arguments, &out, &text)));
@@ -107,7 +117,7 @@ fn run_command(arguments: &Arguments, out: &Path, text: &[u8]) -> String {
     let has_own_headers = text.split(|&byte| byte == b'\n').map(<[u8]>::trim_ascii).any(|line| {
         line.starts_with(b"#") && line[1..].trim_ascii().starts_with(b"include") && line.contains(&b'"')
     });
-    let beside = arguments.file.parent().filter(|&folder| has_own_headers && Some(folder) != out.parent());
+    let beside = arguments.file.parent().filter(|&folder| has_own_headers && arguments.function.is_none() && Some(folder) != out.parent());
     let folders = beside.into_iter().chain(arguments.include_dirs.iter().map(PathBuf::as_path));
     let flags = (arguments.defines.iter().map(|define| ("-D", Path::new(define))))
         .chain(folders.map(|folder| ("-I", if folder == Path::new("") { Path::new(".") } else { folder })));
