@@ -53,3 +53,42 @@ test_without_a_path_it_is_undecided() {
   program <<<'int main(void) { klee_assume(0); }'
   descends 3
 }
+
+test_a_bug_on_a_shallow_path_is_reported() {
+  program <<<'int main(void) { if (klee_int("a")) abort(); if (klee_int("b")) return 1; }'
+  exits 1 "$EVERYPATH" deepest program.c --out out
+  summary_has complete 'len(bugs) == 1' 'most_constrained["constraints"] == 2'
+}
+
+# Merged, both sides get the second block at one address.
+address_bits() {
+  program <<END
+int main(void) {
+  int count = 0;
+  for (int i = 0; i < $1; i++)
+    if (klee_int("slow")) count++;
+  void *first = klee_int("allocates") ? NULL : malloc(16), *second = malloc(16);
+  for (int i = 0; i < 5 && (uintptr_t)second % 64 == 0; i++)
+    if (klee_int("deep")) count++;
+  free(first);
+  free(second);
+}
+END
+}
+
+test_the_bits_of_an_address_leave_no_bound() {
+  address_bits 30
+  exits 0 "$EVERYPATH" deepest program.c --out out --max-time 2s
+  says 'no bound is known'
+  address_bits 0
+  exits 0 "$EVERYPATH" verify program.c
+  says 'objects lie at the addresses'
+}
+
+test_a_limit_holds_for_both_searches() {
+  many_paths 30
+  exits 0 "$EVERYPATH" deepest program.c --out out --max-depth 3
+  says 'not proved'
+  exits 0 "$EVERYPATH" deepest program.c --out out
+  summary_has 'stopped_by is None' 'reasons == {"not-deeper"}' 'most_constrained["proved"]'
+}

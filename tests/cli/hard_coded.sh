@@ -223,3 +223,15 @@ END
   explores 1
   summary_has complete '[bug["kind"] for bug in bugs] == ["abort"]'
 }
+
+test_a_functions_harness_can_be_edited_and_run() {
+  mkdir code
+  sorting >code/original.c
+  echo 'int apply(int (*step)(int), int x) { return step(x); }' >>code/original.c
+  exits 0 "$EVERYPATH" harness code/original.c --function sort --max-elements 3 --out program.c
+  explores 0
+  summary_has complete 'len(files) == 1 + 1 + 2 + 6'
+  exits 0 "$EVERYPATH" harness code/original.c --function apply
+  refuses step run original-harness.c
+  refuses 'need --function' harness code/original.c --max-elements 3 --out other.c
+}

@@ -188,7 +188,7 @@ test_one_job_and_one_seed_write_the_same_tests() {
         exits 0 "$EVERYPATH" run "$TESTS/paths/$name.c" --jobs 1 --seed 7 --search $search --out $out
       done
       [[ -e first/test000300.ktest ]]
-      diff -r --exclude summary.json first second
+      diff -r --exclude summary.json --exclude activity.json first second
       rm -r first second
     done
   done

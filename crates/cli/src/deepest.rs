@@ -8,6 +8,7 @@ use everypath_artifacts::file_names::{self, TestFile};
 use everypath_artifacts::wording::counted;
 use everypath_artifacts::{MostConstrained, Summary, queries};
 use everypath_explore::{Deepest, Detail, Observer, rebuild};
+use everypath_outcome::PathResult;
 
 use crate::function::{Harnessed, Target};
 use crate::run::{self, Audience, Extra, Prepared, Run, Tests};
@@ -63,6 +64,10 @@ fn search(flags: &run::Arguments, audience: &dyn Audience, top: u16) -> Result<S
         prepared.start(&loaded.entry, loaded.program, &loaded.bitcode, settings, folder, started)?;
     let recorder = flags.recorder(run, audience, Some(Tests::All))?;
     recorder.paths_ended(&found.paths);
+    let is_shown =
+        |path: &PathResult| found.paths.iter().any(|shown| shown.record.model == path.record.model);
+    found.failed.retain(|path| !is_shown(path));
+    recorder.paths_ended(&found.failed);
     let totals = std::mem::take(&mut found.totals);
     let recorded = recorder.finish(&totals.block_counts);
     let mut summary = run::summarise(run, totals, recorded, loaded.assumes);

@@ -1,4 +1,4 @@
-//! Makes the hard-coded data of a C program symbolic. Internal to everypath.
+//! Makes the hard-coded data of a C program symbolic.
 //!
 //! The result is the user's own text with a few macros put in, so that it can be read and edited.
 

@@ -19,7 +19,7 @@ pub struct Target {
     pub shapes: Shapes,
 }
 
-#[derive(clap::Args, Clone, Default)]
+#[derive(clap::Args, Clone, Default, PartialEq)]
 #[group(id = "function-shapes")]
 pub struct Shapes {
     /// The pointer NAME points to N elements. In place of N, name its length, or say `string`

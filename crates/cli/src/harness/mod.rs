@@ -52,7 +52,9 @@ pub fn harness(arguments: &Arguments) -> Result<Status> {
         name.into()
     });
     let (text, mut lines) = match &arguments.function {
-        Some(function) => (harness_text(file, &options, function, &arguments.shapes, Some(&out))?, Vec::new()),
+        Some(function) => {
+            (harness_text(file, &options, function, &arguments.shapes, Some(&out))?, Vec::new())
+        }
         None if arguments.shapes != Shapes::default() => bail!("the flags that shape inputs need --function"),
         None => symbolic_data(arguments, &options)?,
     };
@@ -117,7 +119,10 @@ fn run_command(arguments: &Arguments, out: &Path, text: &[u8]) -> String {
     let has_own_headers = text.split(|&byte| byte == b'\n').map(<[u8]>::trim_ascii).any(|line| {
         line.starts_with(b"#") && line[1..].trim_ascii().starts_with(b"include") && line.contains(&b'"')
     });
-    let beside = arguments.file.parent().filter(|&folder| has_own_headers && arguments.function.is_none() && Some(folder) != out.parent());
+    let beside = arguments
+        .file
+        .parent()
+        .filter(|&folder| has_own_headers && arguments.function.is_none() && Some(folder) != out.parent());
     let folders = beside.into_iter().chain(arguments.include_dirs.iter().map(PathBuf::as_path));
     let flags = (arguments.defines.iter().map(|define| ("-D", Path::new(define))))
         .chain(folders.map(|folder| ("-I", if folder == Path::new("") { Path::new(".") } else { folder })));

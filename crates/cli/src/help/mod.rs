@@ -40,7 +40,7 @@ fn with_examples(command: Command, verb: &str) -> Command {
 
 /// What a verb says after its flags, such as its exit status. Examples come from the table alone, where they are tested.
 fn notes(command: &Command) -> Option<String> {
-    command.get_after_help().map(ToString::to_string).filter(|notes| !notes.starts_with("Examples:"))
+    command.get_after_help().map(ToString::to_string)
 }
 
 /// A command and all below it, each with its verb, such as `study train`. That of `everypath` itself is empty.

@@ -25,7 +25,6 @@ use crate::{Status, flags, terminal};
 
 /// Write a run's results as one web page, or print them for another tool
 #[derive(clap::Args)]
-#[command(after_help = EXAMPLES)]
 pub struct Arguments {
     /// The folder of a run
     #[arg(value_name = "DIR", default_value = "everypath-last")]
@@ -37,10 +36,6 @@ pub struct Arguments {
     #[arg(long, value_name = "TIME", default_value = "4s", value_parser = flags::duration)]
     max_time: Duration,
 }
-
-const EXAMPLES: &str = "Examples:
-  everypath report                                  writes everypath-last/report.html
-  everypath report out --format sarif >bugs.sarif";
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 enum Format {
