@@ -99,6 +99,7 @@ long double __everypath_select_long_double(int condition, long double then, long
 EVERY_INEXACT_UNARY(DECLARE_UNARY)
 EVERY_INEXACT_BINARY(DECLARE_BINARY)
 
+int __everypath_has_concrete_inputs(void);
 int __everypath_is_symbolic_int(int value);
 int __everypath_is_symbolic_size(size_t value);
 int __everypath_is_symbolic_u64(uint64_t value);

@@ -146,6 +146,13 @@ static struct node *make_standard_input(void) {
     for (int index = 0; (bytes = __everypath_given_file(index, &path, &mode, &size)); index++)
         if (!*path)
             return node_with_contents(S_IFREG, 0644, bytes, size);
+    if (__everypath_has_concrete_inputs()) {
+        unsigned length;
+        klee_make_symbolic(&length, sizeof length, "stdin_length");
+        unsigned char text[length + 1];
+        klee_make_symbolic(text, length, "stdin_text");
+        return node_with_contents(S_IFREG, 0644, text, length);
+    }
     unsigned char input[UNGIVEN_INPUT_SIZE];
     klee_make_symbolic(input, sizeof input, "stdin");
     __everypath_assumes("standard input is 8 symbolic bytes; --sym-stdin N or --stdin FILE gives another");

@@ -51,6 +51,8 @@ pub struct StoredSetup {
     pub has_files: bool,
     checks: Vec<String>,
     alloc_may_fail: bool,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    has_concrete_inputs: bool,
     max_stack_bytes: u64,
 }
 
@@ -86,6 +88,7 @@ impl From<&Setup> for StoredSetup {
             has_files: !setup.files.is_empty(),
             checks: check_names(setup.checks),
             alloc_may_fail: setup.alloc_may_fail,
+            has_concrete_inputs: setup.has_concrete_inputs,
             max_stack_bytes: setup.max_stack_bytes,
         }
     }
@@ -100,6 +103,7 @@ impl From<&StoredSetup> for Setup {
             arguments: stored.arguments.iter().map(|argument| argument.bytes().to_vec()).collect(),
             checks: kinds.fold(Checks::NONE, Checks::with),
             alloc_may_fail: stored.alloc_may_fail,
+            has_concrete_inputs: stored.has_concrete_inputs,
             max_stack_bytes: stored.max_stack_bytes,
         }
     }

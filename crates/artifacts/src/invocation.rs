@@ -4,6 +4,9 @@ use crate::environment_flags::{ArgumentItem, EnvironmentFlagError};
 use crate::ktest::{KTest, KTestObject};
 
 const STDIN_OBJECT: &[u8] = b"stdin";
+/// A standard input of any length. An empty one has only the first of these.
+pub(crate) const STDIN_LENGTH_OBJECT: &[u8] = b"stdin_length";
+pub(crate) const STDIN_TEXT_OBJECT: &[u8] = b"stdin_text";
 /// The size of the standard input that a program gets when it reads one and was given none.
 const UNGIVEN_STDIN_BYTES: usize = 8;
 
@@ -69,6 +72,8 @@ impl Invocation {
         for (position, KTestObject { name, bytes }) in test.objects.iter().enumerate().skip(objects.taken) {
             if name == STDIN_OBJECT && bytes.len() == UNGIVEN_STDIN_BYTES && invocation.stdin.is_none() {
                 invocation.stdin = Some(bytes.clone());
+            } else if name == STDIN_LENGTH_OBJECT || name == STDIN_TEXT_OBJECT {
+                invocation.stdin = Some(if name == STDIN_TEXT_OBJECT { bytes.clone() } else { Vec::new() });
             // Older versions of KLEE end their environment with this object.
             } else if name != b"model_version" {
                 invocation.own_objects.push(position);

@@ -49,6 +49,10 @@ impl KTest {
 
     /// For a test of a libFuzzer harness, the bytes that the harness gets.
     pub fn fuzz_input(&self) -> Option<&[u8]> {
+        let named = |name: &[u8]| self.objects.iter().find(|object| object.name == name);
+        if named(crate::invocation::STDIN_LENGTH_OBJECT).is_some() {
+            return Some(named(crate::invocation::STDIN_TEXT_OBJECT).map_or(&[], |text| &text.bytes));
+        }
         let is_pair = |pair: &&[KTestObject]| pair[0].name == b"size" && pair[1].name == b"data";
         let pair = self.objects.windows(2).find(is_pair)?;
         pair[1].bytes.get(..u32::from_le_bytes(pair[0].bytes[..].try_into().ok()?) as usize)

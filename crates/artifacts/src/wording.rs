@@ -12,6 +12,7 @@ pub fn cut_name(reason: &CutReason) -> &'static str {
         CutReason::PathLimit => "path-limit",
         CutReason::InstructionLimit => "instruction-limit",
         CutReason::Interrupted => "interrupted",
+        CutReason::NothingNew => "nothing-new",
         CutReason::NotDeeper => "not-deeper",
         CutReason::SolverTimeout => "solver-timeout",
         CutReason::SolverFailed(_) => "solver-failed",
@@ -40,6 +41,7 @@ pub fn cut_message(reason: &CutReason) -> String {
         CutReason::PathLimit => "enough paths have ended (--max-paths)".into(),
         CutReason::InstructionLimit => "enough instructions have run (--max-instructions)".into(),
         CutReason::Interrupted => "the run was interrupted".into(),
+        CutReason::NothingNew => "further texts showed nothing new, which proves nothing of the others".into(),
         CutReason::NotDeeper => "no deeper path lies there".into(),
         CutReason::SolverTimeout => {
             "the solver gave up on whether the other side is possible (--max-solver-time)".into()

@@ -143,6 +143,9 @@ impl Runner<'_, '_> {
         if self.machine.watches_calls {
             self.notice_return(function, &values);
         }
+        if self.is_watched(function) {
+            self.note_return(function);
+        }
         self.finish_call(values.into_iter().zip(widths.iter().copied()));
         Ok(())
     }

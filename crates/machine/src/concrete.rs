@@ -24,6 +24,7 @@ impl Runner<'_, '_> {
             let body = self.image.body(frame.function);
             let is_done = match body.code[frame.next as usize] {
                 Op::Call { .. } | Op::Return { .. } if self.machine.watches_calls => None,
+                Op::Return { .. } if self.is_watched(frame.function) => None,
                 Op::Call { site } => self.call_plainly(&body.calls[site as usize]),
                 Op::Return { first, count: count @ ..=1 } => {
                     self.return_plainly((count == 1).then(|| body.returned[first as usize]))

@@ -65,6 +65,9 @@ impl Runner<'_, '_> {
         if condition.is_constant() {
             return;
         }
+        if self.machine.probe.is_some() {
+            return self.note_decision(condition, None);
+        }
         if let Mode::Following(recording) = &mut self.machine.mode {
             let position = self.state.position(self.image.program);
             recording.conditions.push(Condition {

@@ -11,6 +11,7 @@ use crate::access::TableReads;
 use crate::builtins::Transcript;
 use crate::costs::Costs;
 use crate::image::Image;
+use crate::probe::Probe;
 use crate::proof::{Induction, Milestone, Prover, Proving};
 use crate::question::Question;
 use crate::sides::{FirstTaken, SideCounts};
@@ -36,6 +37,7 @@ pub struct Machine<'a> {
     /// Whether the runtime has asked if a value is symbolic, of one that was.
     pub has_told_symbolic: bool,
     pub(crate) has_used_layout: bool,
+    pub probe: Option<Box<Probe>>,
     pub(crate) prover: Option<Box<Prover>>,
     /// Whether each call, return and comparison must take the general way.
     pub(crate) watches_calls: bool,
@@ -171,6 +173,7 @@ impl<'a> Machine<'a> {
             opens_regions: true,
             has_told_symbolic: false,
             has_used_layout: false,
+            probe: None,
             prover: None,
             watches_calls: false,
             stops_at: None,

@@ -145,6 +145,10 @@ impl State {
         program.function(self.frame().function).body.as_ref().map_or(&[], |body| &body.code)
     }
 
+    pub fn inputs(&self) -> &[Input] {
+        &self.inputs
+    }
+
     pub fn has_bugs(&self) -> bool {
         !self.findings.is_empty()
     }

@@ -111,12 +111,13 @@ impl Runner<'_, '_> {
             },
             Op::Offset { index_width, to, base, index, scale } => {
                 let base = self.bound(self.get(base));
+                let index = self.fix_index(&base, index);
                 (
                     to,
                     arithmetic::offset(
                         self.pointer_width(),
                         &base,
-                        &self.get(index),
+                        &index,
                         index_width.into(),
                         scale,
                     ),

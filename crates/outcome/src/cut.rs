@@ -20,6 +20,8 @@ pub enum CutReason {
     InstructionLimit,
     /// The run was told to stop, by a signal or because its results could not be kept.
     Interrupted,
+    /// Inputs were sampled until they showed nothing new.
+    NothingNew,
     /// `deepest` has a bound that shows that these paths need no listing.
     NotDeeper,
     /// The solver could not decide in time whether the other side of a branch or a check is possible.

@@ -15,6 +15,8 @@ pub struct Setup {
     /// Whether each of the user's own calls of `malloc`, `calloc` and `realloc` may fail.
     pub alloc_may_fail: bool,
     pub max_stack_bytes: u64,
+    /// Each path stands for its own input alone. Standard input is then a text of any length.
+    pub has_concrete_inputs: bool,
 }
 
 /// A copy of a file, a folder or a link, taken when the run starts.
@@ -46,6 +48,7 @@ impl Default for Setup {
             checks: Checks::ALL,
             alloc_may_fail: false,
             max_stack_bytes: 8 << 20,
+            has_concrete_inputs: false,
         }
     }
 }

@@ -95,7 +95,7 @@ impl Runner<'_, '_> {
         let unit = type_id.map_or(1, |id| scalar_size(self.image.program, id));
         let unit = if size.is_multiple_of(unit) && start.is_multiple_of(unit) { unit } else { 1 };
         for skip in (0..size).step_by(unit as usize) {
-            let value = Value::from_term(Term::input(first + skip as u32, unit as u32));
+            let value = Value::from_term(self.input_term(first + skip as u32, unit as u32));
             self.write_targets(&targets, skip, unit as u32, &value)?;
         }
         let name = self.text(&self.argument(site, 2, self.pointer_width()));
@@ -129,7 +129,7 @@ impl Runner<'_, '_> {
 
     /// The next input, which becomes part of the path only with `add_input`.
     pub(crate) fn next_input(&self, bytes: u64) -> Step<Term> {
-        Ok(Term::input(self.input_offset(bytes)?, bytes as u32))
+        Ok(self.input_term(self.input_offset(bytes)?, bytes as u32))
     }
 
     pub(super) fn input_offset(&self, bytes: u64) -> Step<u32> {
@@ -161,6 +161,7 @@ impl Runner<'_, '_> {
     pub(super) fn add_input(&mut self, name: String, size: u32, source: InputSource) {
         let name = if name.is_empty() { "unnamed".to_owned() } else { name };
         self.drop_misshapen_seeds(&name, size);
+        self.machine.pauses |= self.machine.probe.is_some();
         let offset = self.state.input_end();
         Arc::make_mut(&mut self.state.inputs).push(Input { name, offset, size, source });
     }

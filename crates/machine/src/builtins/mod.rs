@@ -95,6 +95,7 @@ pub enum Builtin {
     KeepApart,
     FunctionResult,
     IsProving,
+    HasConcreteInputs,
     CheckInvariant,
     AssumeInvariant,
     Observe,
@@ -165,6 +166,7 @@ impl Builtin {
             "__everypath_keep_apart" => Self::KeepApart,
             "__everypath_result" => Self::FunctionResult,
             "__everypath_note_empty" => Self::Nothing,
+            "__everypath_has_concrete_inputs" => Self::HasConcreteInputs,
             "__everypath_is_proving" => Self::IsProving,
             "__everypath_check_invariant" => Self::CheckInvariant,
             "__everypath_assume_invariant" => Self::AssumeInvariant,
@@ -215,6 +217,7 @@ impl Runner<'_, '_> {
             Builtin::FunctionResult => {
                 (Value::from_term(self.used(&self.argument(site, 0, 32), 32, "the function's result")?), 32)
             }
+            Builtin::HasConcreteInputs => (Value::Int(self.image.setup.has_concrete_inputs.into()), 32),
             Builtin::IsProving => (Value::Int(self.uses_invariants().into()), 32),
             Builtin::GetValue | Builtin::Fix => {
                 let what = match builtin {

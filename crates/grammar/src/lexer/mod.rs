@@ -1,0 +1,160 @@
+//! Explores the lexer alone, to learn its kinds of token, their spellings and what separates them.
+
+mod automaton;
+mod choice;
+mod words;
+
+use std::collections::BTreeMap;
+
+pub use automaton::Automaton;
+pub use choice::choose;
+use everypath_ir::FunctionId;
+use everypath_machine::{Machine, Place, Returned, State};
+pub use words::constant_words;
+
+use crate::kinds::{END, Kind, Kinds};
+use crate::subject::{Request, Run, Subject};
+
+const MOST_KINDS: usize = 256;
+const WHITESPACE: [u8; 4] = *b" \t\n\r";
+
+#[derive(Clone, Copy)]
+pub struct Lexer {
+    pub function: FunctionId,
+    /// Where a call leaves the kind.
+    pub place: Place,
+    /// How many calls return before one looks at the text.
+    pub early_calls: usize,
+}
+
+pub struct Vocabulary {
+    pub lexer: Option<Lexer>,
+    /// By kind.
+    pub tokens: Vec<Token>,
+    /// The bytes that the lexer skips, the usual one first.
+    pub separators: Vec<u8>,
+    /// Longer texts that it skips.
+    pub comments: Vec<Vec<u8>>,
+}
+
+#[derive(Default)]
+pub struct Token {
+    /// As the lexer gives it.
+    pub value: u64,
+    /// The plainest first.
+    pub spellings: Vec<Vec<u8>>,
+    /// All of its spellings, unless it has just one.
+    pub automaton: Option<Automaton>,
+}
+
+impl Lexer {
+    /// The kind of the text's first token.
+    pub fn first_kind(&self, subject: &mut Subject, text: &[u8], is_symbolic: bool) -> (Option<u64>, Run) {
+        let mut value = None;
+        let run = at_first_token(subject, self.function, self.early_calls, text, is_symbolic, |state, returned| {
+            value = returned.read(self.place, state);
+        });
+        (value, run)
+    }
+}
+
+fn at_first_token(
+    subject: &mut Subject,
+    lexer: FunctionId,
+    mut early_calls: usize,
+    text: &[u8],
+    is_symbolic: bool,
+    mut look: impl FnMut(&State, &Returned),
+) -> Run {
+    let symbolic = is_symbolic.then_some(0..text.len()).into_iter().collect();
+    let mut hook = |_: &mut Machine, state: &mut State, returned: &Returned| {
+        let is_early = early_calls > 0;
+        early_calls = early_calls.saturating_sub(1);
+        if !is_early {
+            look(state, returned);
+        }
+        is_early
+    };
+    subject.run(Request { text, symbolic, lexer: Some(lexer), ..Request::default() }, &mut hook)
+}
+
+impl Vocabulary {
+    /// Each byte of ASCII is a kind.
+    pub fn of_bytes() -> Self {
+        let token = |byte: u8| Token { value: byte.into(), spellings: vec![vec![byte]], automaton: None };
+        let mut tokens: Vec<_> = (0..128).map(token).collect();
+        tokens[usize::from(END)].spellings[0].clear();
+        Self { lexer: None, tokens, separators: Vec::new(), comments: Vec::new() }
+    }
+
+    pub fn learn(subject: &mut Subject, lexer: Lexer, words: &[Vec<u8>]) -> Self {
+        let mut kind = |text: &[u8]| lexer.first_kind(subject, text, false).0;
+        let end = kind(b"").or_else(|| kind(b" "));
+        let plain: Vec<_> = b"a1(+[{".iter().filter_map(|&byte| Some((byte, kind(&[byte]).filter(|&value| Some(value) != end)?))).collect();
+        let mut is_skipped = |blank: u8| plain.iter().all(|&(byte, value)| kind(&[blank, byte]) == Some(value)) && kind(&[blank]) == end;
+        let separators: Vec<_> = WHITESPACE.into_iter().filter(|&blank| is_skipped(blank)).collect();
+
+        let states = automaton::States::explore(subject, lexer, separators.first().copied(), end);
+        let mut spellings = BTreeMap::<u64, Vec<Vec<u8>>>::new();
+        let mut comments = Vec::new();
+        for (value, text) in states.spellings() {
+            let is_comment = |subject: &mut Subject, &(byte, value): &(u8, u64)| {
+                lexer.first_kind(subject, &[&text[..], b"\n", &[byte]].concat(), false).0 == Some(value)
+            };
+            if Some(value) != end {
+                spellings.entry(value).or_default().push(text);
+            } else if plain.first().is_some_and(|plain| is_comment(subject, plain)) {
+                comments.push(text);
+            }
+        }
+        // Keywords that are hashed or compared in a loop leave no trace in the lexer's states.
+        let found: Vec<_> = spellings.keys().copied().collect();
+        for word in words {
+            let mut kind = |text: &[u8]| lexer.first_kind(subject, &[text, &separators[..separators.len().min(1)]].concat(), false).0;
+            let Some(value) = kind(word).filter(|&value| Some(value) != end) else { continue };
+            let is_whole = if found.contains(&value) { states.spells(value, word) } else { kind(&word[..word.len() - 1]) != Some(value) };
+            if is_whole {
+                spellings.entry(value).or_default().push(word.clone());
+            }
+        }
+
+        let mut tokens = vec![Token { value: end.unwrap_or(u64::MAX), spellings: vec![Vec::new()], automaton: None }];
+        let mut others: Vec<_> = spellings.into_iter().collect();
+        others.sort_by_key(|(value, spellings)| (spellings.len() == 1 && spellings[0][0].is_ascii_alphabetic(), *value));
+        for (value, mut spellings) in others {
+            spellings.sort_by_key(|text| (text.len(), !matches!(text[0], b'a' | b'1'), !text[0].is_ascii_graphic(), text.clone()));
+            spellings.dedup();
+            if tokens.len() < MOST_KINDS {
+                tokens.push(Token { value, automaton: states.automaton(value), spellings });
+            } else if let Some(name) = tokens.iter_mut().find(|token| token.spellings[0] == b"a") {
+                // Some lexers give each name that they know a kind of its own.
+                name.spellings.extend(spellings);
+            }
+        }
+        Self { lexer: Some(lexer), tokens, separators, comments }
+    }
+
+    pub fn all(&self) -> Kinds {
+        (0..=Kind::MAX).take(self.tokens.len()).collect()
+    }
+
+    pub fn token(&self, kind: Kind) -> &Token {
+        &self.tokens[usize::from(kind)]
+    }
+
+    pub fn plain(&self, kind: Kind) -> &[u8] {
+        &self.token(kind).spellings[0]
+    }
+
+    pub fn join<'s>(&self, spellings: impl IntoIterator<Item = &'s [u8]>) -> Vec<u8> {
+        spellings.into_iter().collect::<Vec<_>>().join(self.gap())
+    }
+
+    pub fn gap(&self) -> &[u8] {
+        &self.separators[..self.separators.len().min(1)]
+    }
+
+    pub fn text(&self, sentence: &[Kind]) -> Vec<u8> {
+        self.join(sentence.iter().map(|&kind| self.plain(kind)))
+    }
+}

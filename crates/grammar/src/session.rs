@@ -1,0 +1,247 @@
+//! Shares the work between branches on tokens, values, the learner and inputs from the grammar.
+
+use std::collections::{BTreeSet, VecDeque};
+
+use everypath_explore::{Search, Settings};
+use everypath_solver::Solver;
+use fastrand::Rng;
+use rustc_hash::FxHashMap;
+
+use crate::branches::{Branch, Branches};
+use crate::completion::Completer;
+use crate::feedback::{Generator, Input};
+use crate::kinds::Kind;
+use crate::learner::{Learner, Oracle};
+use crate::parser::{Parser, Trace};
+use crate::rules::{START, Sampler};
+use crate::subject::Verdict;
+use crate::values::Values;
+use crate::{Mode, TextGrammar};
+
+/// A run ends once it has found nothing for this much work, and for several times all the work before.
+const PATIENCE: u64 = 600_000_000;
+const PATIENCE_FACTOR: u64 = 4;
+const MOST_UNLEARNED: usize = 2_000;
+const BATCH: usize = 32;
+
+#[derive(Clone, Copy)]
+enum Task {
+    Branch,
+    Values,
+    Learn,
+    Generate,
+}
+
+const SHARES: [(Task, u64); 4] = [(Task::Branch, 5), (Task::Values, 1), (Task::Learn, 6), (Task::Generate, 8)];
+
+pub struct Session<'a> {
+    pub parser: Parser<'a>,
+    pub learner: Learner,
+    mode: Mode,
+    branches: Branches,
+    completer: Completer,
+    generator: Generator,
+    values: Values,
+    /// Inputs whose values have not been varied yet.
+    unvaried: VecDeque<Input>,
+    /// Valid sentences that may not parse, the shortest first.
+    unlearned: BTreeSet<(usize, Vec<Kind>)>,
+    /// How often a prefix was completed from each state of the parser.
+    completed: FxHashMap<u64, u32>,
+    /// How many more times the grammar is to be sampled before it counts as settled.
+    refinements: u32,
+    last_finding: u64,
+    random: Rng,
+}
+
+impl<'a> Session<'a> {
+    pub fn new(parser: Parser<'a>, settings: &Settings) -> Self {
+        let mode = parser.subject.options.mode;
+        Self {
+            parser,
+            learner: Learner::new(settings.seed),
+            mode,
+            branches: Branches::new(settings.search == Search::DepthFirst, mode != Mode::Tokens),
+            completer: Completer::default(),
+            generator: Generator::default(),
+            values: Values::new(Solver::new(settings.solver.clone())),
+            unvaried: VecDeque::new(),
+            unlearned: BTreeSet::new(),
+            completed: FxHashMap::default(),
+            refinements: 0,
+            last_finding: 0,
+            random: Rng::with_seed(settings.seed),
+        }
+    }
+
+    pub fn explore(&mut self, seeds: &[Vec<u8>], known: Option<&TextGrammar>) {
+        self.follow(Branch { sentence: Vec::new(), open: Vec::new() }, true);
+        seeds.iter().for_each(|text| self.adopt(text, true));
+        let (mut spent, mut covered) = ([0; SHARES.len()], 0);
+        while !self.parser.is_spent() {
+            let work = self.parser.subject.work;
+            if std::mem::replace(&mut covered, self.parser.subject.progress().covered_instructions) < covered {
+                self.last_finding = work;
+            }
+            if work - self.last_finding > PATIENCE.max(PATIENCE_FACTOR * self.last_finding) {
+                break;
+            }
+            let mut order: Vec<_> = (0..SHARES.len()).collect();
+            order.sort_by_key(|&task| spent[task] / SHARES[task].1);
+            let Some(task) = order.into_iter().find(|&task| self.work_on(SHARES[task].0, known)) else { break };
+            self.parser.subject.work += 100;
+            spent[task] += self.parser.subject.work - work;
+        }
+    }
+
+    /// Says whether there was anything to do.
+    fn work_on(&mut self, task: Task, known: Option<&TextGrammar>) -> bool {
+        match task {
+            Task::Branch => self.branches.take().map(|(branch, is_unexplored)| self.follow(branch, is_unexplored)).is_some(),
+            Task::Values => self.vary(),
+            Task::Learn | Task::Generate if self.mode != Mode::Grammar => false,
+            Task::Learn => self.learn(),
+            Task::Generate => {
+                let given = known.map(|known| known.sample(&mut self.random));
+                given.iter().for_each(|text| self.adopt(text, false));
+                self.generate() || given.is_some()
+            }
+        }
+    }
+
+    fn follow(&mut self, branch: Branch, is_unexplored: bool) {
+        let (trace, all) = (self.parser.trace(&branch.sentence, 0), self.parser.vocabulary.all());
+        self.branches.add(&branch, &trace, all, false);
+        self.note(Input::plain(&branch.sentence, &self.parser.vocabulary), trace.verdict, trace.is_new);
+        if self.parser.vocabulary.lexer.is_none() {
+            for sentence in self.values.words(&branch.sentence, &trace) {
+                let open = sentence.iter().map(|&kind| crate::kinds::Kinds::only(kind)).collect();
+                self.follow(Branch { sentence, open }, true);
+            }
+        }
+        if self.mode == Mode::Grammar && trace.verdict == Verdict::Invalid {
+            self.complete(&branch, trace, is_unexplored);
+        }
+    }
+
+    fn complete(&mut self, branch: &Branch, mut trace: Trace, is_unexplored: bool) {
+        let prefix = &branch.sentence[..branch.open.len().min(branch.sentence.len())];
+        if prefix.len() < branch.sentence.len() {
+            // The old rest of the sentence did not fit.
+            if trace.splits.iter().all(|split| split.index < prefix.len()) {
+                return;
+            }
+            trace = self.parser.trace(prefix, prefix.len());
+            self.note(Input::plain(prefix, &self.parser.vocabulary), trace.verdict, trace.is_new);
+        }
+        let Some(demand) = self.completer.demand(&mut self.parser, prefix, &trace) else { return };
+        let count = self.completed.entry(crate::splits::hash((demand.state, prefix.last()))).or_default();
+        *count += 1;
+        if (is_unexplored || trace.is_new || *count <= 3 || count.is_power_of_two())
+            && let Some(sentence) = self.completer.complete(&mut self.parser, prefix, demand, &mut self.random)
+        {
+            let is_first = *count == 1;
+            self.branch_out(&Input::plain(&sentence, &self.parser.vocabulary), is_first);
+        }
+    }
+
+    /// Looks for unexplored branches along an input.
+    fn branch_out(&mut self, input: &Input, is_worth_keeping: bool) {
+        let trace = self.parser.trace_text(&input.text(&self.parser.vocabulary), &input.sentence, 0, false);
+        let branch = Branch { sentence: input.sentence.clone(), open: Vec::new() };
+        self.branches.add(&branch, &trace, self.parser.vocabulary.all(), true);
+        self.note(input.clone(), trace.verdict, trace.is_new || is_worth_keeping);
+    }
+
+    fn note(&mut self, input: Input, verdict: Verdict, is_new: bool) {
+        if verdict == Verdict::Valid && self.mode == Mode::Grammar {
+            self.unlearned.insert((input.sentence.len(), input.sentence.clone()));
+            if self.unlearned.len() > MOST_UNLEARNED {
+                self.unlearned.pop_last();
+            }
+        }
+        if is_new && verdict != Verdict::Invalid {
+            self.unvaried.push_back(input.clone());
+            self.generator.keep(input);
+        }
+    }
+
+    /// Takes a text from the user, or from the user's grammar.
+    fn adopt(&mut self, text: &[u8], is_a_test: bool) {
+        let (sentence, run) = self.parser.sentence_of(text);
+        let is_new = is_a_test && self.parser.subject.confirm(text) || run.is_new;
+        if let Some(sentence) = sentence {
+            self.branch_out(&Input::plain(&sentence, &self.parser.vocabulary), is_new);
+        }
+    }
+
+    fn vary(&mut self) -> bool {
+        let vocabulary = &self.parser.vocabulary;
+        let Some(mut input) = self.unvaried.pop_front().or_else(|| self.generator.any_kept(&mut self.random).cloned()) else {
+            return false;
+        };
+        // A wider spelling has room for more values.
+        for (kind, spelling) in input.sentence.iter().zip(&mut input.spellings) {
+            if let Some(automaton) = vocabulary.token(*kind).automaton.as_ref().filter(|_| self.random.bool()) {
+                *spelling = automaton.spelling(self.random.usize(1..=10), &mut self.random).into();
+            }
+        }
+        let has_value = |kind: Kind| vocabulary.lexer.is_none() || vocabulary.token(kind).automaton.is_some();
+        let (text, spans) = (input.text(vocabulary), input.spans(vocabulary));
+        let symbolic = spans.iter().zip(&input.sentence).filter(|(_, kind)| has_value(**kind)).map(|(span, _)| span.clone()).collect();
+        for other in self.values.vary(&mut self.parser, &text, symbolic) {
+            let (sentence, run) = self.parser.sentence_of(&other);
+            if let Some(sentence) = sentence.filter(|sentence| sentence.len() == spans.len()) {
+                let spellings = spans.iter().map(|span| other[span.clone()].into()).collect();
+                self.note(Input { sentence, spellings }, run.verdict, run.is_new);
+            }
+        }
+        true
+    }
+
+    fn learn(&mut self) -> bool {
+        let known = self.learner.samples.len();
+        let has_changed = match self.unlearned.pop_first() {
+            // Its spellings may have been what made it valid.
+            Some((length, sentence)) if self.refinements == 0 || self.random.u8(..16) > 0 => {
+                self.parser.subject.work += 20 * (length * self.learner.grammar.rules.len()) as u64;
+                !self.learner.grammar.parses(&sentence)
+                    && self.parser.verdict(&sentence) == Verdict::Valid
+                    && self.learner.learn(&sentence, &mut self.parser)
+            }
+            waiting if self.refinements > 0 => {
+                self.unlearned.extend(waiting);
+                self.refinements -= 1;
+                self.learner.refine(&mut self.parser)
+            }
+            _ => return false,
+        };
+        if has_changed {
+            (self.refinements, self.last_finding) = (5, self.parser.subject.work);
+            self.generator.forget_phrases();
+        }
+        for sample in self.learner.samples[known..].to_vec() {
+            let input = Input::plain(&sample, &self.parser.vocabulary);
+            self.parser.subject.confirm(&input.text(&self.parser.vocabulary));
+            self.branch_out(&input, false);
+        }
+        has_changed || !self.parser.is_spent()
+    }
+
+    fn generate(&mut self) -> bool {
+        let grammar = self.learner.grammar.clone();
+        let sampler = Sampler::new(&grammar);
+        for turn in (0..BATCH).filter(|_| sampler.has(START)) {
+            let input = self.generator.next(&sampler, &self.parser.vocabulary, &mut self.random);
+            let run = self.parser.subject.verdict(&input.text(&self.parser.vocabulary));
+            if run.is_new || turn == 0 && !self.branches.has_unexplored() {
+                self.branch_out(&input, run.is_new);
+            }
+        }
+        sampler.has(START)
+    }
+
+    pub fn solver(&self) -> &Solver {
+        &self.values.solver
+    }
+}
