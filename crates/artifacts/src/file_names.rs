@@ -8,6 +8,9 @@ pub const LOG: &str = "paths.log";
 pub const ACTIVITY: &str = "activity.json";
 /// `everypath report` adds it.
 pub const PAGE: &str = "report.html";
+pub const GRAMMAR: &str = "grammar.json";
+pub const GRAMMAR_EBNF: &str = "grammar.ebnf";
+pub const DICTIONARY: &str = "tokens.dict";
 pub const GIVEN_FILES: &str = "given.files";
 /// A folder, with the tests of a libFuzzer harness as raw files.
 pub const CORPUS: &str = "corpus";
@@ -66,7 +69,7 @@ pub fn is_raw_test(name: &str) -> bool {
 pub fn is_written_by_a_run(name: &str) -> bool {
     [SUMMARY, DESCRIPTION, USER_BITCODE, RUNTIME_BITCODE, LOG, GIVEN_FILES, INSTRUCTION_COUNTS]
         .contains(&name)
-        || [ACTIVITY, PAGE].contains(&name)
+        || [ACTIVITY, PAGE, GRAMMAR, GRAMMAR_EBNF, DICTIONARY].contains(&name)
         || SIDES.contains(&name)
         || name == FUNCTION_HARNESS
         || TestFile::ALL.iter().any(|kind| kind.number(name).is_some())

@@ -11,6 +11,7 @@ mod export;
 mod extract;
 mod flags;
 mod function;
+mod grammar;
 mod harness;
 mod help;
 mod klee;
@@ -46,6 +47,7 @@ enum Verb {
     Equiv(Box<equiv::Arguments>),
     Extract(Box<extract::Arguments>),
     Deepest(Box<deepest::Arguments>),
+    Grammar(Box<grammar::Arguments>),
     Show(show::Arguments),
     Report(reporting::Arguments),
     Replay(replay::Arguments),
@@ -135,6 +137,7 @@ fn carry_out(verb: Verb) -> Result<Status> {
         Verb::Verify(arguments) => verify::verify(&arguments),
         Verb::Equiv(arguments) => equiv::equiv(&arguments),
         Verb::Extract(arguments) => extract::extract(&arguments),
+        Verb::Grammar(arguments) => grammar::grammar(&arguments),
         Verb::Deepest(arguments) => deepest::deepest(&arguments),
         Verb::Cc => cc::compile([]),
         Verb::Show(arguments) => show::show(&arguments),

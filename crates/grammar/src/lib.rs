@@ -1,4 +1,4 @@
-//! Explores a parser by tokens, and learns its grammar on the way. Internal to everypath.
+//! Explores a parser by tokens, and learns its grammar on the way.
 //!
 //! Nothing here knows the language that the parser is written in.
 

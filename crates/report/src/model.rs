@@ -41,6 +41,8 @@ pub struct Run {
     /// Seconds, and the instructions covered by then.
     pub coverage_over_time: Vec<(f64, u64)>,
     pub costs: Vec<Cost>,
+    /// What `grammar` learned, as EBNF.
+    pub grammar: Option<String>,
 }
 
 /// `file` indexes the run's sources. Line 0 is unknown.

@@ -18,6 +18,8 @@ const EXAMPLES: &[(&str, &str, &str)] = &[
     ("equiv", "Compare two functions", "everypath equiv old.c:checksum new.c:checksum"),
     ("equiv", "Compare two programs on any 4 bytes of input", "everypath equiv old.c new.c --sym-stdin 4"),
     ("extract", "Print a function for an SMT solver", "everypath extract crc.c --function crc8 --format smt2"),
+    ("grammar", "Get past a parser that reads standard input", "everypath grammar parser.c"),
+    ("grammar", "Write inputs from the grammar that it learned", "everypath grammar everypath-last/grammar.json --generate 100"),
     ("deepest", "Find the three most constrained paths", "everypath deepest sort.c --top 3"),
     ("show", "List the paths of the last run", "everypath show"),
     ("show", "Print one test", "everypath show everypath-last/test000001.ktest"),

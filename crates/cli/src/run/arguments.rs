@@ -29,7 +29,7 @@ pub struct Arguments {
     pub files: Vec<PathBuf>,
     /// The program's own arguments
     #[arg(last = true, index = 2, value_name = "ARGS")]
-    program_arguments: Vec<OsString>,
+    pub program_arguments: Vec<OsString>,
     /// `argv[0]`, if it is not to be the stem of the first file.
     #[arg(skip)]
     pub program_name: Option<OsString>,
@@ -95,7 +95,7 @@ pub struct Arguments {
     jobs: Option<u16>,
     /// Seeds the search's random choices
     #[arg(long, value_name = "N", default_value_t = 0, help_heading = "Search")]
-    seed: u64,
+    pub seed: u64,
     /// Follow these inputs first, and branch out from them: .ktest files, or a raw corpus
     #[arg(long = "seed-dir", value_name = "DIR", help_heading = "Search")]
     pub seed_sources: Vec<PathBuf>,

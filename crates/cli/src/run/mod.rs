@@ -36,6 +36,7 @@ pub use progress::ProgressDisplay;
 pub use recorder::Recorder;
 use signal_hook::consts::{SIGINT, SIGTERM, SIGXFSZ};
 
+pub use self::seeds::find as find_seeds;
 pub use self::summary::{print as print_summary, status, summarise};
 use self::suppressing::Suppressing;
 use crate::Status;

@@ -64,7 +64,7 @@ impl Prepared {
         if !self.setup.files.is_empty() {
             folder.write(file_names::GIVEN_FILES, &given_files::to_bytes(&self.setup.files))?;
         }
-        let has_corpus = description.fuzz_max_len.is_some();
+        let has_corpus = description.fuzz_max_len.is_some() || self.setup.has_concrete_inputs;
         if has_corpus {
             folder.make_folder(file_names::CORPUS)?;
         }

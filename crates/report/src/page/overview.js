@@ -51,6 +51,7 @@ function overview() {
     stale.length > 3 && notice(`${counted(stale.length - 3, "more file")} changed or moved.`),
     bugList("Bugs", found),
     bugList("Suppressed bugs", suppressed),
+    run.grammar !== null && [element("h2", "The learned grammar"), element("pre", run.grammar)],
     list("Proofs", report.verdict.proofs.map(proof)),
     list("The verdict assumes that", report.verdict.assumes.map(withCode)),
     list("Limits of this report", run.limits.map(withCode)),
