@@ -172,3 +172,28 @@ END
   has_row 'one passed complete 0 1 '
   has_row 'every passed complete 0 1 '
 }
+
+test_a_report_covers_the_targets_that_gave_nothing() {
+  two_paths
+  cp program.c other.c
+  printf 'targets.one.sources = "program.c"\ntargets.other.sources = "other.c"\n' >everypath.toml
+  local is_complete='import json; exit(not json.load(open("stdout"))["verdict"]["complete"])' broken
+  for broken in 'syntax error' 'int main(void) { klee_assume(0); }'; do
+    cp program.c other.c
+    checks 0
+    exits 0 "$EVERYPATH" report everypath-results --format json
+    python3 -c "$is_complete"
+    echo "$broken" >other.c
+    "$EVERYPATH" check || true
+    exits 0 "$EVERYPATH" report everypath-results --format json
+    if python3 -c "$is_complete"; then return 1; fi
+  done
+  echo mine >everypath-results/report.html
+  refuses 'did not write it' report everypath-results
+}
+
+test_a_skipped_function_meets_no_requirement() {
+  printf 'int above(int a) { return a > 1; }\nint apply(int (*step)(int)) { return step(1); }\n' >both.c
+  exits 3 "$EVERYPATH" run both.c --function all --require supported
+  says 'was skipped'
+}

@@ -8,6 +8,8 @@ pub const LOG: &str = "paths.log";
 pub const ACTIVITY: &str = "activity.json";
 /// `everypath report` adds it.
 pub const PAGE: &str = "report.html";
+/// Follows a target's name, beside its folder, until `check` has its results.
+pub const NO_RESULTS: &str = "~no-results";
 pub const GRAMMAR: &str = "grammar.json";
 pub const GRAMMAR_EBNF: &str = "grammar.ebnf";
 pub const DICTIONARY: &str = "tokens.dict";

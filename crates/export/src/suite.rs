@@ -78,7 +78,7 @@ impl Case {
     }
 
     /// The word after `-fsanitize=`, if a plain build may run past one of the bugs.
-    pub(crate) fn sanitizer(&self) -> Option<&'static str> {
+    pub fn sanitizer(&self) -> Option<&'static str> {
         use BugKind::*;
         self.bugs.iter().find_map(|bug| match bug.kind {
             Assertion | Abort => None,

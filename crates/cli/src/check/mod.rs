@@ -70,12 +70,23 @@ pub fn check(arguments: &Arguments) -> Result<Status> {
         terminal::remark(&format!("note: the paths below start from {}", project.folder.display()));
     }
 
+    let top = project.folder.join(&results);
+    let mark = |name: &str| top.join(format!("{name}{}", file_names::NO_RESULTS));
+    // A folder that cannot be written is each target's error to give.
+    std::fs::create_dir_all(&top).ok();
+    for target in &targets {
+        std::fs::write(mark(&target.name), "").ok();
+    }
     let mut rows = Vec::new();
     for target in &targets {
         let is_stopped = stopped.load(Ordering::Relaxed);
         let folder = results.join(&target.name);
         let row = (!is_stopped).then(|| run_target(&project, target, &folder, scratch.path(), &stopped));
-        rows.push(row.transpose()?.unwrap_or_else(|| Row::not_run(target)));
+        let row = row.transpose()?.unwrap_or_else(|| Row::not_run(target));
+        if row.summary.is_some() {
+            std::fs::remove_file(mark(&target.name)).ok();
+        }
+        rows.push(row);
     }
     terminal::print(&table::table(&rows));
     // A bug that a suppression is meant for may lie in a target that was left out, or that did not get far.

@@ -132,6 +132,12 @@ fn remarks(run: &StoredRun, suite: &Suite, left_out: &LeftOut, format: Format) -
         suite.cases.iter().filter(|case| case.bugs.iter().any(|bug| !bug.is_suppressed)).count() as u64;
     if open > 0 && format != Format::Corpus {
         lines.push(format!("  bugs      {} will fail for as long as a bug shows", counted(open, "test")));
+        if suite.cases.iter().any(|case| case.sanitizer().is_some()) {
+            lines.push("  note      without -fsanitize, a bug that does not crash counts as known, and the status is 0".into());
+        }
+    }
+    if function::name(run).is_some() && suite.result_kind.is_none() && format == Format::C {
+        lines.push("  note      no result of this function is compared, so the tests catch only crashes and changed output".into());
     }
     if !run.summary().is_ok_and(|summary| summary.complete && !summary.tests.capped) {
         lines.push("  note      the run was incomplete or capped its tests, so some paths have none".into());

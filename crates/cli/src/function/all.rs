@@ -135,10 +135,6 @@ impl Series {
             (entry.complete, entry.paths) = (summary.complete, summary.paths);
             self.overall.assumes.extend(summary.assumes.iter().map(|line| format!("{}: {line}", entry.name)));
             self.overall.include(&summary, &folder);
-            for mut suppressed in summary.suppressed {
-                suppressed.bug.test = suppressed.bug.test.map(|test| format!("{folder}/{test}"));
-                self.overall.suppressed.push(suppressed);
-            }
             self.overall.coverage.covered_instructions += summary.coverage.covered_instructions;
             self.overall.coverage.coverable_instructions += summary.coverage.coverable_instructions;
         }

@@ -60,6 +60,10 @@ impl Assembly {
         let entries =
             fs::read_dir(folder).with_context(|| format!("cannot read the folder {}", folder.display()))?;
         let mut inner: Vec<_> = entries.flatten().map(|entry| entry.path()).collect();
+        let marked = inner.iter().filter_map(|path| path.file_name()?.to_str()?.strip_suffix(file_names::NO_RESULTS));
+        let why = "the last `check` did not finish it, so results of that name may be older";
+        let mut functions: Vec<_> = marked.map(|name| left_out(name, why)).collect();
+        functions.sort_by(|a, b| a.name.cmp(&b.name));
         // The folder of a target can have a summary, and a folder for each of its proofs.
         let holds_results = |path: &Path| {
             has(path, file_names::DESCRIPTION) || name.is_empty() && has(path, file_names::SUMMARY)
@@ -67,16 +71,27 @@ impl Assembly {
         inner.retain(|path| holds_results(path) && !path.is_symlink());
         inner.sort();
         let own = has(folder, file_names::SUMMARY).then(|| read_summary(folder)).transpose()?;
-        let mut sum = Summary { finished: own.is_none(), complete: own.is_none(), ..Summary::default() };
+        let complete = own.is_none() && functions.is_empty();
+        let mut sum = Summary { finished: own.is_none(), complete, functions, ..Summary::default() };
+        let mut has_plain_run = false;
         for folder in &inner {
             let last = printable(&folder.file_name().unwrap_or_default().to_string_lossy());
             let name = if name.is_empty() { last.clone() } else { format!("{name}/{last}") };
             let part = self.add(folder, &name, own.as_ref(), time / inner.len() as u32)?;
             sum.include(&part, &last);
+            if part.complete && part.proofs.is_empty() && part.paths.completed + part.paths.failed == 0 {
+                sum.complete = false;
+                sum.functions.push(left_out(&last, "every path was excluded, so nothing was checked"));
+            }
+            has_plain_run |= part.proofs.is_empty();
             sum.finished &= part.finished;
             sum.assumes.extend(part.assumes);
             sum.proofs.extend(part.proofs);
             sum.functions.extend(part.functions);
+        }
+        // "Proved" and "refuted" would be said of the runs too. Each folder keeps its own verdict.
+        if has_plain_run {
+            sum.proofs.clear();
         }
         Ok(own.filter(|own| own.finished).unwrap_or(sum))
     }
@@ -107,4 +122,8 @@ pub fn read_summary(folder: &Path) -> Result<Summary> {
         Err(JsonError::Damaged(_)) => Ok(Summary::default()),
         parsed => parsed.with_context(cannot_read),
     }
+}
+
+fn left_out(name: &str, why: &str) -> everypath_artifacts::FunctionEntry {
+    everypath_artifacts::FunctionEntry { name: name.into(), skipped: Some(why.into()), ..Default::default() }
 }

@@ -63,6 +63,10 @@ pub fn report(arguments: &Arguments) -> Result<Status> {
         Some(Format::Json) => terminal::print_bytes(&everypath_report::json(&report)),
         None => {
             let file = arguments.folder.join(file_names::PAGE);
+            let is_ours = |text: Vec<u8>| memchr::memmem::find(&text, b"<footer>everypath ").is_some();
+            if file.is_file() && !file.is_symlink() && !std::fs::read(&file).is_ok_and(is_ours) {
+                bail!("{} is there already, and everypath did not write it; move it away", file.display());
+            }
             replace(&arguments.folder, &file, &everypath_report::page(&report))
                 .with_context(|| format!("cannot write {}", file.display()))?;
             terminal::print(&printable(&file.to_string_lossy()));
