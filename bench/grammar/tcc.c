@@ -1,0 +1,22 @@
+/* Compiles C to an object in memory, which is neither written nor run. */
+#include "libtcc.h"
+#include "subject.h"
+
+static TCCState *state;
+
+static void ignore(void *unused, const char *message) {}
+
+static void prepare(void) {
+    state = tcc_new();
+    tcc_set_error_func(state, NULL, ignore);
+    tcc_set_options(state, "-nostdinc -nostdlib");
+    tcc_set_output_type(state, TCC_OUTPUT_OBJ);
+}
+
+static int accepts(const char *text, size_t size) {
+    return tcc_compile_string(state, text) == 0;
+}
+
+static void release(void) {
+    tcc_delete(state);
+}
