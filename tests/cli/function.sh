@@ -236,3 +236,53 @@ END
   compares 3 one other
   refuses 'pointer inside other data' extract a.c --function pop
 }
+
+shapes() {
+  cat >shapes.c <<'END'
+#include <stdlib.h>
+#include <string.h>
+struct node { int value; struct node *next; };
+struct list { struct node *head; };
+struct three { struct list a, b, c; };
+static int length(struct node *node) { return node ? 1 + length(node->next) : 0; }
+int many(struct three *all) { return length(all->a.head) + length(all->b.head) + length(all->c.head) > 7; }
+int never_many(struct three *all) { return 0; }
+struct device { const char *name; union { struct { unsigned ready : 1, mode : 3; }; unsigned raw; }; };
+int high(struct device *device) { return device->raw > 15; }
+int never_high(struct device *device) { return 0; }
+struct item { char name[8]; int value; };
+struct entry { char *key; struct item *item; };
+struct entry *make(int value) {
+  struct entry *entry = calloc(1, sizeof *entry);
+  entry->item = calloc(1, sizeof *entry->item);
+  entry->key = entry->item->name, entry->item->value = value;
+  return entry;
+}
+struct entry *make_other(int value) { return make(~value); }
+struct reader { const int *data; int len; int pos; };
+int first(const struct reader *reader) { return reader->data[0]; }
+struct setting { const char *name; unsigned on : 1; };
+int is_on(const struct setting *setting) { if (setting->on) return 1; return 0; }
+int at(const int *items, int n, int k) { return n && items[k]; }
+size_t measure(const char name[32]) { return strlen(name); }
+struct point { int x; };
+void drop(struct point *point) { free(point); }
+END
+}
+
+test_equiv_proves_no_unequal_shapes_equal() {
+  shapes
+  exits 1 "$EVERYPATH" equiv shapes.c:many shapes.c:never_many
+  exits 1 "$EVERYPATH" equiv shapes.c:high shapes.c:never_high
+  exits 3 "$EVERYPATH" equiv shapes.c:make shapes.c:make_other
+  exits 0 "$EVERYPATH" equiv shapes.c:drop shapes.c:drop
+}
+
+test_shapes_hide_no_bug_and_make_up_none() {
+  shapes
+  exits 1 "$EVERYPATH" run shapes.c --function first
+  exits 0 "$EVERYPATH" run shapes.c --function is_on --max-elements 1 --out out
+  summary_has complete 'len(files) == 4'
+  exits 0 "$EVERYPATH" run shapes.c --function at --pass k=n-1
+  exits 0 "$EVERYPATH" run shapes.c --function measure
+}

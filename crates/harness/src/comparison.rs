@@ -106,8 +106,8 @@ fn flat_plans(subjects: [&Subject; 2], sizes: &[Size]) -> Result<Option<[Plan; 2
             Err(error) => return Err(error),
         }
     }
-    // A structure that is subscripted is one of many.
-    let is_array = |parameter: &Declared| parameter.usage.is_indexed && sizes.is_empty();
+    // A structure that is subscripted is one of many, and one that is freed must be on the heap.
+    let is_array = |parameter: &Declared| parameter.usage.is_freed || parameter.usage.is_indexed && sizes.is_empty();
     let has_array = subjects.iter().any(|subject| subject.signature().parameters.iter().any(is_array));
     Ok(plans.try_into().ok().filter(|_| !has_array))
 }
@@ -153,6 +153,7 @@ fn built_inputs(subjects: [&Subject; 2], choices: &Choices) -> Result<Inputs, Er
         [
             "no pointer in the input is null, apart from links",
             "nothing depends on where the blocks lie",
+            "a block counts as freed only if the side's own file frees it",
             "memory that neither the parameters nor the result lead to afterwards is not compared",
         ]
         .map(String::from),

@@ -22,6 +22,7 @@ static const char *everypath_block_names[EVERYPATH_MOST_BLOCKS];
 static struct {
     const void *start;
     const char *name;
+    _Bool is_text;
 } everypath_new_blocks[EVERYPATH_MOST_BLOCKS];
 static everypath_size everypath_new_block_count;
 static char everypath_is_seen[EVERYPATH_MOST_BLOCKS];
@@ -124,6 +125,8 @@ EVERYPATH_HELPER static void everypath_see_pointer(const char *pointer, everypat
     for (index = 0; index < everypath_new_block_count; index++)
         if (everypath_new_blocks[index].start == pointer) {
             __everypath_keep_apart(index);
+            if (everypath_new_blocks[index].is_text && !is_text)
+                __everypath_unsupported("a comparison of new memory that is both a string and another value");
             everypath_see_place(name, everypath_new_blocks[index].name, 1 + 2 * index, 0);
             return;
         }
@@ -134,6 +137,7 @@ EVERYPATH_HELPER static void everypath_see_pointer(const char *pointer, everypat
     everypath_see_place(name, "new memory", 1 + 2 * index, 0);
     everypath_new_blocks[index].start = pointer;
     everypath_new_blocks[index].name = name;
+    everypath_new_blocks[index].is_text = is_text;
     everypath_new_block_count++;
     if (!is_text)
         view(pointer, everypath_join(name, "->"));

@@ -134,12 +134,27 @@ EVERYPATH_HELPER static everypath_size everypath_settle(unsigned long long value
                                                         everypath_size most) {
     everypath_size constant;
     klee_assume((value >= least) & (value <= most));
+    /* The loop's exits must not merge before they are kept apart. */
     for (constant = least;; constant++)
-        if (constant >= most || value == constant) {
+        if (__everypath_keep_apart(constant), constant >= most || value == constant) {
             klee_assume(value == constant);
             __everypath_keep_apart(constant);
             return constant;
         }
+}
+
+/* Writes the bit-field whose bits are set in `mask`, even in a `const` structure. */
+EVERYPATH_HELPER static void everypath_set_bits(void *holder, const void *mask, everypath_size size,
+                                                unsigned long long bits) {
+    unsigned char *bytes = holder;
+    everypath_size at;
+    for (at = 0; at < size; at++) {
+        unsigned used = ((const unsigned char *)mask)[at];
+        if (used) {
+            bytes[at] = (unsigned char)((bytes[at] & ~used) | (bits << __builtin_ctz(used) & used));
+            bits >>= __builtin_popcount(used);
+        }
+    }
 }
 
 /* A length from 0 to `most`, which tests list as `measure(name)`. */

@@ -113,6 +113,10 @@ impl Writer<'_> {
                 _ => parameter.own_type.clone(),
             };
             let space = if spelling.ends_with('*') { "" } else { " " };
+            // The variable is about to hide what the file has of that name.
+            if matches!(&part.recipe, Recipe::Passed(value) if *value == part.name) {
+                self.source.line(&format!("__auto_type everypath_passed_{0} = {0};", part.name));
+            }
             self.source.line(&format!("{spelling}{space}{};", part.name));
         }
         self.parts(&Place::default(), &self.inputs.parameters);
@@ -142,27 +146,40 @@ impl Writer<'_> {
     fn parts(&mut self, inside: &Place, parts: &[Part]) {
         let mut ordered: Vec<_> = parts.iter().collect();
         let is_number = |part: &Part| super::is_integer(self.subject.type_of(part.type_id));
+        let mentions = |value: &str, test: &dyn Fn(&Part) -> bool| {
+            let is_named = |other: &Part| super::bounds::tokens(value).any(|word| word == other.name);
+            inside.code.is_empty() && parts.iter().any(|other| test(other) && is_named(other))
+        };
+        let is_late = |other: &Part| !matches!(other.recipe, Recipe::Length { .. });
         ordered.sort_by_key(|part| match &part.recipe {
-            Recipe::Passed(_) if is_number(part) => 0,
+            Recipe::Passed(value) if is_number(part) && !mentions(value, &|_| true) => 0,
             Recipe::Length { most, .. } if !most.contains(SIBLING) => 1,
             Recipe::Length { .. } => 2,
-            Recipe::Last { .. } | Recipe::NodeCount | Recipe::Passed(_) | Recipe::Missing(_) => 4,
-            _ => 3,
+            Recipe::Passed(value) if is_number(part) && !mentions(value, &is_late) => 3,
+            Recipe::Last { .. } | Recipe::NodeCount | Recipe::Passed(_) | Recipe::Missing(_) => 5,
+            _ => 4,
         });
         let counts_nodes = parts.iter().any(|part| matches!(part.recipe, Recipe::NodeCount));
         if counts_nodes {
             self.source.open("");
-            self.source.line("everypath_size everypath_nodes_before = everypath_nodes_left;");
+            self.source.line("everypath_size everypath_nodes = 0;");
         }
         for part in ordered {
             let place = inside.then(&part.name);
             if inside.code.is_empty() && has_links(&part.recipe) {
                 self.source.line(&format!("everypath_nodes_left = {};", self.inputs.most_nodes));
             }
+            let is_counted = counts_nodes && matches!(part.recipe, Recipe::Link(_));
+            if is_counted {
+                self.source.line("everypath_nodes += everypath_nodes_left;");
+            }
             if part.is_bit_field {
                 self.bit_field(&place, part);
             } else {
                 self.fill(&place, part.type_id, &part.recipe);
+            }
+            if is_counted {
+                self.source.line("everypath_nodes -= everypath_nodes_left;");
             }
         }
         if counts_nodes {
@@ -172,11 +189,20 @@ impl Writer<'_> {
 
     /// It has no address, so it gets the value of a variable that fits it.
     fn bit_field(&mut self, place: &Place, part: &Part) {
+        let spelling = unqualified(&self.subject.type_of(part.type_id).name);
+        let spelling = if spelling == "enum" { "int" } else { &spelling };
+        let holder = match place.scope.strip_suffix("->") {
+            Some(pointer) => format!("(*{pointer})"),
+            None => place.scope.trim_end_matches('.').to_owned(),
+        };
         self.source.open("");
-        self.source
-            .line(&format!("{} everypath_bits;", unqualified(&self.subject.type_of(part.type_id).name)));
+        self.source.line(&format!("static const __typeof__({holder}) everypath_mask = {{.{} = -1}};", part.name));
+        self.source.line(&format!("{spelling} everypath_bits;"));
         self.fill(&Place { code: "everypath_bits".into(), ..place.clone() }, part.type_id, &part.recipe);
-        self.source.line(&format!("everypath_assume(({} = everypath_bits) == everypath_bits);", place.code));
+        self.source.line(&format!(
+            "everypath_set_bits((void *)&{holder}, (const void *)&everypath_mask, sizeof everypath_mask, everypath_bits);"
+        ));
+        self.source.line(&format!("everypath_assume({} == everypath_bits);", place.code));
         self.source.close();
     }
 
@@ -205,6 +231,7 @@ impl Writer<'_> {
                     .line(&format!("EVERYPATH_LENGTH({code}, {least}, {}, {name});", place.expression(most)));
             }
             Recipe::Value(value) => self.source.line(&set(&place.expression(value))),
+            Recipe::Passed(value) if value == code => self.source.line(&set(&format!("everypath_passed_{value}"))),
             Recipe::Passed(value) => self.source.line(&set(&format!("({value})"))),
             Recipe::Zero => {
                 self.source.line(&format!("__builtin_memset((void *)&{code}, 0, sizeof {code});"))
@@ -243,7 +270,7 @@ impl Writer<'_> {
                 self.source.line(&format!("while ({code} && {code}->{next})"));
                 self.source.line(&format!("    {}", set(&format!("{code}->{next}"))));
             }
-            Recipe::NodeCount => self.source.line(&set("everypath_nodes_before - everypath_nodes_left")),
+            Recipe::NodeCount => self.source.line(&set("everypath_nodes")),
             Recipe::Missing(problem) => {
                 let message =
                     format!("`{code}` {problem}; give it a value on the next line, and delete this one");

@@ -95,7 +95,7 @@ pub(crate) fn infer(
         }
     };
     let depth = choices.link_depth;
-    let most_nodes = if inference.is_wide { depth.into() } else { (1 << depth) - 1 };
+    let most_nodes = if inference.is_wide { depth.into() } else { u32::MAX.into() };
     if !inference.nodes.is_empty() {
         let bound = if inference.is_wide { "to a parameter" } else { "deep" };
         inference.assume(format!(
@@ -212,6 +212,7 @@ impl<'a> Inference<'a> {
             return Err(Problem::Unbuildable(format!("leads to {label}, which {problem}")));
         }
         if matches!(shape, Shape::Pointer { pointee: Some(target) } if self.is_function(*target)) {
+            self.assume(format!("{label} is not null, and a call through it cuts the path (--pass)"));
             return Ok(Recipe::Value("everypath_unknown_function".into()));
         }
         let value = if matches!(shape, Shape::Pointer { .. }) { "null" } else { "all zeros" };
@@ -274,6 +275,12 @@ impl<'a> Inference<'a> {
             Shape::Structure { fields } if *size > 0 => {
                 let parts = self.parts_of(&self.members(fields), Some(of))?;
                 let is_plain = parts.iter().all(|part| matches!(part.recipe, Recipe::Any));
+                if !is_plain && self.has_partial_union(fields) {
+                    if self.purpose == Purpose::Comparing {
+                        return Err(Problem::Unbuildable("has an anonymous union that no one member covers".into()));
+                    }
+                    self.assume(format!("an anonymous union in `{}` holds only its largest member", unqualified(name)));
+                }
                 Ok(if is_plain { Recipe::Any } else { Recipe::Members(parts) })
             }
             Shape::Union { .. } if layout::obstacle(self.types(), of, Pointers::Refused).is_some() => {
@@ -302,6 +309,28 @@ impl<'a> Inference<'a> {
         each
     }
 
+    /// Whether its values are all the bit patterns of a union of this size.
+    fn covers(&self, member: &Field, size: u64) -> bool {
+        let (types, of) = (self.types(), member.type_id);
+        let is_narrow = |one: &layout::Scalar| matches!(one.described(types).shape, Shape::Boolean | Shape::Enumeration { .. });
+        member.bit_width.is_none()
+            && self.type_of(of).size == size
+            && layout::obstacle(types, of, Pointers::Refused).is_none()
+            && layout::mask(types, of).iter().all(|&used| used == 0xff)
+            && !layout::scalars(types, of).iter().any(is_narrow)
+    }
+
+    fn has_partial_union(&self, fields: &[Field]) -> bool {
+        fields.iter().filter(|field| field.name.is_empty()).any(|field| {
+            let of = self.type_of(field.type_id);
+            match &of.shape {
+                Shape::Structure { fields } => self.has_partial_union(fields),
+                Shape::Union { fields } => !fields.iter().any(|member| self.covers(member, of.size)),
+                _ => false,
+            }
+        })
+    }
+
     /// With those of anonymous structures. An anonymous union has the values of its largest member.
     fn members(&self, fields: &[Field]) -> Vec<Sibling> {
         let mut members = Vec::new();
@@ -316,7 +345,9 @@ impl<'a> Inference<'a> {
                 }),
                 Shape::Structure { fields } => members.extend(self.members(fields)),
                 Shape::Union { fields } => {
-                    let largest = fields.iter().rev().max_by_key(|field| self.type_of(field.type_id).size);
+                    let size = self.type_of(field.type_id).size;
+                    let key = |member: &&Field| (self.covers(member, size), self.type_of(member.type_id).size);
+                    let largest = fields.iter().rev().max_by_key(key);
                     members.extend(
                         largest.into_iter().flat_map(|field| self.members(std::slice::from_ref(field))),
                     );

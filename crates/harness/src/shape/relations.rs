@@ -25,7 +25,14 @@ impl Inference<'_> {
         }
         let mut pairing =
             if siblings.arrays.contains(&array) { siblings.pair(array) } else { Pairing::default() };
-        let mut set = |inference: &mut Self, index: usize, recipe: Recipe| {
+        let mut set = |inference: &mut Self, index: usize, mut recipe: Recipe| {
+            // A length may also bound an array member.
+            if let Recipe::Length { most, .. } = &mut recipe
+                && let Some(Recipe::AtMost(room)) = recipes[index].take_if(|old| matches!(old, Recipe::AtMost(_)))
+                && let (Ok(room), Ok(wanted)) = (room.parse::<u64>(), most.parse::<u64>())
+            {
+                *most = room.min(wanted).to_string();
+            }
             if recipes[index].is_none() {
                 inference.assume(match &recipe {
                     Recipe::Length { least, most } if most.starts_with(SIBLING) => {
@@ -136,7 +143,7 @@ impl Inference<'_> {
                 matches!(of.shape, Shape::Array { element, .. } if is_character(self.type_of(element)));
             let last = count
                 .parse::<u64>()
-                .map_or(format!("{count} - 1"), |count| count.saturating_sub(1).to_string());
+                .map_or(format!("{count} - (({count}) > 0)"), |count| count.saturating_sub(1).to_string());
             (!is_text || names::is_buffer(&slot.name)).then_some((slot.label.clone(), last))
         };
         let Some((array, last)) = siblings.arrays.iter().find_map(last) else { return };

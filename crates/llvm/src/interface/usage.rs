@@ -21,6 +21,7 @@ pub struct Usage {
     pub is_string: bool,
     pub is_read: bool,
     pub is_written: bool,
+    pub is_freed: bool,
     pub is_tested_for_null: bool,
 }
 
@@ -86,6 +87,7 @@ impl Usage {
     fn note_library(&mut self, call: Value, callee: Value, index: u32, reach: Reach) {
         let name = callee.name();
         let name = name.strip_prefix("llvm.").and_then(|rest| rest.split('.').next()).unwrap_or(&name);
+        self.is_freed |= name == "free" || name == "realloc";
         if name == "free" {
             return;
         }
