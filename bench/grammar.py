@@ -55,7 +55,9 @@ def main() -> int:
                     else:
                         inputs = subject.explore(mode, search, arguments.seconds)
                     covered[mode, search], lines = subject.coverage(inputs)
-                    print(f"{name:6} {mode:8} {search:4} {covered[mode, search]:6} of {lines} lines", flush=True)
+                    print(
+                        f"{name:6} {mode:8} {search:4} {covered[mode, search]:6} of {lines} lines", flush=True
+                    )
         for search in SEARCHES:
             if ("grammar", search) in covered and ("tokens", search) in covered:
                 gain = covered["grammar", search] / covered["tokens", search] - 1
@@ -69,7 +71,10 @@ class Subject:
         self.folder, self.scratch = library.folder(), scratch
         # tcc wants the header that its configure script writes.
         (scratch / "config.h").touch()
-        self.sources = [ROOT / f"bench/grammar/{name}.c", *(self.folder / file for file in library.files.split())]
+        self.sources = [
+            ROOT / f"bench/grammar/{name}.c",
+            *(self.folder / file for file in library.files.split()),
+        ]
         self.flags = [*library.compiler_flags(), f"-I{scratch}"]
         compile_together(CLANG, self.sources, self.flags, scratch / "program.bc")
         self.build("replayer", "-O0", "-fprofile-instr-generate", "-fcoverage-mapping")
@@ -80,7 +85,13 @@ class Subject:
     def explore(self, mode: str, search: str, seconds: int) -> list[bytes]:
         out = self.scratch / f"{mode}-{search}"
         command: Command = [EVERYPATH, "grammar", self.scratch / "program.bc", "--out", out, "--jobs=1"]
-        flags = [f"--mode={mode}", f"--search={search}", f"--max-time={seconds}", "--checks=klee", "--tests=new"]
+        flags = [
+            f"--mode={mode}",
+            f"--search={search}",
+            f"--max-time={seconds}",
+            "--checks=klee",
+            "--tests=new",
+        ]
         done = subprocess.run([*command, *flags], stdin=subprocess.DEVNULL, capture_output=True)
         if done.returncode not in (0, 1, 3):
             raise Failure(done.stderr.decode(errors="replace").strip()[-500:])
@@ -107,11 +118,15 @@ class Subject:
             environment = {"LLVM_PROFILE_FILE": f"{folder}/%m.profraw"}
             for text in inputs:
                 with contextlib.suppress(subprocess.TimeoutExpired):
-                    subprocess.run([replayer], input=text, env=environment, cwd=folder, capture_output=True, timeout=1)
+                    subprocess.run(
+                        [replayer], input=text, env=environment, cwd=folder, capture_output=True, timeout=1
+                    )
             merge: Command = [llvm_tool(CLANG, "llvm-profdata"), "merge", *Path(folder).glob("*.profraw")]
             output_of([*merge, "-o", "profile"], self.scratch)
         export: Command = [llvm_tool(CLANG, "llvm-cov"), "export", "-summary-only", "-instr-profile=profile"]
-        lines = json.loads(output_of([*export, replayer, self.folder], self.scratch))["data"][0]["totals"]["lines"]
+        lines = json.loads(output_of([*export, replayer, self.folder], self.scratch))["data"][0]["totals"][
+            "lines"
+        ]
         return lines["covered"], lines["count"]
 
 

@@ -89,7 +89,10 @@ def main() -> int:
     parser.add_argument("learned", type=Path)
     parser.add_argument("--samples", type=int, default=200, help="how many different texts, each way")
     options = parser.parse_args()
-    learned, reference = Language(json.loads(options.learned.read_text())), Language(REFERENCES[options.language])
+    learned, reference = (
+        Language(json.loads(options.learned.read_text())),
+        Language(REFERENCES[options.language]),
+    )
     precision, recall = share(learned, reference, options.samples), share(reference, learned, options.samples)
     print(f"{options.language}: precision {precision:.3f}, recall {recall:.3f}")
     return 0 if precision >= 0.95 and recall >= 0.9 else 1

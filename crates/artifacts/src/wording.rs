@@ -41,7 +41,9 @@ pub fn cut_message(reason: &CutReason) -> String {
         CutReason::PathLimit => "enough paths have ended (--max-paths)".into(),
         CutReason::InstructionLimit => "enough instructions have run (--max-instructions)".into(),
         CutReason::Interrupted => "the run was interrupted".into(),
-        CutReason::NothingNew => "further texts showed nothing new, which proves nothing of the others".into(),
+        CutReason::NothingNew => {
+            "further texts showed nothing new, which proves nothing of the others".into()
+        }
         CutReason::NotDeeper => "no deeper path lies there".into(),
         CutReason::SolverTimeout => {
             "the solver gave up on whether the other side is possible (--max-solver-time)".into()

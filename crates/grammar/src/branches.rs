@@ -53,19 +53,35 @@ impl Branches {
             let others = classes[split.index] - split.kept;
             classes[split.index] = classes[split.index] & split.kept;
             if !others.is_empty() {
-                found.push((split.index, others, hash((split.decision.context, others, split.decision.index))));
+                found.push((
+                    split.index,
+                    others,
+                    hash((split.decision.context, others, split.decision.index)),
+                ));
             }
         }
         // What is left of the end's kinds is a branch too, if the parser has looked there.
         if let Some(last) = trace.splits.iter().rfind(|split| split.index == length) {
-            found.push((length, classes[length] - Kinds::only(END), hash((last.decision.context, classes[length]))));
+            found.push((
+                length,
+                classes[length] - Kinds::only(END),
+                hash((last.decision.context, classes[length])),
+            ));
         }
         found.retain(|(index, others, identity)| {
-            *index < LONGEST_SENTENCE && !others.is_empty() && !(only_unexplored && self.taken.contains_key(identity))
+            *index < LONGEST_SENTENCE
+                && !others.is_empty()
+                && !(only_unexplored && self.taken.contains_key(identity))
         });
         let (sentence, classes): (Rc<[_]>, Rc<[_]>) = (branch.sentence[..].into(), classes.into());
         for (index, others, identity) in found {
-            self.push(Waiting { sentence: sentence.clone(), classes: classes.clone(), index, others, identity });
+            self.push(Waiting {
+                sentence: sentence.clone(),
+                classes: classes.clone(),
+                index,
+                others,
+                identity,
+            });
         }
     }
 

@@ -48,11 +48,16 @@ impl Completer {
         let all = parser.vocabulary.all() - Kinds::only(END);
         let of = |trace: &Trace| {
             let asked = trace.splits.iter().filter(|split| split.index == prefix.len());
-            let asked: Vec<_> = asked.filter(|split| !(all & split.kept).is_empty() && !split.kept.includes(all)).collect();
+            let asked: Vec<_> =
+                asked.filter(|split| !(all & split.kept).is_empty() && !split.kept.includes(all)).collect();
             let (first, last) = (asked.first()?, asked.last()?);
             let last = hash((last.decision.context, last.kept));
             let options = asked.iter().map(|split| all - split.kept).collect();
-            Some(Demand { state: hash((first.decision.context, first.kept, asked.len().min(4), last)), last, options })
+            Some(Demand {
+                state: hash((first.decision.context, first.kept, asked.len().min(4), last)),
+                last,
+                options,
+            })
         };
         of(trace).or_else(|| {
             // Some parsers test for the end before all else. A token that they seldom want gets further.
@@ -62,7 +67,13 @@ impl Completer {
         })
     }
 
-    pub fn complete(&mut self, parser: &mut Parser, prefix: &[Kind], mut demand: Demand, random: &mut Rng) -> Option<Vec<Kind>> {
+    pub fn complete(
+        &mut self,
+        parser: &mut Parser,
+        prefix: &[Kind],
+        mut demand: Demand,
+        random: &mut Rng,
+    ) -> Option<Vec<Kind>> {
         let (mut sentence, mut made, mut refused) = (prefix.to_vec(), Vec::new(), Kinds::default());
         for _ in 0..MOST_PROBES {
             let Some(kind) = self.choose(&demand, refused, &made, random) else { break };
@@ -72,7 +83,11 @@ impl Completer {
                 made.push((demand.last, kind));
                 for (after, &(last, kind)) in (0..).zip(made.iter().rev()) {
                     let known = self.moves.entry((last, kind)).or_default();
-                    *known = Move { fewest: Some(known.fewest.map_or(after, |fewest| fewest.min(after))), dead_ends: 0, ..*known };
+                    *known = Move {
+                        fewest: Some(known.fewest.map_or(after, |fewest| fewest.min(after))),
+                        dead_ends: 0,
+                        ..*known
+                    };
                     *self.helped.entry(kind).or_default() += 1;
                 }
                 return Some(sentence);
@@ -84,7 +99,8 @@ impl Completer {
             } else {
                 let known = self.moves.entry((demand.last, kind)).or_default();
                 known.refusals = known.refusals.saturating_add(1);
-                let class = crate::splits::class_of(&trace.splits, sentence.len() - 1, parser.vocabulary.all());
+                let class =
+                    crate::splits::class_of(&trace.splits, sentence.len() - 1, parser.vocabulary.all());
                 refused = refused | class | Kinds::only(kind);
                 sentence.pop();
             }
@@ -101,7 +117,13 @@ impl Completer {
         None
     }
 
-    fn choose(&self, demand: &Demand, refused: Kinds, made: &[(u64, Kind)], random: &mut Rng) -> Option<Kind> {
+    fn choose(
+        &self,
+        demand: &Demand,
+        refused: Kinds,
+        made: &[(u64, Kind)],
+        random: &mut Rng,
+    ) -> Option<Kind> {
         let (mut best, mut seen) = (None, refused);
         for (rank, &option) in demand.options.iter().rev().enumerate() {
             for kind in (option - seen).iter() {
@@ -110,9 +132,12 @@ impl Completer {
                 let guess = UNTRIED + (rank as f32).min(3.0) + (option.len() as f32).ln() / 2.0 - helped;
                 let repeats = made.iter().filter(|&&step| step == (demand.last, kind)).count();
                 // Closing brackets come many in a row, so a move that is known to help may repeat more freely.
-                let cost = known.fewest.map_or(guess + 2.0 * f32::from(known.refusals) + 3.0 * repeats as f32, |fewest| {
-                    f32::from(fewest) + 0.7 * repeats as f32
-                }) + 0.5 * f32::from(known.dead_ends)
+                let cost = known
+                    .fewest
+                    .map_or(guess + 2.0 * f32::from(known.refusals) + 3.0 * repeats as f32, |fewest| {
+                        f32::from(fewest) + 0.7 * repeats as f32
+                    })
+                    + 0.5 * f32::from(known.dead_ends)
                     + 1.5 * random.f32();
                 if best.is_none_or(|(least, _)| cost < least) {
                     best = Some((cost, kind));

@@ -14,6 +14,8 @@ use crate::splits::hash;
 const MOST_KEPT: usize = 10_000;
 const NESTING: usize = 3;
 
+type Phrase = (Name, Range<usize>);
+
 /// A sentence with a spelling for each token.
 #[derive(Clone, Default)]
 pub struct Input {
@@ -24,14 +26,17 @@ pub struct Input {
 #[derive(Default)]
 pub struct Generator {
     /// Inputs that covered something new, each with the phrases that the grammar found in it.
-    kept: Vec<(Input, Vec<(Name, Range<usize>)>)>,
+    kept: Vec<(Input, Vec<Phrase>)>,
     /// How often each rule was chosen under each chain of rules.
     nestings: FxHashMap<u64, u32>,
 }
 
 impl Input {
     pub fn plain(sentence: &[Kind], vocabulary: &Vocabulary) -> Self {
-        Self { sentence: sentence.into(), spellings: sentence.iter().map(|&kind| vocabulary.plain(kind).into()).collect() }
+        Self {
+            sentence: sentence.into(),
+            spellings: sentence.iter().map(|&kind| vocabulary.plain(kind).into()).collect(),
+        }
     }
 
     pub fn text(&self, vocabulary: &Vocabulary) -> Vec<u8> {
@@ -52,7 +57,8 @@ impl Input {
     pub fn respell(&mut self, tokens: Range<usize>, vocabulary: &Vocabulary, random: &mut Rng) {
         for at in tokens {
             let token = vocabulary.token(self.sentence[at]);
-            let others = (0..self.sentence.len()).filter(|&other| other != at && self.sentence[other] == self.sentence[at]);
+            let others = (0..self.sentence.len())
+                .filter(|&other| other != at && self.sentence[other] == self.sentence[at]);
             self.spellings[at] = match (random.u8(..8), &token.automaton) {
                 (0..3, _) => continue,
                 (3..5, _) => match random.choice(others.collect::<Vec<_>>()) {
@@ -104,7 +110,10 @@ impl Generator {
                 let donor = self.parsed(sampler, random);
                 let (donor, phrases) = &self.kept[donor];
                 let fitting: Vec<_> = phrases.iter().filter(|phrase| phrase.0 == name).collect();
-                random.choice(fitting).into_iter().for_each(|(_, from)| input.splice(span.clone(), donor, from.clone()));
+                random
+                    .choice(fitting)
+                    .into_iter()
+                    .for_each(|(_, from)| input.splice(span.clone(), donor, from.clone()));
             }
             (_, Some((name, span))) => {
                 let part = self.fresh(name, random.usize(1..8), sampler, vocabulary, random);
@@ -127,14 +136,23 @@ impl Generator {
             if phrases.is_empty() {
                 let names = (START + 1..sampler.grammar.names).filter(|&name| sampler.has(name));
                 let starts = names.flat_map(|name| (0..sentence.len()).map(move |start| (name, start)));
-                let spans = starts.flat_map(|(name, start)| positions(chart.ends(name, start)).map(move |end| (name, start..end)));
+                let spans = starts.flat_map(|(name, start)| {
+                    positions(chart.ends(name, start)).map(move |end| (name, start..end))
+                });
                 phrases.extend(spans.filter(|(_, span)| !span.is_empty()));
             }
         }
         chosen
     }
 
-    fn fresh(&mut self, name: Name, budget: usize, sampler: &Sampler, vocabulary: &Vocabulary, random: &mut Rng) -> Input {
+    fn fresh(
+        &mut self,
+        name: Name,
+        budget: usize,
+        sampler: &Sampler,
+        vocabulary: &Vocabulary,
+        random: &mut Rng,
+    ) -> Input {
         let mut sentence = Vec::new();
         self.expand(Symbol::Name(name), budget, &mut Vec::new(), &mut sentence, sampler, random);
         let mut input = Input::plain(&sentence, vocabulary);
@@ -161,12 +179,19 @@ impl Generator {
         }
         // Of a few rules, the one that was least often nested so. While there is much budget, it should have room for that.
         let key = |rule: usize| hash((&above[above.len().saturating_sub(NESTING)..], rule));
-        let is_flat = |rule: usize| budget > 3 && sampler.grammar.rules[rule].body.iter().all(|symbol| symbol.name().is_none());
+        let is_flat = |rule: usize| {
+            budget > 3 && sampler.grammar.rules[rule].body.iter().all(|symbol| symbol.name().is_none())
+        };
         let some = (0..2).filter_map(|_| random.choice(&sampler.rules[name]).copied());
-        let Some(rule) = some.min_by_key(|&rule| (is_flat(rule), self.nestings.get(&key(rule)).copied())) else { return };
+        let Some(rule) = some.min_by_key(|&rule| (is_flat(rule), self.nestings.get(&key(rule)).copied()))
+        else {
+            return;
+        };
         *self.nestings.entry(key(rule)).or_default() += 1;
         above.push(rule);
-        for (&symbol, share) in sampler.grammar.rules[rule].body.iter().zip(sampler.shares(rule, budget, random)) {
+        for (&symbol, share) in
+            sampler.grammar.rules[rule].body.iter().zip(sampler.shares(rule, budget, random))
+        {
             self.expand(symbol, share, above, sentence, sampler, random);
         }
         above.pop();

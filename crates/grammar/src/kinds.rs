@@ -35,14 +35,19 @@ impl Kinds {
     pub fn iter(&self) -> impl Iterator<Item = Kind> + use<> {
         self.0.into_iter().enumerate().flat_map(|(index, word)| {
             let rests = std::iter::successors(Some(word), |rest| Some(rest & rest.wrapping_sub(1)));
-            rests.take_while(|&rest| rest != 0).map(move |rest| (64 * index as u32 + rest.trailing_zeros()) as Kind)
+            rests
+                .take_while(|&rest| rest != 0)
+                .map(move |rest| (64 * index as u32 + rest.trailing_zeros()) as Kind)
         })
     }
 
     /// The one that stands for the set. Of bytes, it is one that people can read.
     pub fn typical(&self) -> Kind {
         let readable = [b'a', b'1', b' '].into_iter().find(|&kind| self.contains(kind));
-        readable.or_else(|| self.iter().find(u8::is_ascii_graphic)).or_else(|| self.iter().next()).unwrap_or(END)
+        readable
+            .or_else(|| self.iter().find(u8::is_ascii_graphic))
+            .or_else(|| self.iter().next())
+            .unwrap_or(END)
     }
 
     pub fn any(&self, random: &mut fastrand::Rng) -> Kind {

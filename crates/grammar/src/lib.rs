@@ -76,13 +76,17 @@ pub struct Outcome {
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
-    #[error("the program ends without reading a text; it must read standard input, a file given as @@, or be a libFuzzer harness")]
+    #[error(
+        "the program ends without reading a text; it must read standard input, a file given as @@, or be a libFuzzer harness"
+    )]
     NoInput,
     #[error("the program had not read its text when the budget ran out")]
     NoInputYet,
     #[error("the program is cut before it reads its text")]
     CutBeforeInput(Cut),
-    #[error("the program takes the symbolic input `{0}` before its text; remove that, since the text is to be the only one")]
+    #[error(
+        "the program takes the symbolic input `{0}` before its text; remove that, since the text is to be the only one"
+    )]
     OtherInput(String),
     #[error("{}; {}", if *.exists { format!("`{name}` does not look at the text") } else { format!("the program calls no function `{name}`") }, listed(.candidates))]
     NotALexer { name: String, exists: bool, candidates: Vec<String> },
@@ -113,7 +117,8 @@ pub fn explore(
         LexerChoice::None => None,
     };
     let words = lexer::constant_words(program);
-    let vocabulary = lexer.map_or_else(Vocabulary::of_bytes, |lexer| Vocabulary::learn(&mut subject, lexer, &words));
+    let vocabulary =
+        lexer.map_or_else(Vocabulary::of_bytes, |lexer| Vocabulary::learn(&mut subject, lexer, &words));
     subject.verdicts = (0, 0);
     let mut session = Session::new(Parser::new(subject, vocabulary), settings);
     session.explore(&options.seeds, options.known.as_ref());
@@ -126,7 +131,8 @@ pub fn explore(
     let grammar = Learned::new(&mut parser, &learner);
     let Parser { subject, vocabulary, .. } = parser;
     let totals = Totals { solver, ..subject.finish(reason) };
-    let separators = vocabulary.separators.iter().map(|&byte| vec![byte]).chain(vocabulary.comments.iter().cloned());
+    let separators =
+        vocabulary.separators.iter().map(|&byte| vec![byte]).chain(vocabulary.comments.iter().cloned());
     Ok(Outcome {
         totals,
         lexer: lexer.map(|lexer| program.function(lexer.function).name.clone()),

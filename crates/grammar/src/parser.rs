@@ -42,7 +42,13 @@ impl<'a> Parser<'a> {
             let values = vocabulary.tokens.iter().map(|token| token.value & mask);
             Table::new(8 * lexer.place.bytes, values.chain([0].into_iter().cycle()).take(256).collect())
         });
-        Self { splitter: Splitter::new(vocabulary.all()), subject, vocabulary, values, verdicts: FxHashMap::default() }
+        Self {
+            splitter: Splitter::new(vocabulary.all()),
+            subject,
+            vocabulary,
+            values,
+            verdicts: FxHashMap::default(),
+        }
     }
 
     pub fn trace(&mut self, sentence: &[Kind], first_symbolic: usize) -> Trace {
@@ -51,23 +57,36 @@ impl<'a> Parser<'a> {
     }
 
     /// `text` spells `sentence`.
-    pub fn trace_text(&mut self, text: &[u8], sentence: &[Kind], first_symbolic: usize, keeps_calls: bool) -> Trace {
+    pub fn trace_text(
+        &mut self,
+        text: &[u8],
+        sentence: &[Kind],
+        first_symbolic: usize,
+        keeps_calls: bool,
+    ) -> Trace {
         let (Some(lexer), Some(values)) = (self.vocabulary.lexer, &self.values) else {
             let (plain, padded) = (self.subject.verdict(text), [text, &PADDING].concat());
             let symbolic = std::iter::once(first_symbolic..padded.len()).collect();
-            let run = self.subject.run(Request { text: &padded, symbolic, keeps_calls, ..Request::default() }, &mut |_, _, _| true);
+            let run = self.subject.run(
+                Request { text: &padded, symbolic, keeps_calls, ..Request::default() },
+                &mut |_, _, _| true,
+            );
             let run = Run { verdict: plain.verdict, is_new: plain.is_new || run.is_new, ..run };
             return self.finish(run, TEXT_START..TEXT_START + padded.len() as u32);
         };
-        let (kinds, first, vocabulary) = ([sentence, &[END]].concat(), self.subject.extra_start(text), &self.vocabulary);
+        let (kinds, first, vocabulary) =
+            ([sentence, &[END]].concat(), self.subject.extra_start(text), &self.vocabulary);
         let (mut calls, mut next) = (0.., 0);
         let mut hook = |machine: &mut Machine, state: &mut State, returned: &Returned| {
-            let Some(actual) = returned.read(lexer.place, state).filter(|_| calls.next() >= Some(lexer.early_calls)) else {
+            let Some(actual) =
+                returned.read(lexer.place, state).filter(|_| calls.next() >= Some(lexer.early_calls))
+            else {
                 return true;
             };
             let (index, expected) = (next, vocabulary.token(kinds[next]));
             // A name may get a new kind of its own, and a call may repeat a token or come from a macro.
-            let is_new_name = expected.automaton.is_some() && vocabulary.tokens.iter().all(|token| token.value != actual);
+            let is_new_name =
+                expected.automaton.is_some() && vocabulary.tokens.iter().all(|token| token.value != actual);
             if actual != expected.value && !is_new_name {
                 return true;
             }
@@ -84,7 +103,8 @@ impl<'a> Parser<'a> {
             }
             true
         };
-        let request = Request { text, extra: &kinds, lexer: Some(lexer.function), keeps_calls, ..Request::default() };
+        let request =
+            Request { text, extra: &kinds, lexer: Some(lexer.function), keeps_calls, ..Request::default() };
         let run = self.subject.run(request, &mut hook);
         self.finish(run, first..first + kinds.len() as u32)
     }
@@ -97,14 +117,18 @@ impl<'a> Parser<'a> {
     /// The kinds in a text, as far as the program reads it and they are known.
     pub fn sentence_of(&mut self, text: &[u8]) -> (Option<Vec<Kind>>, Run) {
         let Some(lexer) = self.vocabulary.lexer else {
-            return (Some(text.to_vec()).filter(|text| text.is_ascii() && !text.contains(&END)), self.subject.verdict(text));
+            return (
+                Some(text.to_vec()).filter(|text| text.is_ascii() && !text.contains(&END)),
+                self.subject.verdict(text),
+            );
         };
         let mut values = Vec::new();
         let mut hook = |_: &mut Machine, state: &mut State, returned: &Returned| {
             values.push(returned.read(lexer.place, state));
             true
         };
-        let run = self.subject.run(Request { text, lexer: Some(lexer.function), ..Request::default() }, &mut hook);
+        let run =
+            self.subject.run(Request { text, lexer: Some(lexer.function), ..Request::default() }, &mut hook);
         let tokens = || self.vocabulary.tokens.iter();
         let name = tokens().position(|token| token.spellings[0] == b"a");
         let kinds = values.iter().skip(lexer.early_calls).map(|&value| {
@@ -140,7 +164,11 @@ impl<'a> Parser<'a> {
 
 /// As the lexer gave it, and not something that the parser has computed from it.
 fn is_a_kind(term: &Term, values: &Table, first: u32) -> bool {
-    let own = term.footprint().single_byte().filter(|&offset| offset >= first).map(|offset| Term::lookup(values, &Term::input(offset, 1)));
+    let own = term
+        .footprint()
+        .single_byte()
+        .filter(|&offset| offset >= first)
+        .map(|offset| Term::lookup(values, &Term::input(offset, 1)));
     own.is_some_and(|own| own == *term || matches!(term.node(), Node::Ite(_, _, rest) if *rest == own))
 }
 
@@ -151,13 +179,17 @@ impl Oracle for Parser<'_> {
         }
         self.subject.work += 200;
         let text = self.vocabulary.text(sentence);
-        *self.verdicts.entry(crate::splits::hash(&text)).or_insert_with(|| self.subject.verdict(&text).verdict)
+        *self
+            .verdicts
+            .entry(crate::splits::hash(&text))
+            .or_insert_with(|| self.subject.verdict(&text).verdict)
     }
 
     fn hints(&mut self, sentence: &[Kind]) -> Hints {
         let trace = self.trace_text(&self.vocabulary.text(sentence), sentence, 0, true);
         let all = self.vocabulary.all() - Kinds::only(END);
-        let classes = (0..sentence.len()).map(|at| class_of(&trace.splits, at, all) | Kinds::only(sentence[at]));
+        let classes =
+            (0..sentence.len()).map(|at| class_of(&trace.splits, at, all) | Kinds::only(sentence[at]));
         let (mut phrases, mut open) = (self.calls(sentence.len(), &trace.splits), Vec::new());
         for (at, &kind) in sentence.iter().enumerate() {
             let spelling = self.vocabulary.plain(kind);

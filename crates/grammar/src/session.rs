@@ -32,7 +32,8 @@ enum Task {
     Generate,
 }
 
-const SHARES: [(Task, u64); 4] = [(Task::Branch, 5), (Task::Values, 1), (Task::Learn, 6), (Task::Generate, 8)];
+const SHARES: [(Task, u64); 4] =
+    [(Task::Branch, 5), (Task::Values, 1), (Task::Learn, 6), (Task::Generate, 8)];
 
 pub struct Session<'a> {
     pub parser: Parser<'a>,
@@ -80,7 +81,8 @@ impl<'a> Session<'a> {
         let (mut spent, mut covered) = ([0; SHARES.len()], 0);
         while !self.parser.is_spent() {
             let work = self.parser.subject.work;
-            if std::mem::replace(&mut covered, self.parser.subject.progress().covered_instructions) < covered {
+            if std::mem::replace(&mut covered, self.parser.subject.progress().covered_instructions) < covered
+            {
                 self.last_finding = work;
             }
             if work - self.last_finding > PATIENCE.max(PATIENCE_FACTOR * self.last_finding) {
@@ -88,7 +90,9 @@ impl<'a> Session<'a> {
             }
             let mut order: Vec<_> = (0..SHARES.len()).collect();
             order.sort_by_key(|&task| spent[task] / SHARES[task].1);
-            let Some(task) = order.into_iter().find(|&task| self.work_on(SHARES[task].0, known)) else { break };
+            let Some(task) = order.into_iter().find(|&task| self.work_on(SHARES[task].0, known)) else {
+                break;
+            };
             self.parser.subject.work += 100;
             spent[task] += self.parser.subject.work - work;
         }
@@ -97,7 +101,11 @@ impl<'a> Session<'a> {
     /// Says whether there was anything to do.
     fn work_on(&mut self, task: Task, known: Option<&TextGrammar>) -> bool {
         match task {
-            Task::Branch => self.branches.take().map(|(branch, is_unexplored)| self.follow(branch, is_unexplored)).is_some(),
+            Task::Branch => self
+                .branches
+                .take()
+                .map(|(branch, is_unexplored)| self.follow(branch, is_unexplored))
+                .is_some(),
             Task::Values => self.vary(),
             Task::Learn | Task::Generate if self.mode != Mode::Grammar => false,
             Task::Learn => self.learn(),
@@ -138,7 +146,8 @@ impl<'a> Session<'a> {
         let count = self.completed.entry(crate::splits::hash((demand.state, prefix.last()))).or_default();
         *count += 1;
         if (is_unexplored || trace.is_new || *count <= 3 || count.is_power_of_two())
-            && let Some(sentence) = self.completer.complete(&mut self.parser, prefix, demand, &mut self.random)
+            && let Some(sentence) =
+                self.completer.complete(&mut self.parser, prefix, demand, &mut self.random)
         {
             let is_first = *count == 1;
             self.branch_out(&Input::plain(&sentence, &self.parser.vocabulary), is_first);
@@ -177,18 +186,26 @@ impl<'a> Session<'a> {
 
     fn vary(&mut self) -> bool {
         let vocabulary = &self.parser.vocabulary;
-        let Some(mut input) = self.unvaried.pop_front().or_else(|| self.generator.any_kept(&mut self.random).cloned()) else {
+        let Some(mut input) =
+            self.unvaried.pop_front().or_else(|| self.generator.any_kept(&mut self.random).cloned())
+        else {
             return false;
         };
         // A wider spelling has room for more values.
         for (kind, spelling) in input.sentence.iter().zip(&mut input.spellings) {
-            if let Some(automaton) = vocabulary.token(*kind).automaton.as_ref().filter(|_| self.random.bool()) {
+            if let Some(automaton) = vocabulary.token(*kind).automaton.as_ref().filter(|_| self.random.bool())
+            {
                 *spelling = automaton.spelling(self.random.usize(1..=10), &mut self.random).into();
             }
         }
         let has_value = |kind: Kind| vocabulary.lexer.is_none() || vocabulary.token(kind).automaton.is_some();
         let (text, spans) = (input.text(vocabulary), input.spans(vocabulary));
-        let symbolic = spans.iter().zip(&input.sentence).filter(|(_, kind)| has_value(**kind)).map(|(span, _)| span.clone()).collect();
+        let symbolic = spans
+            .iter()
+            .zip(&input.sentence)
+            .filter(|(_, kind)| has_value(**kind))
+            .map(|(span, _)| span.clone())
+            .collect();
         for other in self.values.vary(&mut self.parser, &text, symbolic) {
             let (sentence, run) = self.parser.sentence_of(&other);
             if let Some(sentence) = sentence.filter(|sentence| sentence.len() == spans.len()) {
@@ -220,8 +237,8 @@ impl<'a> Session<'a> {
             (self.refinements, self.last_finding) = (5, self.parser.subject.work);
             self.generator.forget_phrases();
         }
-        for sample in self.learner.samples[known..].to_vec() {
-            let input = Input::plain(&sample, &self.parser.vocabulary);
+        for index in known..self.learner.samples.len() {
+            let input = Input::plain(&self.learner.samples[index], &self.parser.vocabulary);
             self.parser.subject.confirm(&input.text(&self.parser.vocabulary));
             self.branch_out(&input, false);
         }

@@ -37,17 +37,29 @@ impl Splitter {
         }
         let split = |decision: Decision| {
             let condition = &decision.condition;
-            let kept = |offset| self.all.iter().filter(|&kind| model.with_bytes(&[(offset, kind)]).holds(condition)).collect();
+            let kept = |offset| {
+                self.all.iter().filter(|&kind| model.with_bytes(&[(offset, kind)]).holds(condition)).collect()
+            };
             let (first, last, kept) = match condition.footprint().single_byte() {
-                Some(offset) => (offset, offset, *self.remembered.entry(condition.clone()).or_insert_with(|| kept(offset))),
+                Some(offset) => (
+                    offset,
+                    offset,
+                    *self.remembered.entry(condition.clone()).or_insert_with(|| kept(offset)),
+                ),
                 None => {
                     let bytes = condition.input_bytes();
                     let (first, last) = (*bytes.iter().min()?, *bytes.iter().max()?);
                     (first, last, kept(last))
                 }
             };
-            let index = |offset: u32| variables.contains(&offset).then(|| (offset - variables.start) as usize);
-            Some(Split { index: index(last)?, kept, shared_from: index(first).filter(|_| first < last), decision })
+            let index =
+                |offset: u32| variables.contains(&offset).then(|| (offset - variables.start) as usize);
+            Some(Split {
+                index: index(last)?,
+                kept,
+                shared_from: index(first).filter(|_| first < last),
+                decision,
+            })
         };
         decisions.into_iter().filter_map(split).collect()
     }

@@ -121,7 +121,9 @@ impl<'a> Subject<'a> {
                 _ if !state.inputs().is_empty() => {}
                 Some(End::Cut(cut)) => return Err(Error::CutBeforeInput(cut)),
                 Some(_) => return Err(Error::NoInput),
-                None if self.is_spent() || state.instructions() > MOST_BEFORE_INPUT => return Err(Error::NoInputYet),
+                None if self.is_spent() || state.instructions() > MOST_BEFORE_INPUT => {
+                    return Err(Error::NoInputYet);
+                }
                 None => {}
             }
         }
@@ -130,7 +132,8 @@ impl<'a> Subject<'a> {
             return Err(Error::OtherInput(first.clone()));
         }
         // A run stops only where a block begins, and the longest block is a safe distance.
-        let longest = self.program.blocks.iter().map(|block| block.instructions.len()).max().unwrap_or(0) as u64;
+        let longest =
+            self.program.blocks.iter().map(|block| block.instructions.len()).max().unwrap_or(0) as u64;
         let until = state.instructions().saturating_sub(longest + 1);
         self.confirmer.probe(&mut self.start, Model::default(), Probe::default());
         while self.start.instructions() < until {
@@ -177,7 +180,10 @@ impl<'a> Subject<'a> {
             return Run { verdict: Verdict::Unknown, is_new: false, decisions: Vec::new(), model };
         }
         let probe = Probe {
-            symbolic: symbolic.iter().map(|bytes| TEXT_START + bytes.start as u32..TEXT_START + bytes.end as u32).collect(),
+            symbolic: symbolic
+                .iter()
+                .map(|bytes| TEXT_START + bytes.start as u32..TEXT_START + bytes.end as u32)
+                .collect(),
             watched: request.lexer.into_iter().chain(self.options.fuzz_entry).collect(),
             keeps_only_tables: !request.keeps_values,
             keeps_calls: request.keeps_calls,
@@ -185,7 +191,8 @@ impl<'a> Subject<'a> {
         };
         let mut state = self.start.clone();
         self.prober.probe(&mut state, model.clone(), probe);
-        let limit = (self.most_instructions, (!symbolic.is_empty()).then(|| Instant::now() + MOST_SYMBOLIC_TIME));
+        let limit =
+            (self.most_instructions, (!symbolic.is_empty()).then(|| Instant::now() + MOST_SYMBOLIC_TIME));
         let (end, verdict) = follow(&mut self.prober, &mut state, self.options, limit, hook);
         let decisions = self.prober.probe.take().map_or(Vec::new(), |probe| probe.decisions);
         self.spend(&state, decisions.len());
@@ -193,7 +200,8 @@ impl<'a> Subject<'a> {
         self.verdicts.1 += u64::from(verdict == Verdict::Invalid);
 
         let events = std::mem::take(&mut self.prober.events);
-        let is_uncovered = |&block: &BlockId| self.size_of(block) > 0 && self.confirmer.block_counts[block.0 as usize] == 0;
+        let is_uncovered =
+            |&block: &BlockId| self.size_of(block) > 0 && self.confirmer.block_counts[block.0 as usize] == 0;
         let bugs = if state.has_bugs() { state.result(Ending::Stopped, None).bugs } else { Vec::new() };
         let is_promising = events.first_entered.iter().any(is_uncovered)
             || bugs.iter().any(|bug| !self.bugs.contains(&(bug.kind, bug.position)))
@@ -213,7 +221,13 @@ impl<'a> Subject<'a> {
         }
         let (mut state, model) = (self.start.clone(), [&(text.len() as u32).to_le_bytes(), text].concat());
         self.confirmer.probe(&mut state, Model::from_bytes(model), Probe::default());
-        let (end, _) = follow(&mut self.confirmer, &mut state, self.options, (self.most_instructions, None), &mut |_, _, _| true);
+        let (end, _) = follow(
+            &mut self.confirmer,
+            &mut state,
+            self.options,
+            (self.most_instructions, None),
+            &mut |_, _, _| true,
+        );
         self.spend(&state, 0);
         let here = |reason| Cut { reason, position: state.position(self.program) };
         let (ending, cut) = match end {
@@ -231,8 +245,11 @@ impl<'a> Subject<'a> {
         };
         let known = self.bugs.len();
         self.bugs.extend(path.bugs.iter().map(|bug| (bug.kind, bug.position)));
-        self.totals.progress.covered_instructions += path.new_blocks.iter().map(|&block| self.size_of(block)).sum::<u64>();
-        self.totals.coverage_over_time.push((self.started.elapsed(), self.totals.progress.covered_instructions));
+        self.totals.progress.covered_instructions +=
+            path.new_blocks.iter().map(|&block| self.size_of(block)).sum::<u64>();
+        self.totals
+            .coverage_over_time
+            .push((self.started.elapsed(), self.totals.progress.covered_instructions));
         self.totals.assumptions.extend(events.assumptions);
         path.cut.iter().for_each(|cut| *self.totals.cuts.entry(cut.clone()).or_default() += 1);
         let counts = &mut self.totals.progress.paths;
@@ -259,7 +276,11 @@ impl<'a> Subject<'a> {
     /// In instructions, where the runtime's count as none.
     fn size_of(&self, block: BlockId) -> u64 {
         let block = &self.program.blocks[block.0 as usize];
-        if self.program.function(block.function).origin == Origin::User { block.instructions.len() as u64 } else { 0 }
+        if self.program.function(block.function).origin == Origin::User {
+            block.instructions.len() as u64
+        } else {
+            0
+        }
     }
 
     pub fn progress(&self) -> &Progress {
@@ -309,13 +330,16 @@ fn follow<'a>(
         Validity::Calls(block) | Validity::Avoids(block) => block.0 as usize,
         _ => 0,
     };
-    let (last, calls, mut result) = (state.instructions() + most_instructions, machine.block_counts[marker], None);
+    let (last, calls, mut result) =
+        (state.instructions() + most_instructions, machine.block_counts[marker], None);
     let end = loop {
         if let Some(end) = machine.run(state, last.min(state.instructions() + SLICE)) {
             break end;
         }
         match machine.probe.as_mut().and_then(|probe| probe.returned.take()) {
-            Some(returned) if Some(returned.function) == options.fuzz_entry => result = returned.number(state),
+            Some(returned) if Some(returned.function) == options.fuzz_entry => {
+                result = returned.number(state)
+            }
             Some(returned) if !hook(machine, state, &returned) => return (None, Verdict::Unknown),
             _ => {}
         }
@@ -324,7 +348,9 @@ fn follow<'a>(
         }
     };
     let End::Exited(status) = end else { return (Some(end), Verdict::Unknown) };
-    let prints = |text: &[u8]| machine.printed().iter().any(|output| output.windows(text.len()).any(|part| part == text));
+    let prints = |text: &[u8]| {
+        machine.printed().iter().any(|output| output.windows(text.len()).any(|part| part == text))
+    };
     let is_valid = match &options.validity {
         Validity::Exits(wanted) => result.map_or(status, |result| result as u8) == *wanted,
         Validity::Prints(text) => prints(text),

@@ -34,7 +34,10 @@ impl Values {
         let mut path = PathCondition::following(run.model);
         for decision in run.decisions.into_iter().take(MOST_DECISIONS) {
             // The lexer's own decisions keep each token of its kind.
-            if (lexer.is_none() || !decision.is_within) && queries < MOST_QUERIES_OF_A_RUN && self.is_due(&decision) {
+            if (lexer.is_none() || !decision.is_within)
+                && queries < MOST_QUERIES_OF_A_RUN
+                && self.is_due(&decision)
+            {
                 queries += 1;
                 parser.subject.work += WORK_PER_QUERY;
                 texts.extend(self.other_side(&path, &decision).map(|model| text_of(&model, text.len())));
@@ -60,7 +63,13 @@ impl Values {
     }
 
     fn is_due(&mut self, decision: &Decision) -> bool {
-        let tries = self.tries.entry(decision.context ^ u64::from(matches!(decision.condition.node(), everypath_term::Node::Not(_)))).or_default();
+        let tries = self
+            .tries
+            .entry(
+                decision.context
+                    ^ u64::from(matches!(decision.condition.node(), everypath_term::Node::Not(_))),
+            )
+            .or_default();
         *tries += 1;
         // Later ones are tried ever more seldom, since another text may leave more room.
         *tries <= MOST_TRIES || tries.is_power_of_two()

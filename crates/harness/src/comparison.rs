@@ -107,7 +107,8 @@ fn flat_plans(subjects: [&Subject; 2], sizes: &[Size]) -> Result<Option<[Plan; 2
         }
     }
     // A structure that is subscripted is one of many, and one that is freed must be on the heap.
-    let is_array = |parameter: &Declared| parameter.usage.is_freed || parameter.usage.is_indexed && sizes.is_empty();
+    let is_array =
+        |parameter: &Declared| parameter.usage.is_freed || parameter.usage.is_indexed && sizes.is_empty();
     let has_array = subjects.iter().any(|subject| subject.signature().parameters.iter().any(is_array));
     Ok(plans.try_into().ok().filter(|_| !has_array))
 }

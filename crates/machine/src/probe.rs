@@ -71,7 +71,8 @@ impl Machine<'_> {
     /// Readies the machine for a path that has not yet taken any input, and gives that its model.
     pub fn probe(&mut self, state: &mut State, model: Model, probe: Probe) {
         state.narrow(Term::boolean(true), Some(model));
-        (self.mode, self.probe, self.pauses) = (Mode::Following(Box::default()), Some(Box::new(probe)), false);
+        (self.mode, self.probe, self.pauses) =
+            (Mode::Following(Box::default()), Some(Box::new(probe)), false);
     }
 
     pub fn printed(&self) -> [&[u8]; 2] {
@@ -90,9 +91,18 @@ impl Returned {
 
     /// The likeliest first.
     pub fn places(&self, state: &State) -> Vec<Place> {
-        let results = self.results.iter().enumerate().map(|(index, &(_, width))| (Holder::Result(index), u64::from(width / 8)));
-        let pointers = (0..self.results.len()).map(Holder::AtResult).chain((0..self.arguments.len()).map(Holder::AtArgument));
-        let globals = state.memory.live_objects().filter(|(_, object)| matches!(object.kind, Kind::Global(_)) && object.writable);
+        let results = self
+            .results
+            .iter()
+            .enumerate()
+            .map(|(index, &(_, width))| (Holder::Result(index), u64::from(width / 8)));
+        let pointers = (0..self.results.len())
+            .map(Holder::AtResult)
+            .chain((0..self.arguments.len()).map(Holder::AtArgument));
+        let globals = state
+            .memory
+            .live_objects()
+            .filter(|(_, object)| matches!(object.kind, Kind::Global(_)) && object.writable);
         let in_memory = pointers.chain(globals.map(|(id, _)| Holder::Global(id))).filter_map(|holder| {
             let (id, start) = self.start_of(holder, state)?;
             Some((holder, state.memory.get(id)?.size.saturating_sub(start).min(MOST_BYTES)))
@@ -102,7 +112,11 @@ impl Returned {
             for bytes in [4, 2, 1] {
                 // Narrow values are looked for only near the start, or a buffer would give hundreds.
                 let end = if bytes == 4 { size } else { size.min(32) };
-                places.extend((0..end / u64::from(bytes)).map(|index| Place { holder, offset: index * u64::from(bytes), bytes }));
+                places.extend((0..end / u64::from(bytes)).map(|index| Place {
+                    holder,
+                    offset: index * u64::from(bytes),
+                    bytes,
+                }));
             }
         }
         places
@@ -134,7 +148,10 @@ impl Returned {
             }
             holder => {
                 let (id, start) = self.start_of(holder, state)?;
-                let object = state.memory.get(id).filter(|object| start + place.offset + u64::from(place.bytes) <= object.size)?;
+                let object = state
+                    .memory
+                    .get(id)
+                    .filter(|object| start + place.offset + u64::from(place.bytes) <= object.size)?;
                 object.contents.read(start + place.offset, place.bytes).ok()?
             }
         };
@@ -170,7 +187,8 @@ impl Machine<'_> {
     pub fn fix_variables(&mut self, state: &mut State, is_kept: impl Fn(&Term) -> bool) {
         let mut runner = Runner { image: self.image, machine: self, state, faults_before: 0, tainted: false };
         let (frame, image) = (*runner.state.frame(), runner.image);
-        let variables = image.body(frame.function).slot_variables.iter().enumerate().filter(|(_, name)| name.is_some());
+        let variables =
+            image.body(frame.function).slot_variables.iter().enumerate().filter(|(_, name)| name.is_some());
         for slot in variables.map(|(index, _)| frame.first_slot as usize + index) {
             if let Value::Term(term) = runner.state.slots[slot].clone()
                 && !is_kept(&term)
@@ -187,10 +205,17 @@ impl Runner<'_, '_> {
     pub(crate) fn note_decision(&mut self, condition: Term, index: Option<u64>) {
         let (Some(probe), frames) = (&mut self.machine.probe, &self.state.frames) else { return };
         let hash = |calls: usize| {
-            let places = frames.iter().rev().take(calls).map(|frame| u64::from(frame.function.0) << 32 | u64::from(frame.next));
-            places.fold(0, |hash: u64, place| (hash.rotate_left(23) ^ place).wrapping_mul(0x9e37_79b9_7f4a_7c15))
+            let places = frames
+                .iter()
+                .rev()
+                .take(calls)
+                .map(|frame| u64::from(frame.function.0) << 32 | u64::from(frame.next));
+            places.fold(0, |hash: u64, place| {
+                (hash.rotate_left(23) ^ place).wrapping_mul(0x9e37_79b9_7f4a_7c15)
+            })
         };
-        let kept = frames.iter().filter(|_| probe.keeps_calls).map(|frame| (frame.function, frame.entered_at));
+        let kept =
+            frames.iter().filter(|_| probe.keeps_calls).map(|frame| (frame.function, frame.entered_at));
         let decision = Decision {
             condition,
             site: hash(1),
@@ -208,8 +233,10 @@ impl Runner<'_, '_> {
         let value = self.get(index);
         let (Some(probe), Value::Term(term)) = (&self.machine.probe, &value) else { return value };
         let is_kept = if probe.keeps_only_tables {
-            let object = if let Value::Pointer { object, .. } = *base { self.state.memory.get(object) } else { None };
-            object.is_some_and(|object| matches!(object.kind, Kind::Global(_))) && term.footprint().single_byte().is_some()
+            let object =
+                if let Value::Pointer { object, .. } = *base { self.state.memory.get(object) } else { None };
+            object.is_some_and(|object| matches!(object.kind, Kind::Global(_)))
+                && term.footprint().single_byte().is_some()
         } else {
             let mut count = 0..;
             post_order([term], |_| count.next() > Some(MOST_NODES));

@@ -112,16 +112,7 @@ impl Runner<'_, '_> {
             Op::Offset { index_width, to, base, index, scale } => {
                 let base = self.bound(self.get(base));
                 let index = self.fix_index(&base, index);
-                (
-                    to,
-                    arithmetic::offset(
-                        self.pointer_width(),
-                        &base,
-                        &index,
-                        index_width.into(),
-                        scale,
-                    ),
-                )
+                (to, arithmetic::offset(self.pointer_width(), &base, &index, index_width.into(), scale))
             }
             _ => return Ok(false),
         };

@@ -71,7 +71,9 @@ pub enum Rule {
 impl Rule {
     fn parse(text: &str) -> Result<Self, String> {
         match text.split_once('=').filter(|(_, value)| !value.is_empty()) {
-            Some(("exit", status)) => status.parse().map(Self::Exit).map_err(|_| "a status is from 0 to 255".into()),
+            Some(("exit", status)) => {
+                status.parse().map(Self::Exit).map_err(|_| "a status is from 0 to 255".into())
+            }
             Some(("prints", text)) => Ok(Self::Prints(text.into())),
             Some(("lacks", text)) => Ok(Self::Lacks(text.into())),
             Some(("calls", name)) => Ok(Self::Calls(name.into())),
@@ -83,7 +85,8 @@ impl Rule {
     pub fn resolve(&self, program: &Program) -> Result<Validity> {
         let first_block = |name: &str| {
             let function = super::function_named(program, name);
-            let blocks = (0..).map(BlockId).zip(&program.blocks).filter(|(_, block)| Some(block.function) == function);
+            let blocks =
+                (0..).map(BlockId).zip(&program.blocks).filter(|(_, block)| Some(block.function) == function);
             let first = blocks.min_by_key(|(_, block)| block.start).map(|found| found.0);
             first.with_context(|| format!("--valid names `{name}`, but the program calls no such function"))
         };

@@ -17,17 +17,24 @@ const LARGEST_SAMPLE: u64 = 64 << 10;
 
 pub fn read_grammar(path: &Path) -> Result<TextGrammar> {
     let text = read_at_most(path, LARGEST_GRAMMAR)?;
-    TextGrammar::parse(&text).map_err(|error| anyhow!("cannot use the grammar {}: {}", path.display(), printable(&error.to_string())))
+    TextGrammar::parse(&text).map_err(|error| {
+        anyhow!("cannot use the grammar {}: {}", path.display(), printable(&error.to_string()))
+    })
 }
 
 /// A sample that cannot be used is named, and left out.
 pub fn read_seeds(sources: &[PathBuf]) -> Result<Vec<Vec<u8>>> {
     let read = |file: &PathBuf| match file.extension().is_some_and(|end| end == "ktest") {
-        true => stored_run::read_test(file)?.fuzz_input().map(Vec::from).with_context(|| format!("{} holds no text", file.display())),
+        true => stored_run::read_test(file)?
+            .fuzz_input()
+            .map(Vec::from)
+            .with_context(|| format!("{} holds no text", file.display())),
         false => read_at_most(file, LARGEST_SAMPLE),
     };
     let files = run::find_seeds(sources)?;
-    let texts = files.iter().map(|file| read(file).inspect_err(|error| terminal::warning(&format!("{error:#}, so it is left out"))));
+    let texts = files.iter().map(|file| {
+        read(file).inspect_err(|error| terminal::warning(&format!("{error:#}, so it is left out")))
+    });
     Ok(texts.flatten().collect())
 }
 
@@ -51,7 +58,10 @@ pub fn write(folder: &OutFolder, outcome: &Outcome) -> Result<()> {
         b' '..=b'~' => char::from(byte).into(),
         _ => format!("\\x{byte:02x}"),
     };
-    let lines = outcome.dictionary.iter().map(|word| format!("\"{}\"\n", word.iter().map(escape).collect::<String>()));
+    let lines = outcome
+        .dictionary
+        .iter()
+        .map(|word| format!("\"{}\"\n", word.iter().map(escape).collect::<String>()));
     folder.write(file_names::DICTIONARY, lines.collect::<String>().as_bytes())
 }
 
@@ -65,7 +75,9 @@ pub fn generate(flags: &run::Arguments, count: u64) -> Result<()> {
     }
     for (number, text) in (1..=count).zip(grammar.samples(flags.seed)) {
         let path = out.join(format!("input{number:06}"));
-        File::create_new(&path).and_then(|mut file| file.write_all(&text)).with_context(|| format!("cannot write {}", path.display()))?;
+        File::create_new(&path)
+            .and_then(|mut file| file.write_all(&text))
+            .with_context(|| format!("cannot write {}", path.display()))?;
     }
     terminal::print(&format!("wrote {} to {}", counted(count, "input"), out.display()));
     Ok(())

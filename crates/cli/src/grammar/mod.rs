@@ -30,10 +30,19 @@ pub fn grammar(arguments: &Arguments) -> Result<Status> {
         return files::generate(&flags, count).map(|()| Status::Clean);
     }
     flags.max_time.get_or_insert(USUAL_TIME);
-    flags.program_arguments.iter_mut().filter(|word| *word == "@@").for_each(|word| *word = "/dev/stdin".into());
+    flags
+        .program_arguments
+        .iter_mut()
+        .filter(|word| *word == "@@")
+        .for_each(|word| *word = "/dev/stdin".into());
     let setup = flags.setup()?;
-    if flags.request(&setup).symbolic_environment || setup.files.iter().any(|file| file.path.is_empty()) || setup.alloc_may_fail {
-        bail!("the text is the only input of `grammar`; leave out --stdin, --alloc-may-fail and the --sym flags");
+    if flags.request(&setup).symbolic_environment
+        || setup.files.iter().any(|file| file.path.is_empty())
+        || setup.alloc_may_fail
+    {
+        bail!(
+            "the text is the only input of `grammar`; leave out --stdin, --alloc-may-fail and the --sym flags"
+        );
     }
     let mode = match arguments.mode {
         ModeName::Bytes => return explore_bytes(flags, &setup),
@@ -77,12 +86,17 @@ fn explore_tokens(arguments: &Arguments, flags: &run::Arguments, setup: Setup, m
     let (prepared, settings) = (Prepared::new(&request, setup, &loaded)?, flags.settings(started));
     run::stop_on_signals(&settings)?;
     let folder = audience.claim_folder()?;
-    let (run, file) = prepared.start(&loaded.entry, loaded.program, &loaded.bitcode, settings, folder, started)?;
+    let (run, file) =
+        prepared.start(&loaded.entry, loaded.program, &loaded.bitcode, settings, folder, started)?;
     let recorder = flags.recorder(run, &audience, flags.tests)?;
     let explored = everypath_grammar::explore(&run.program, &run.setup, &run.settings, &options, &recorder);
     let mut outcome = explored.map_err(|error| match &error {
         Error::CutBeforeInput(cut) => {
-            anyhow!("{error}, at {}: {}", wording::place(&run.program, cut.position), wording::cut_message(&cut.reason))
+            anyhow!(
+                "{error}, at {}: {}",
+                wording::place(&run.program, cut.position),
+                wording::cut_message(&cut.reason)
+            )
         }
         _ => anyhow!(printable(&error.to_string())),
     })?;
@@ -102,17 +116,26 @@ fn explore_tokens(arguments: &Arguments, flags: &run::Arguments, setup: Setup, m
 }
 
 fn function_named(program: &Program, name: &str) -> Option<FunctionId> {
-    (0..).map(FunctionId).zip(&program.functions).find(|(_, function)| function.name == name && function.body.is_some()).map(|found| found.0)
+    (0..)
+        .map(FunctionId)
+        .zip(&program.functions)
+        .find(|(_, function)| function.name == name && function.body.is_some())
+        .map(|found| found.0)
 }
 
 fn print(outcome: &Outcome, arguments: &Arguments, folder: &std::path::Path) {
     let Outcome { valid_texts: valid, invalid_texts: invalid, .. } = *outcome;
     let mut lines = vec![match &outcome.lexer {
-        Some(name) => format!("  lexer     {}, with {} of token", printable(name), counted(outcome.kinds as u64, "kind")),
+        Some(name) => format!(
+            "  lexer     {}, with {} of token",
+            printable(name),
+            counted(outcome.kinds as u64, "kind")
+        ),
         None => "  lexer     none, so each byte is a token (--lexer names one)".into(),
     }];
     if !outcome.separators.is_empty() {
-        let shown: Vec<_> = outcome.separators.iter().take(MOST_SEPARATORS_SHOWN).map(|text| string_literal(text)).collect();
+        let shown: Vec<_> =
+            outcome.separators.iter().take(MOST_SEPARATORS_SHOWN).map(|text| string_literal(text)).collect();
         lines.push(format!("            it skips {}", shown.join(", ")));
     }
     lines.push(format!("  texts     {} valid and {} invalid", grouped(valid), grouped(invalid)));

@@ -60,7 +60,8 @@ impl Assembly {
         let entries =
             fs::read_dir(folder).with_context(|| format!("cannot read the folder {}", folder.display()))?;
         let mut inner: Vec<_> = entries.flatten().map(|entry| entry.path()).collect();
-        let marked = inner.iter().filter_map(|path| path.file_name()?.to_str()?.strip_suffix(file_names::NO_RESULTS));
+        let marked =
+            inner.iter().filter_map(|path| path.file_name()?.to_str()?.strip_suffix(file_names::NO_RESULTS));
         let why = "the last `check` did not finish it, so results of that name may be older";
         let mut functions: Vec<_> = marked.map(|name| left_out(name, why)).collect();
         functions.sort_by(|a, b| a.name.cmp(&b.name));

@@ -81,7 +81,9 @@ pub fn assemble(request: &Request) -> Result<(String, Run)> {
         depths: listing.depths,
         coverage_over_time: activity.coverage_over_time,
         costs,
-        grammar: std::fs::read(stored.folder.join(everypath_artifacts::file_names::GRAMMAR_EBNF)).ok().map(|text| String::from_utf8_lossy(&text).into()),
+        grammar: std::fs::read(stored.folder.join(everypath_artifacts::file_names::GRAMMAR_EBNF))
+            .ok()
+            .map(|text| String::from_utf8_lossy(&text).into()),
     };
     Ok((names.join(", "), run))
 }

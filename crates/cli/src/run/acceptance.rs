@@ -53,13 +53,17 @@ impl Requirement {
     }
 
     fn shortfall(self, summary: &Summary) -> Option<String> {
-        if let Some((name, why)) = summary.functions.iter().find_map(|one| Some((&one.name, one.skipped.as_ref()?))) {
+        if let Some((name, why)) =
+            summary.functions.iter().find_map(|one| Some((&one.name, one.skipped.as_ref()?)))
+        {
             let required = match self {
                 Self::Complete => "complete".into(),
                 Self::Supported => "supported".into(),
                 Self::Coverage(least) => format!("coverage={least}"),
             };
-            return Some(everypath_artifacts::wording::printable(&format!("{required}: `{name}` was skipped: {why}")));
+            return Some(everypath_artifacts::wording::printable(&format!(
+                "{required}: `{name}` was skipped: {why}"
+            )));
         }
         let cuts = |reasons: Option<&[&str]>| {
             let is_meant = |reason: &str| reasons.is_none_or(|reasons| reasons.contains(&reason));

@@ -11,7 +11,13 @@ const RANDOM_TRIES: usize = 16;
 
 impl Learner {
     /// Whether the sentences that use a rule are valid, as far as some tries show.
-    pub(super) fn holds(&mut self, grammar: &Grammar, rule: usize, focus: Option<usize>, oracle: &mut dyn Oracle) -> bool {
+    pub(super) fn holds(
+        &mut self,
+        grammar: &Grammar,
+        rule: usize,
+        focus: Option<usize>,
+        oracle: &mut dyn Oracle,
+    ) -> bool {
         let (sampler, random) = (Sampler::new(grammar), &mut self.random);
         if !sampler.is_useful(rule) {
             return false;
@@ -25,12 +31,20 @@ impl Learner {
         };
 
         let mut variants = vec![sampler.tree_of(rule, 0, random)];
-        for (position, &symbol) in body.iter().enumerate().filter(|(at, _)| focus.is_none_or(|focus| focus == *at)) {
+        for (position, &symbol) in
+            body.iter().enumerate().filter(|(at, _)| focus.is_none_or(|focus| focus == *at))
+        {
             let inner: Vec<_> = match symbol {
-                Symbol::Token(kinds) => (1..kinds.len().min(MOST_KINDS)).map(|_| Tree::Token(kinds.any(random))).collect(),
-                Symbol::Name(name) => alternatives(&sampler, name).into_iter().map(|rule| sampler.tree_of(rule, 0, random)).collect(),
+                Symbol::Token(kinds) => {
+                    (1..kinds.len().min(MOST_KINDS)).map(|_| Tree::Token(kinds.any(random))).collect()
+                }
+                Symbol::Name(name) => alternatives(&sampler, name)
+                    .into_iter()
+                    .map(|rule| sampler.tree_of(rule, 0, random))
+                    .collect(),
             };
-            variants.extend(inner.into_iter().map(|inner| sampler.around((rule, position), inner, 0, random)));
+            variants
+                .extend(inner.into_iter().map(|inner| sampler.around((rule, position), inner, 0, random)));
         }
         if !variants.iter().all(|variant| passes(sampler.whole(variant.clone(), 0, random))) {
             return false;
@@ -49,7 +63,9 @@ impl Learner {
             }
         }
         // A bug behind the parser says nothing of the sentence, but some parsers refuse by aborting.
-        4 * unknown <= tries && !oracle.is_spent() && !self.refused.iter().any(|sentence| grammar.parses(sentence))
+        4 * unknown <= tries
+            && !oracle.is_spent()
+            && !self.refused.iter().any(|sentence| grammar.parses(sentence))
     }
 }
 

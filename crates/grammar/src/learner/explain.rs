@@ -33,7 +33,8 @@ impl Learner {
         let wide: Vec<_> = sentence.iter().enumerate().map(class).map(Symbol::Token).collect();
         // The last resort changes nothing that was there.
         let last = Change::Rule(START, 0..sentence.len());
-        for change in ranked_changes(&self.grammar, &exact, &hints).into_iter().take(MOST_TRIED).chain([last]) {
+        for change in ranked_changes(&self.grammar, &exact, &hints).into_iter().take(MOST_TRIED).chain([last])
+        {
             let span = match &change {
                 Change::Rule(_, span) | Change::Choice(Gap { span, .. }) => span.clone(),
             };
@@ -57,9 +58,13 @@ impl Learner {
                 improve(&mut grammar, span.len(), span.len()..span.len(), Symbol::Name(head));
             }
             self.grammar = grammar;
-            let functions = hints.phrases.iter().filter(|(phrase, _)| *phrase == span).filter_map(|(_, name)| name.clone());
+            let mut functions = hints
+                .phrases
+                .iter()
+                .filter(|(phrase, _)| *phrase == span)
+                .filter_map(|(_, name)| name.clone());
             // Of calls with the same tokens the innermost did the work, unless it is a helper that takes one token.
-            let title = if span.len() > 1 { functions.last() } else { functions.take(1).next() };
+            let title = if span.len() > 1 { functions.next_back() } else { functions.next() };
             if let Some(title) = title {
                 *self.titles.entry(head).or_default().entry(title).or_default() += span.len().min(3) as u32;
             }
@@ -83,7 +88,8 @@ fn ranked_changes(grammar: &Grammar, sentence: &[Symbol], hints: &Hints) -> Vec<
         }
     });
     let fit = |span: &Range<usize>| {
-        let crosses = |a: &Range<usize>, b: &Range<usize>| a.start < b.start && b.start < a.end && a.end < b.end;
+        let crosses =
+            |a: &Range<usize>, b: &Range<usize>| a.start < b.start && b.start < a.end && a.end < b.end;
         let phrases = || hints.phrases.iter().map(|(phrase, _)| phrase);
         let is_phrase = span.len() > 1 && phrases().any(|phrase| phrase == span);
         let splits = phrases().any(|phrase| crosses(phrase, span) || crosses(span, phrase));
@@ -102,7 +108,14 @@ fn ranked_changes(grammar: &Grammar, sentence: &[Symbol], hints: &Hints) -> Vec<
                 [Symbol::Name(name)] => recursion(name, span),
                 _ => 0,
             };
-            (fit(span) + NEW_NAME + inner + part.len() as i32, span.len(), span.start, *rule, part.start + 1, part.end)
+            (
+                fit(span) + NEW_NAME + inner + part.len() as i32,
+                span.len(),
+                span.start,
+                *rule,
+                part.start + 1,
+                part.end,
+            )
         }
     };
     let mut changes: Vec<_> = changes.into_iter().collect();

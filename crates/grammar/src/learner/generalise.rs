@@ -36,9 +36,12 @@ impl Learner {
             return false;
         }
         let mut places = Vec::new();
-        for (name, start) in (START + 1..self.grammar.names).flat_map(|name| (0..rule.body.len()).map(move |start| (name, start))) {
+        for (name, start) in (START + 1..self.grammar.names)
+            .flat_map(|name| (0..rule.body.len()).map(move |start| (name, start)))
+        {
             let parts = positions(chart.ends(name, start)).map(|end| start..end);
-            let parts = parts.filter(|part| !part.is_empty() && rule.body[part.clone()] != [Symbol::Name(name)]);
+            let parts =
+                parts.filter(|part| !part.is_empty() && rule.body[part.clone()] != [Symbol::Name(name)]);
             places.extend(parts.map(|part| (part, name)));
         }
         places.sort_by_key(|(part, name)| (std::cmp::Reverse(part.len()), part.start, *name));

@@ -81,8 +81,9 @@ impl Learner {
     fn shrunk(&mut self, mut sentence: Vec<Kind>, oracle: &mut dyn Oracle) -> Vec<Kind> {
         let sampler = Sampler::new(&self.grammar);
         let names = (START + 1..self.grammar.names).filter(|&name| sampler.has(name));
-        let shortest: Vec<_> =
-            names.map(|name| (name, sampler.tree(Symbol::Name(name), 0, &mut self.random).sentence())).collect();
+        let shortest: Vec<_> = names
+            .map(|name| (name, sampler.tree(Symbol::Name(name), 0, &mut self.random).sentence()))
+            .collect();
         loop {
             let (whole, length) = (symbols(&sentence), sentence.len());
             let chart = Chart::new(&self.grammar, &whole, None);
@@ -92,12 +93,15 @@ impl Learner {
                     let longer = positions(chart.ends(*name, start)).filter(|end| end - start > short.len());
                     changes.extend(longer.map(|end| (start..end, &short[..])));
                 }
-                let ends = (start + 1..=length).filter(|&end| end - start <= LONGEST_DELETION || start == 0 || end == length);
+                let ends = (start + 1..=length)
+                    .filter(|&end| end - start <= LONGEST_DELETION || start == 0 || end == length);
                 changes.extend(ends.map(|end| (start..end, &[][..])));
             }
             changes.sort_by_key(|(span, short)| (length + short.len() - span.len(), span.start, *short));
             changes.dedup();
-            let shorter = changes.iter().map(|(span, short)| [&sentence[..span.start], short, &sentence[span.end..]].concat());
+            let shorter = changes
+                .iter()
+                .map(|(span, short)| [&sentence[..span.start], short, &sentence[span.end..]].concat());
             let mut shorter = shorter.filter(|shorter| oracle.verdict(shorter) == Verdict::Valid);
             match shorter.find(|shorter| !self.grammar.parses(shorter)) {
                 Some(shorter) => sentence = shorter,

@@ -16,15 +16,21 @@ impl Learner {
         if !sampler.has(START) {
             return false;
         }
-        let trees = (0..SAMPLES).map(|turn| sampler.tree(Symbol::Name(START), 2 + turn % 24, &mut self.random));
-        let refused: Vec<_> = trees.filter(|tree| oracle.verdict(&tree.sentence()) == Verdict::Invalid).collect();
-        let Some(tree) = refused.iter().min_by_key(|tree| tree.sentence().len()).filter(|_| refused.len() > TOLERATED) else {
+        let trees =
+            (0..SAMPLES).map(|turn| sampler.tree(Symbol::Name(START), 2 + turn % 24, &mut self.random));
+        let refused: Vec<_> =
+            trees.filter(|tree| oracle.verdict(&tree.sentence()) == Verdict::Invalid).collect();
+        let Some(tree) =
+            refused.iter().min_by_key(|tree| tree.sentence().len()).filter(|_| refused.len() > TOLERATED)
+        else {
             return false;
         };
         let tree = shrunk(tree.clone(), &sampler, &mut self.random, oracle);
         let mut rules = Vec::new();
         tree.each(&mut |node| rules.extend(rule_of(node)));
-        let Some(newest) = rules.into_iter().max_by_key(|&rule| self.grammar.rules[rule].age) else { return false };
+        let Some(newest) = rules.into_iter().max_by_key(|&rule| self.grammar.rules[rule].age) else {
+            return false;
+        };
         if tree.sentence().len() > MOST_TOKENS {
             return false;
         }
@@ -50,10 +56,13 @@ impl Learner {
     /// Drops the rules that others make up for. That takes no question to the program.
     pub fn prune(&mut self) {
         const TRIES: usize = 40;
-        let mut order: Vec<_> = self.grammar.rules.iter().map(|rule| (rule.head, rule.body.clone())).collect();
+        let mut order: Vec<_> =
+            self.grammar.rules.iter().map(|rule| (rule.head, rule.body.clone())).collect();
         order.reverse();
         for (head, body) in order {
-            let Some(rule) = self.grammar.rules.iter().position(|rule| rule.head == head && rule.body == body) else {
+            let Some(rule) =
+                self.grammar.rules.iter().position(|rule| rule.head == head && rule.body == body)
+            else {
                 continue;
             };
             let (sampler, mut without) = (Sampler::new(&self.grammar), self.grammar.clone());

@@ -47,7 +47,8 @@ impl States {
                 let byte = left.typical();
                 let text = [&prefix[..], &[byte], &[separator.unwrap_or(FILLER); 2]].concat();
                 let (kind, run) = lexer.first_kind(subject, &text, true);
-                let mut splits = splitter.splits(run.decisions, &run.model, TEXT_START..TEXT_START + text.len() as u32);
+                let mut splits =
+                    splitter.splits(run.decisions, &run.model, TEXT_START..TEXT_START + text.len() as u32);
                 splits.retain(|split| split.decision.is_within);
                 let class = class_of(&splits, prefix.len(), left) | Kinds::only(byte);
                 left = left - class;
@@ -55,7 +56,8 @@ impl States {
                 let next = splits.iter().filter(|split| split.index == prefix.len() + 1);
                 let describe = |split: &Split| (split.decision.site, split.kept, split.decision.index);
                 let treatment: Vec<_> = next.map(describe).collect();
-                let is_skipped = from == START && kind == end && separator.is_some() && byte.is_ascii_whitespace();
+                let is_skipped =
+                    from == START && kind == end && separator.is_some() && byte.is_ascii_whitespace();
                 // The byte only ended the token before it.
                 if is_skipped || treatment.is_empty() && (kind == kind_before || kind.is_none()) {
                     continue;
@@ -78,17 +80,26 @@ impl States {
     /// One for each edge that ends a token.
     pub fn spellings(&self) -> Vec<(u64, Vec<u8>)> {
         let edges = self.0.iter().flat_map(|from| from.edges.iter().map(move |edge| (from, edge)));
-        edges.filter_map(|(from, (bytes, to))| Some((self.0[*to].kind?, [&from.prefix[..], &[bytes.typical()]].concat()))).collect()
+        edges
+            .filter_map(|(from, (bytes, to))| {
+                Some((self.0[*to].kind?, [&from.prefix[..], &[bytes.typical()]].concat()))
+            })
+            .collect()
     }
 
     pub fn spells(&self, kind: u64, text: &[u8]) -> bool {
-        let step = |from: usize, &byte: &u8| Some(self.0[from].edges.iter().find(|edge| edge.0.contains(byte))?.1);
+        let step =
+            |from: usize, &byte: &u8| Some(self.0[from].edges.iter().find(|edge| edge.0.contains(byte))?.1);
         text.iter().try_fold(START, step).is_some_and(|last| self.0[last].kind == Some(kind))
     }
 
     /// None if the kind has just one spelling.
     pub fn automaton(&self, kind: u64) -> Option<Automaton> {
-        let states = self.0.iter().enumerate().map(|(index, state)| (index != START && state.kind == Some(kind), state.edges.clone()));
+        let states = self
+            .0
+            .iter()
+            .enumerate()
+            .map(|(index, state)| (index != START && state.kind == Some(kind), state.edges.clone()));
         let automaton = Automaton { states: states.collect() }.minimal();
         let is_chain = automaton.states.iter().all(|(ends, edges)| match &edges[..] {
             [] => true,
@@ -123,7 +134,9 @@ impl Automaton {
             }
         }
         let (mut order, mut states) = (vec![groups[START]], Vec::new());
-        while let Some(member) = order.get(states.len()).and_then(|wanted| groups.iter().position(|group| group == wanted)) {
+        while let Some(member) =
+            order.get(states.len()).and_then(|wanted| groups.iter().position(|group| group == wanted))
+        {
             let mut edges = edges_of(member, &groups);
             for (_, to) in &mut edges {
                 *to = order.iter().position(|group| group == to).unwrap_or_else(|| {
@@ -138,11 +151,13 @@ impl Automaton {
 
     /// From each state to the end of a spelling.
     fn distances(&self) -> Vec<usize> {
-        let mut distances: Vec<_> = self.states.iter().map(|(ends, _)| if *ends { 0 } else { usize::MAX }).collect();
+        let mut distances: Vec<_> =
+            self.states.iter().map(|(ends, _)| if *ends { 0 } else { usize::MAX }).collect();
         let mut has_changed = true;
         while std::mem::take(&mut has_changed) {
             for (state, (_, edges)) in self.states.iter().enumerate() {
-                let nearest = edges.iter().map(|edge| distances[edge.1].saturating_add(1)).min().unwrap_or(usize::MAX);
+                let nearest =
+                    edges.iter().map(|edge| distances[edge.1].saturating_add(1)).min().unwrap_or(usize::MAX);
                 has_changed |= nearest < distances[state];
                 distances[state] = distances[state].min(nearest);
             }

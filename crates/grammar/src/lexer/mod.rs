@@ -51,9 +51,10 @@ impl Lexer {
     /// The kind of the text's first token.
     pub fn first_kind(&self, subject: &mut Subject, text: &[u8], is_symbolic: bool) -> (Option<u64>, Run) {
         let mut value = None;
-        let run = at_first_token(subject, self.function, self.early_calls, text, is_symbolic, |state, returned| {
-            value = returned.read(self.place, state);
-        });
+        let run =
+            at_first_token(subject, self.function, self.early_calls, text, is_symbolic, |state, returned| {
+                value = returned.read(self.place, state);
+            });
         (value, run)
     }
 }
@@ -90,8 +91,13 @@ impl Vocabulary {
     pub fn learn(subject: &mut Subject, lexer: Lexer, words: &[Vec<u8>]) -> Self {
         let mut kind = |text: &[u8]| lexer.first_kind(subject, text, false).0;
         let end = kind(b"").or_else(|| kind(b" "));
-        let plain: Vec<_> = b"a1(+[{".iter().filter_map(|&byte| Some((byte, kind(&[byte]).filter(|&value| Some(value) != end)?))).collect();
-        let mut is_skipped = |blank: u8| plain.iter().all(|&(byte, value)| kind(&[blank, byte]) == Some(value)) && kind(&[blank]) == end;
+        let plain: Vec<_> = b"a1(+[{"
+            .iter()
+            .filter_map(|&byte| Some((byte, kind(&[byte]).filter(|&value| Some(value) != end)?)))
+            .collect();
+        let mut is_skipped = |blank: u8| {
+            plain.iter().all(|&(byte, value)| kind(&[blank, byte]) == Some(value)) && kind(&[blank]) == end
+        };
         let separators: Vec<_> = WHITESPACE.into_iter().filter(|&blank| is_skipped(blank)).collect();
 
         let states = automaton::States::explore(subject, lexer, separators.first().copied(), end);
@@ -110,19 +116,30 @@ impl Vocabulary {
         // Keywords that are hashed or compared in a loop leave no trace in the lexer's states.
         let found: Vec<_> = spellings.keys().copied().collect();
         for word in words {
-            let mut kind = |text: &[u8]| lexer.first_kind(subject, &[text, &separators[..separators.len().min(1)]].concat(), false).0;
+            let mut kind = |text: &[u8]| {
+                lexer.first_kind(subject, &[text, &separators[..separators.len().min(1)]].concat(), false).0
+            };
             let Some(value) = kind(word).filter(|&value| Some(value) != end) else { continue };
-            let is_whole = if found.contains(&value) { states.spells(value, word) } else { kind(&word[..word.len() - 1]) != Some(value) };
+            let is_whole = if found.contains(&value) {
+                states.spells(value, word)
+            } else {
+                kind(&word[..word.len() - 1]) != Some(value)
+            };
             if is_whole {
                 spellings.entry(value).or_default().push(word.clone());
             }
         }
 
-        let mut tokens = vec![Token { value: end.unwrap_or(u64::MAX), spellings: vec![Vec::new()], automaton: None }];
+        let mut tokens =
+            vec![Token { value: end.unwrap_or(u64::MAX), spellings: vec![Vec::new()], automaton: None }];
         let mut others: Vec<_> = spellings.into_iter().collect();
-        others.sort_by_key(|(value, spellings)| (spellings.len() == 1 && spellings[0][0].is_ascii_alphabetic(), *value));
+        others.sort_by_key(|(value, spellings)| {
+            (spellings.len() == 1 && spellings[0][0].is_ascii_alphabetic(), *value)
+        });
         for (value, mut spellings) in others {
-            spellings.sort_by_key(|text| (text.len(), !matches!(text[0], b'a' | b'1'), !text[0].is_ascii_graphic(), text.clone()));
+            spellings.sort_by_key(|text| {
+                (text.len(), !matches!(text[0], b'a' | b'1'), !text[0].is_ascii_graphic(), text.clone())
+            });
             spellings.dedup();
             if tokens.len() < MOST_KINDS {
                 tokens.push(Token { value, automaton: states.automaton(value), spellings });

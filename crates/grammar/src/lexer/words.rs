@@ -12,9 +12,17 @@ pub fn constant_words(program: &Program) -> Vec<Vec<u8>> {
     let strings = || runs.clone().flat_map(|(_, bytes)| bytes.split(|&byte| byte == 0));
     let is_word = |word: &&[u8]| {
         let is_name = word.iter().all(|&byte| byte.is_ascii_alphanumeric() || byte == b'_');
-        (2..=LONGEST).contains(&word.len()) && (is_name || word.len() <= 4 && word.iter().all(u8::is_ascii_punctuation))
+        (2..=LONGEST).contains(&word.len())
+            && (is_name || word.len() <= 4 && word.iter().all(u8::is_ascii_punctuation))
     };
-    let parts = strings().filter(|text| text.is_ascii()).flat_map(|text| text.split(|byte| b" ,|".contains(byte)));
+    let parts =
+        strings().filter(|text| text.is_ascii()).flat_map(|text| text.split(|byte| b" ,|".contains(byte)));
     let mut seen = FxHashSet::default();
-    strings().chain(parts).filter(is_word).filter(|&word| seen.insert(word)).take(MOST).map(Vec::from).collect()
+    strings()
+        .chain(parts)
+        .filter(is_word)
+        .filter(|&word| seen.insert(word))
+        .take(MOST)
+        .map(Vec::from)
+        .collect()
 }

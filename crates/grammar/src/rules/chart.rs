@@ -40,7 +40,9 @@ impl<'a> Chart<'a> {
             }
             let mut has_grown = true;
             while std::mem::take(&mut has_grown) {
-                for (_, rule) in grammar.rules.iter().enumerate().rev().filter(|&(index, _)| Some(index) != without) {
+                for (_, rule) in
+                    grammar.rules.iter().enumerate().rev().filter(|&(index, _)| Some(index) != without)
+                {
                     let step = |from, &symbol| Some(chart.after(from, symbol)).filter(|&ends| ends != 0);
                     let ends = rule.body.iter().try_fold(1 << start, step).unwrap_or(0);
                     let known = &mut chart.ends[rule.head * width + start];
@@ -67,13 +69,16 @@ impl<'a> Chart<'a> {
     fn after(&self, starts: Positions, symbol: Symbol) -> Positions {
         positions(starts).fold(0, |ends, start| match (symbol, self.sentence.get(start)) {
             (Symbol::Name(name), _) => ends | self.ends(name, start),
-            (Symbol::Token(kinds), Some(&Symbol::Token(found))) if kinds.includes(found) => ends | 1 << (start + 1),
+            (Symbol::Token(kinds), Some(&Symbol::Token(found))) if kinds.includes(found) => {
+                ends | 1 << (start + 1)
+            }
             _ => ends,
         })
     }
 
     fn before(&self, ends: Positions, symbol: Symbol) -> Positions {
-        let starts = (0..=self.sentence.len()).filter(|&start| ends != 0 && self.after(1 << start, symbol) & ends != 0);
+        let starts = (0..=self.sentence.len())
+            .filter(|&start| ends != 0 && self.after(1 << start, symbol) & ends != 0);
         starts.fold(0, |set, start| set | 1 << start)
     }
 
@@ -86,7 +91,8 @@ impl<'a> Chart<'a> {
         while let Some((name, start, ends)) = waiting.pop() {
             let ends: Positions = ends & !wanted[name * width + start];
             wanted[name * width + start] |= ends;
-            let rules = self.grammar.rules.iter().enumerate().filter(|(_, rule)| ends != 0 && rule.head == name);
+            let rules =
+                self.grammar.rules.iter().enumerate().filter(|(_, rule)| ends != 0 && rule.head == name);
             for (index, rule) in rules {
                 let mut behind = vec![ends; rule.body.len() + 1];
                 for (at, &symbol) in rule.body.iter().enumerate().rev() {
@@ -119,12 +125,20 @@ impl<'a> Chart<'a> {
             }
             for rule in grammar.rules_of(name) {
                 let mut aheads: Vec<Positions> = vec![1 << span.start];
-                rule.body.iter().for_each(|&symbol| aheads.push(self.after(aheads[aheads.len() - 1], symbol)));
+                rule.body
+                    .iter()
+                    .for_each(|&symbol| aheads.push(self.after(aheads[aheads.len() - 1], symbol)));
                 let mut behind = aheads[rule.body.len()] & 1 << span.end;
                 for (&symbol, &ahead) in rule.body.iter().zip(&aheads).rev() {
-                    let starts = positions(ahead).map(|start| (start, self.after(1 << start, symbol) & behind));
+                    let starts =
+                        positions(ahead).map(|start| (start, self.after(1 << start, symbol) & behind));
                     behind = starts.filter(|&(_, ends)| ends != 0).fold(0, |before, (start, ends)| {
-                        waiting.extend(symbol.name().into_iter().flat_map(|inner| positions(ends).map(move |end| (inner, start..end))));
+                        waiting.extend(
+                            symbol
+                                .name()
+                                .into_iter()
+                                .flat_map(|inner| positions(ends).map(move |end| (inner, start..end))),
+                        );
                         before | 1 << start
                     });
                 }
@@ -140,10 +154,10 @@ impl<'a> Chart<'a> {
         let mut fewest = vec![vec![0; width]; width];
         for start in (0..width - 1).rev() {
             let steps = (any(start) | 1 << (start + 1)) & !(1 << start);
-            for end in start + 1..width {
-                let counts = positions(steps).take_while(|&next| next <= end).map(|next| 1 + fewest[next][end]);
-                fewest[start][end] = counts.min().unwrap_or(u8::MAX);
-            }
+            let count = |end: usize| {
+                positions(steps).take_while(|&next| next <= end).map(|next| 1 + fewest[next][end]).min()
+            };
+            fewest[start] = (0..width).map(|end| count(end).unwrap_or(0)).collect();
         }
         fewest
     }

@@ -143,7 +143,8 @@ impl<'a> Sampler<'a> {
     /// Divides what is left of a budget among a rule's symbols, unevenly, so that some trees are deep.
     pub fn shares(&self, rule: usize, budget: usize, random: &mut Rng) -> Vec<usize> {
         let body = &self.grammar.rules[rule].body;
-        let mut shares: Vec<_> = body.iter().map(|symbol| budget.min(matches!(symbol, Symbol::Token(_)).into())).collect();
+        let mut shares: Vec<_> =
+            body.iter().map(|symbol| budget.min(matches!(symbol, Symbol::Token(_)).into())).collect();
         let names: Vec<_> = (0..body.len()).filter(|&at| matches!(body[at], Symbol::Name(_))).collect();
         let mut left = if names.is_empty() { 0 } else { budget.saturating_sub(1) };
         while left > 0 {
@@ -155,7 +156,13 @@ impl<'a> Sampler<'a> {
     }
 
     /// The tree of `rule`, with `inner` at `position`.
-    pub fn around(&self, (rule, position): (usize, usize), inner: Tree, budget: usize, random: &mut Rng) -> Tree {
+    pub fn around(
+        &self,
+        (rule, position): (usize, usize),
+        inner: Tree,
+        budget: usize,
+        random: &mut Rng,
+    ) -> Tree {
         let mut tree = self.tree_of(rule, budget, random);
         if let Tree::Rule(_, children) = &mut tree {
             children[position] = inner;

@@ -51,15 +51,21 @@ impl Grammar {
     fn inline(&mut self, heirs: &mut Vec<(Name, Name)>) -> bool {
         let sampler = Sampler::new(self);
         let heir = |name: Name| match (&sampler.rules[name][..], &sampler.uses[name][..]) {
-            (&[only], _) if matches!(self.rules[only].body[..], [Symbol::Name(_)]) => self.rules[only].body[0].name(),
+            (&[only], _) if matches!(self.rules[only].body[..], [Symbol::Name(_)]) => {
+                self.rules[only].body[0].name()
+            }
             (_, &[(user, _)]) if self.rules[user].body.len() == 1 => Some(self.rules[user].head),
             _ => None,
         };
-        let found = (START + 1..self.names).find_map(|name| Some((name, heir(name).filter(|&heir| heir != START && heir != name)?)));
+        let found = (START + 1..self.names)
+            .find_map(|name| Some((name, heir(name).filter(|&heir| heir != START && heir != name)?)));
         let Some((name, heir)) = found else { return false };
         for rule in &mut self.rules {
             rule.head = if rule.head == name { heir } else { rule.head };
-            rule.body.iter_mut().filter(|symbol| **symbol == Symbol::Name(name)).for_each(|symbol| *symbol = Symbol::Name(heir));
+            rule.body
+                .iter_mut()
+                .filter(|symbol| **symbol == Symbol::Name(name))
+                .for_each(|symbol| *symbol = Symbol::Name(heir));
         }
         heirs.push((name, heir));
         true

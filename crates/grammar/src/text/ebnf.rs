@@ -13,9 +13,13 @@ struct Writer<'a> {
 
 pub fn write(grammar: &Grammar, titles: &Titles, tokens: &Tokens) -> String {
     let writer = Writer { grammar, titles, tokens };
-    let mut text = String::from("/* Learned from runs of the program, so it may be too narrow or too wide. */\n");
+    let mut text =
+        String::from("/* Learned from runs of the program, so it may be too narrow or too wide. */\n");
     let mut add = |title: &str, bodies: Vec<String>| {
-        text += &format!("\n{title} ::= {}\n", bodies.join(&format!("\n{:width$} | ", "", width = title.len() + 2)));
+        text += &format!(
+            "\n{title} ::= {}\n",
+            bodies.join(&format!("\n{:width$} | ", "", width = title.len() + 2))
+        );
     };
     for &name in titles.order.iter().filter(|&&name| name == START || writer.repeated(name).is_none()) {
         add(titles.of(name), grammar.rules_of(name).map(|rule| writer.body(&rule.body)).collect());
@@ -23,7 +27,9 @@ pub fn write(grammar: &Grammar, titles: &Titles, tokens: &Tokens) -> String {
     for spelling in tokens.spellings.values() {
         let Spelling::Any(title, automaton) = spelling else { continue };
         let name = |state: usize| if state == 0 { title.clone() } else { format!("{title}.{state}") };
-        for (state, (ends, edges)) in automaton.states.iter().enumerate().filter(|(_, state)| !state.1.is_empty()) {
+        for (state, (ends, edges)) in
+            automaton.states.iter().enumerate().filter(|(_, state)| !state.1.is_empty())
+        {
             let bodies = edges.iter().map(|&(bytes, to)| match automaton.states[to].1.is_empty() {
                 true => characters(bytes),
                 false => format!("{} {}", characters(bytes), name(to)),
@@ -41,13 +47,17 @@ impl Writer<'_> {
         let ([[], body] | [body, []]) = bodies[..] else { return None };
         let (body, suffix) = body.strip_suffix(&[Symbol::Name(name)]).map_or((body, '?'), |body| (body, '*'));
         // One that holds another keeps its name, so that none can hold itself.
-        let is_plain = |symbol: &Symbol| symbol.name().is_none_or(|inner| self.grammar.rules_of(inner).all(|rule| !rule.body.is_empty()));
+        let is_plain = |symbol: &Symbol| {
+            symbol.name().is_none_or(|inner| self.grammar.rules_of(inner).all(|rule| !rule.body.is_empty()))
+        };
         (!body.is_empty() && body.iter().all(is_plain)).then_some((body, suffix))
     }
 
     fn body(&self, body: &[Symbol]) -> String {
         let letter = |symbol: &Symbol| match symbol {
-            Symbol::Token(bytes) if !self.tokens.has_lexer && bytes.len() == 1 => Some(bytes.typical()).filter(u8::is_ascii_alphanumeric),
+            Symbol::Token(bytes) if !self.tokens.has_lexer && bytes.len() == 1 => {
+                Some(bytes.typical()).filter(u8::is_ascii_alphanumeric)
+            }
             _ => None,
         };
         let parts = body.chunk_by(|a, b| letter(a).and(letter(b)).is_some()).map(|run| match run[0] {
@@ -83,7 +93,13 @@ fn quoted(text: &[u8]) -> String {
 
 fn characters(bytes: Kinds) -> String {
     let all: Vec<_> = bytes.iter().collect();
-    let one = |byte: u8| if byte.is_ascii_graphic() && !b"[]^-#".contains(&byte) { char::from(byte).into() } else { format!("#x{byte:02X}") };
+    let one = |byte: u8| {
+        if byte.is_ascii_graphic() && !b"[]^-#".contains(&byte) {
+            char::from(byte).into()
+        } else {
+            format!("#x{byte:02X}")
+        }
+    };
     let ranges = all.chunk_by(|a, b| a + 1 == *b).map(|run| match run {
         [first, _, .., last] => format!("{}-{}", one(*first), one(*last)),
         _ => run.iter().map(|&byte| one(byte)).collect(),

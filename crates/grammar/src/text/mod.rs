@@ -36,11 +36,25 @@ impl Learned {
 pub(crate) fn dictionary(vocabulary: &Vocabulary, grammar: &Grammar) -> Vec<Vec<u8>> {
     let mut words: Vec<Vec<u8>> = vocabulary.comments.clone();
     if vocabulary.lexer.is_some() {
-        words.extend(vocabulary.tokens.iter().flat_map(|token| token.spellings.iter().take(MOST_SPELLINGS_LISTED)).cloned());
+        words.extend(
+            vocabulary
+                .tokens
+                .iter()
+                .flat_map(|token| token.spellings.iter().take(MOST_SPELLINGS_LISTED))
+                .cloned(),
+        );
     }
     for rule in grammar.rules.iter().filter(|_| vocabulary.lexer.is_none()) {
-        let byte = |symbol: &Symbol| if let Symbol::Token(bytes) = symbol { bytes.iter().next().filter(|_| bytes.len() == 1) } else { None };
-        words.extend(rule.body.split(|symbol| byte(symbol).is_none()).map(|run| run.iter().filter_map(byte).collect()));
+        let byte = |symbol: &Symbol| {
+            if let Symbol::Token(bytes) = symbol {
+                bytes.iter().next().filter(|_| bytes.len() == 1)
+            } else {
+                None
+            }
+        };
+        words.extend(
+            rule.body.split(|symbol| byte(symbol).is_none()).map(|run| run.iter().filter_map(byte).collect()),
+        );
     }
     words.retain(|word| !word.is_empty());
     words.sort();

@@ -41,10 +41,16 @@ pub fn spell(grammar: &Grammar, titles: &Titles, tokens: &Tokens, separators: &[
     let mut classes = BTreeMap::new();
     for spelling in tokens.spellings.values() {
         let Spelling::Any(title, automaton) = spelling else { continue };
-        let name = |state: usize| if state == 0 { format!("<{title}>") } else { format!("<{title}.{state}>") };
-        for (state, (ends, edges)) in automaton.states.iter().enumerate().filter(|(_, state)| !state.1.is_empty()) {
+        let name =
+            |state: usize| if state == 0 { format!("<{title}>") } else { format!("<{title}.{state}>") };
+        for (state, (ends, edges)) in
+            automaton.states.iter().enumerate().filter(|(_, state)| !state.1.is_empty())
+        {
             let bodies = edges.iter().map(|&(bytes, to)| {
-                let (count, rest) = (classes.len() + 1, if automaton.states[to].1.is_empty() { String::new() } else { name(to) });
+                let (count, rest) = (
+                    classes.len() + 1,
+                    if automaton.states[to].1.is_empty() { String::new() } else { name(to) },
+                );
                 match bytes.len() {
                     1 => literal(&[bytes.typical()]) + &rest,
                     _ => classes.entry(bytes).or_insert(format!("<character.{count}>")).clone() + &rest,
@@ -53,7 +59,11 @@ pub fn spell(grammar: &Grammar, titles: &Titles, tokens: &Tokens, separators: &[
             rules.push((name(state), ends.then(String::new).into_iter().chain(bodies).collect()));
         }
     }
-    rules.extend(classes.into_iter().map(|(bytes, title)| (title, bytes.iter().map(|byte| literal(&[byte])).collect())));
+    rules.extend(
+        classes
+            .into_iter()
+            .map(|(bytes, title)| (title, bytes.iter().map(|byte| literal(&[byte])).collect())),
+    );
     let blanks = || separators.iter().map(|&blank| literal(&[blank]));
     rules.push(("<gap>".into(), vec![String::new(), "<space>".into()]));
     rules.push(("<space>".into(), blanks().chain(blanks().map(|blank| blank + "<space>")).collect()));
@@ -76,7 +86,11 @@ impl Speller<'_> {
                 Symbol::Name(name) => self.variant(name, spaced),
                 Symbol::Token(kinds) if kinds.len() == 1 => self.token(kinds.typical(), spaced),
                 Symbol::Token(kinds) => {
-                    let title = format!("<{}.{}>", if self.tokens.has_lexer { "token" } else { "character" }, self.sets.len() + 1);
+                    let title = format!(
+                        "<{}.{}>",
+                        if self.tokens.has_lexer { "token" } else { "character" },
+                        self.sets.len() + 1
+                    );
                     self.sets.entry((kinds, kinds & spaced)).or_insert(title).clone()
                 }
             };
@@ -87,7 +101,13 @@ impl Speller<'_> {
     }
 
     fn token(&self, kind: u8, spaced: Kinds) -> String {
-        let blank = if spaced.contains(kind) { "<space>" } else if self.has_blanks { "<gap>" } else { "" };
+        let blank = if spaced.contains(kind) {
+            "<space>"
+        } else if self.has_blanks {
+            "<gap>"
+        } else {
+            ""
+        };
         match &self.tokens.spellings[&kind] {
             Spelling::Fixed(text) => format!("{blank}{}", literal(text)),
             Spelling::Any(title, _) => format!("{blank}<{title}>"),
@@ -99,7 +119,8 @@ impl Speller<'_> {
         if !self.variants.contains(&variant) {
             self.variants.push(variant);
         }
-        let earlier = self.variants.iter().take_while(|&&other| other != variant).filter(|other| other.0 == name);
+        let earlier =
+            self.variants.iter().take_while(|&&other| other != variant).filter(|other| other.0 == name);
         match earlier.count() {
             0 => format!("<{}>", self.titles.of(name)),
             count => format!("<{}.{}>", self.titles.of(name), count + 1),

@@ -41,16 +41,20 @@ pub enum GrammarError {
 impl TextGrammar {
     pub fn parse(text: &[u8]) -> Result<Self, GrammarError> {
         let value = serde_json::from_str(String::from_utf8_lossy(text).trim_start_matches('\u{feff}'));
-        let Value::Object(object) = value.map_err(GrammarError::Syntax)? else { return Err(GrammarError::NoStart) };
+        let Value::Object(object) = value.map_err(GrammarError::Syntax)? else {
+            return Err(GrammarError::NoStart);
+        };
         let mut rules = Vec::new();
         for (name, expansions) in &object {
             // An expansion may come with options, as a pair.
             let text = |expansion: &Value| expansion.get(0).unwrap_or(expansion).as_str().map(String::from);
-            let texts = expansions.as_array().and_then(|list| list.iter().map(text).collect::<Option<Vec<_>>>());
+            let texts =
+                expansions.as_array().and_then(|list| list.iter().map(text).collect::<Option<Vec<_>>>());
             if parts(name) != [(true, &name[..])] {
                 return Err(GrammarError::Name(name.clone()));
             }
-            let texts = texts.filter(|texts| !texts.is_empty()).ok_or_else(|| GrammarError::Shape(name.clone()))?;
+            let texts =
+                texts.filter(|texts| !texts.is_empty()).ok_or_else(|| GrammarError::Shape(name.clone()))?;
             let mut used = texts.iter().flat_map(|text| parts(text));
             if let Some((_, missing)) = used.find(|&(is_name, part)| is_name && !object.contains_key(part)) {
                 return Err(GrammarError::Undefined { rule: name.clone(), missing: missing.into() });
@@ -64,16 +68,22 @@ impl TextGrammar {
         let endless = |rule: usize| grammar.shortest[rule].0 >= MOST_SIZE;
         let Some(first) = (0..grammar.rules.len()).find(|&rule| endless(rule)) else { return Ok(grammar) };
         let inner = |&rule: &usize| grammar.uses(rule).find(|&inner| endless(inner));
-        let cause = std::iter::successors(Some(first), inner).take(grammar.rules.len() + 1).last().unwrap_or(first);
+        let cause =
+            std::iter::successors(Some(first), inner).take(grammar.rules.len() + 1).last().unwrap_or(first);
         Err(GrammarError::Endless(grammar.rules[cause].0.clone()))
     }
 
     /// The first rule is the start.
     pub(super) fn new(rules: Vec<(String, Vec<String>)>) -> Self {
-        let numbers: FxHashMap<_, _> = rules.iter().enumerate().map(|(number, rule)| (&rule.0[..], number)).collect();
-        let piece = |(is_name, part): (bool, &str)| numbers.get(part).filter(|_| is_name).map_or(Piece::Text(part.into()), |&rule| Piece::Rule(rule));
-        let pieces: Vec<Vec<Vec<_>>> =
-            rules.iter().map(|rule| rule.1.iter().map(|text| parts(text).into_iter().map(piece).collect()).collect()).collect();
+        let numbers: FxHashMap<_, _> =
+            rules.iter().enumerate().map(|(number, rule)| (&rule.0[..], number)).collect();
+        let piece = |(is_name, part): (bool, &str)| {
+            numbers.get(part).filter(|_| is_name).map_or(Piece::Text(part.into()), |&rule| Piece::Rule(rule))
+        };
+        let pieces: Vec<Vec<Vec<_>>> = rules
+            .iter()
+            .map(|rule| rule.1.iter().map(|text| parts(text).into_iter().map(piece).collect()).collect())
+            .collect();
         let (mut shortest, mut has_changed) = (vec![(MOST_SIZE, 0); rules.len()], true);
         while std::mem::take(&mut has_changed) {
             for (rule, expansions) in pieces.iter().enumerate().rev() {
@@ -93,7 +103,10 @@ impl TextGrammar {
     }
 
     fn uses(&self, rule: usize) -> impl Iterator<Item = usize> {
-        self.pieces[rule].iter().flatten().filter_map(|piece| if let Piece::Rule(inner) = piece { Some(*inner) } else { None })
+        self.pieces[rule]
+            .iter()
+            .flatten()
+            .filter_map(|piece| if let Piece::Rule(inner) = piece { Some(*inner) } else { None })
     }
 
     pub(super) fn without_unused(self) -> Self {
@@ -103,11 +116,19 @@ impl TextGrammar {
                 waiting.extend(self.uses(rule));
             }
         }
-        Self::new(self.rules.into_iter().zip(is_used).filter_map(|(rule, is_used)| is_used.then_some(rule)).collect())
+        Self::new(
+            self.rules
+                .into_iter()
+                .zip(is_used)
+                .filter_map(|(rule, is_used)| is_used.then_some(rule))
+                .collect(),
+        )
     }
 
     pub fn to_json(&self) -> String {
-        let line = |(name, expansions): &(String, Vec<String>)| format!("  {}: {}", Value::from(&name[..]), Value::from(&expansions[..]));
+        let line = |(name, expansions): &(String, Vec<String>)| {
+            format!("  {}: {}", Value::from(&name[..]), Value::from(&expansions[..]))
+        };
         format!("{{\n{}\n}}\n", self.rules.iter().map(line).collect::<Vec<_>>().join(",\n"))
     }
 
@@ -119,7 +140,11 @@ impl TextGrammar {
                 Piece::Text(ref part) => text.extend(part.bytes()),
                 Piece::Rule(rule) => {
                     budget = budget.saturating_sub(1);
-                    let chosen = if budget > 0 { random.usize(..self.pieces[rule].len()) } else { self.shortest[rule].1 };
+                    let chosen = if budget > 0 {
+                        random.usize(..self.pieces[rule].len())
+                    } else {
+                        self.shortest[rule].1
+                    };
                     waiting.extend(self.pieces[rule][chosen].iter().rev());
                 }
             }
@@ -137,7 +162,9 @@ impl TextGrammar {
 fn parts(text: &str) -> Vec<(bool, &str)> {
     let (mut parts, mut done) = (Vec::new(), 0);
     for (start, _) in text.match_indices('<') {
-        let inner = text[start + 1..].find(['<', '>', ' ']).filter(|&length| length > 0 && text[start + 1 + length..].starts_with('>'));
+        let inner = text[start + 1..]
+            .find(['<', '>', ' '])
+            .filter(|&length| length > 0 && text[start + 1 + length..].starts_with('>'));
         if let Some(length) = inner {
             parts.extend([(false, &text[done..start]), (true, &text[start..start + length + 2])]);
             done = start + length + 2;

@@ -18,7 +18,9 @@ impl Titles {
         let grammar = &learner.grammar;
         let (mut order, mut parents, mut next) = (vec![START], FxHashMap::default(), 0);
         while let Some(&parent) = order.get(next) {
-            for name in grammar.rules_of(parent).flat_map(|rule| &rule.body).filter_map(|symbol| symbol.name()) {
+            for name in
+                grammar.rules_of(parent).flat_map(|rule| &rule.body).filter_map(|symbol| symbol.name())
+            {
                 if !order.contains(&name) {
                     parents.insert(name, parent);
                     order.push(name);
@@ -26,9 +28,15 @@ impl Titles {
             }
             next += 1;
         }
-        let taken = ["start", "space", "gap", "less-than", "token", "character"].map(String::from).into_iter().collect();
-        let mut titles = Self { order: order.clone(), titles: [(START, "start".into())].into_iter().collect(), taken };
-        let votes = order[1..].iter().flat_map(|name| learner.titles.get(name).into_iter().flatten().map(move |(title, &votes)| (votes, *name, title)));
+        let taken = ["start", "space", "gap", "less-than", "token", "character"]
+            .map(String::from)
+            .into_iter()
+            .collect();
+        let mut titles =
+            Self { order: order.clone(), titles: [(START, "start".into())].into_iter().collect(), taken };
+        let votes = order[1..].iter().flat_map(|name| {
+            learner.titles.get(name).into_iter().flatten().map(move |(title, &votes)| (votes, *name, title))
+        });
         let mut votes: Vec<_> = votes.collect();
         votes.sort_by_key(|&(votes, name, title)| (std::cmp::Reverse(votes), name, title));
         for (_, name, title) in votes {
@@ -52,10 +60,12 @@ impl Titles {
             Symbol::Name(inner) => self.titles.get(inner).cloned(),
             Symbol::Token(kinds) => {
                 let spelling = vocabulary.plain(kinds.typical());
-                (kinds.len() == 1 && spelling.len() > 1 && spelling.iter().all(u8::is_ascii_alphabetic)).then(|| String::from_utf8_lossy(spelling).into())
+                (kinds.len() == 1 && spelling.len() > 1 && spelling.iter().all(u8::is_ascii_alphabetic))
+                    .then(|| String::from_utf8_lossy(spelling).into())
             }
         };
-        let is_list = rules.iter().any(|body| body.last() == Some(&Symbol::Name(name))) && rules.contains(&&[][..]);
+        let is_list =
+            rules.iter().any(|body| body.last() == Some(&Symbol::Name(name))) && rules.contains(&&[][..]);
         let held = rules.iter().flat_map(|body| body.iter()).find_map(word);
         let parent = self.of(parent).split('-').next().filter(|_| parent != START).unwrap_or("text");
         match (is_list, rules.contains(&&[][..])) {
@@ -69,7 +79,10 @@ impl Titles {
     pub fn claim(&mut self, wanted: &str) -> String {
         let wanted = wanted.replace(|c: char| !c.is_ascii_alphanumeric() && c != '-' && c != '_', "_");
         let numbered = (2..).map(|number| format!("{wanted}-{number}"));
-        std::iter::once(wanted.clone()).chain(numbered).find(|title| self.taken.insert(title.clone())).unwrap_or_default()
+        std::iter::once(wanted.clone())
+            .chain(numbered)
+            .find(|title| self.taken.insert(title.clone()))
+            .unwrap_or_default()
     }
 
     pub fn of(&self, name: Name) -> &str {

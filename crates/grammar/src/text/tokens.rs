@@ -52,7 +52,11 @@ impl Tokens {
         }
         let vocabulary = &parser.vocabulary;
         let glued = spellings.iter().map(|(&kind, left)| {
-            let followers = if vocabulary.separators.is_empty() { Kinds::default() } else { followers(left, &spellings, vocabulary) };
+            let followers = if vocabulary.separators.is_empty() {
+                Kinds::default()
+            } else {
+                followers(left, &spellings, vocabulary)
+            };
             let rights = spellings.iter().filter(|(_, right)| !(firsts(right) & followers).is_empty());
             (kind, rights.map(|(&kind, _)| kind).collect())
         });
@@ -72,14 +76,16 @@ fn title(spelling: &[u8]) -> &'static str {
 /// The kind's automaton without the edges that make `sentence` invalid.
 fn repaired(parser: &mut Parser, kind: Kind, sentence: &[Kind], random: &mut Rng) -> Option<Automaton> {
     let mut automaton = parser.vocabulary.token(kind).automaton.clone()?;
-    let (mut input, at) = (Input::plain(sentence, &parser.vocabulary), sentence.iter().position(|&own| own == kind)?);
+    let (mut input, at) =
+        (Input::plain(sentence, &parser.vocabulary), sentence.iter().position(|&own| own == kind)?);
     for _ in 0..MOST_REPAIRS {
         let (mut edges, mut failures) = (FxHashMap::<(usize, usize), (u32, u32)>::default(), 0);
         for turn in 0..SAMPLES {
             let mut steps = automaton.walk(1 + turn % 6, random);
             input.spellings[at] = steps.iter().map(|step| step.0).collect();
             let (lexed, run) = parser.sentence_of(&input.text(&parser.vocabulary));
-            let fails = run.verdict == Verdict::Invalid || run.verdict == Verdict::Valid && lexed.is_some_and(|lexed| lexed.len() != sentence.len());
+            let fails = run.verdict == Verdict::Invalid
+                || run.verdict == Verdict::Valid && lexed.is_some_and(|lexed| lexed.len() != sentence.len());
             failures += usize::from(fails);
             steps.sort_by_key(|step| step.1);
             steps.dedup_by_key(|step| step.1);
@@ -95,7 +101,8 @@ fn repaired(parser: &mut Parser, kind: Kind, sentence: &[Kind], random: &mut Rng
         if failures <= 1 {
             return Some(automaton);
         }
-        let ((state, edge), _) = edges.into_iter().max_by_key(|&(edge, (failed, used))| (1000 * failed / (used + 1), edge))?;
+        let ((state, edge), _) =
+            edges.into_iter().max_by_key(|&(edge, (failed, used))| (1000 * failed / (used + 1), edge))?;
         automaton.states[state].1.remove(edge);
         automaton = Some(automaton.minimal()).filter(|automaton| !automaton.states[0].1.is_empty())?;
     }
@@ -116,12 +123,24 @@ fn firsts(spelling: &Spelling) -> Kinds {
 /// The bytes that could go on a token, or on the way to some longer token or comment.
 fn followers(spelling: &Spelling, all: &BTreeMap<Kind, Spelling>, vocabulary: &Vocabulary) -> Kinds {
     let after = |text: &[u8]| {
-        let longer = vocabulary.tokens.iter().flat_map(|token| token.spellings.iter().take(8)).chain(&vocabulary.comments);
+        let longer = vocabulary
+            .tokens
+            .iter()
+            .flat_map(|token| token.spellings.iter().take(8))
+            .chain(&vocabulary.comments);
         let listed: Kinds = longer.filter_map(|longer| longer.strip_prefix(text)?.first().copied()).collect();
-        let automata = all.values().filter_map(|spelling| if let Spelling::Any(_, automaton) = spelling { Some(automaton) } else { None });
+        let automata = all.values().filter_map(|spelling| {
+            if let Spelling::Any(_, automaton) = spelling { Some(automaton) } else { None }
+        });
         automata.fold(listed, |followers, automaton| {
-            let step = |state: usize, &byte: &u8| Some(automaton.states[state].1.iter().find(|edge| edge.0.contains(byte))?.1);
-            followers | text.iter().try_fold(0, step).map_or(Kinds::default(), |state| bytes(&automaton.states[state].1))
+            let step = |state: usize, &byte: &u8| {
+                Some(automaton.states[state].1.iter().find(|edge| edge.0.contains(byte))?.1)
+            };
+            followers
+                | text
+                    .iter()
+                    .try_fold(0, step)
+                    .map_or(Kinds::default(), |state| bytes(&automaton.states[state].1))
         })
     };
     let word: Kinds = (0..128).filter(u8::is_ascii_alphanumeric).chain([b'_']).collect();
@@ -129,8 +148,12 @@ fn followers(spelling: &Spelling, all: &BTreeMap<Kind, Spelling>, vocabulary: &V
         Spelling::Fixed(text) => (after(text), text.last().is_some_and(|&last| word.contains(last))),
         Spelling::Any(_, automaton) => {
             let ends = automaton.states.iter().filter(|state| state.0);
-            let mut into_ends = automaton.states.iter().flat_map(|state| &state.1).filter(|edge| automaton.states[edge.1].0);
-            (ends.fold(Kinds::default(), |all, state| all | bytes(&state.1)), into_ends.any(|edge| !(edge.0 & word).is_empty()))
+            let mut into_ends =
+                automaton.states.iter().flat_map(|state| &state.1).filter(|edge| automaton.states[edge.1].0);
+            (
+                ends.fold(Kinds::default(), |all, state| all | bytes(&state.1)),
+                into_ends.any(|edge| !(edge.0 & word).is_empty()),
+            )
         }
     };
     if ends_in_word { followers | word } else { followers }

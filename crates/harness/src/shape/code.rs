@@ -196,7 +196,8 @@ impl Writer<'_> {
             None => place.scope.trim_end_matches('.').to_owned(),
         };
         self.source.open("");
-        self.source.line(&format!("static const __typeof__({holder}) everypath_mask = {{.{} = -1}};", part.name));
+        self.source
+            .line(&format!("static const __typeof__({holder}) everypath_mask = {{.{} = -1}};", part.name));
         self.source.line(&format!("{spelling} everypath_bits;"));
         self.fill(&Place { code: "everypath_bits".into(), ..place.clone() }, part.type_id, &part.recipe);
         self.source.line(&format!(
@@ -231,7 +232,9 @@ impl Writer<'_> {
                     .line(&format!("EVERYPATH_LENGTH({code}, {least}, {}, {name});", place.expression(most)));
             }
             Recipe::Value(value) => self.source.line(&set(&place.expression(value))),
-            Recipe::Passed(value) if value == code => self.source.line(&set(&format!("everypath_passed_{value}"))),
+            Recipe::Passed(value) if value == code => {
+                self.source.line(&set(&format!("everypath_passed_{value}")))
+            }
             Recipe::Passed(value) => self.source.line(&set(&format!("({value})"))),
             Recipe::Zero => {
                 self.source.line(&format!("__builtin_memset((void *)&{code}, 0, sizeof {code});"))

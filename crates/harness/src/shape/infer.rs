@@ -277,9 +277,14 @@ impl<'a> Inference<'a> {
                 let is_plain = parts.iter().all(|part| matches!(part.recipe, Recipe::Any));
                 if !is_plain && self.has_partial_union(fields) {
                     if self.purpose == Purpose::Comparing {
-                        return Err(Problem::Unbuildable("has an anonymous union that no one member covers".into()));
+                        return Err(Problem::Unbuildable(
+                            "has an anonymous union that no one member covers".into(),
+                        ));
                     }
-                    self.assume(format!("an anonymous union in `{}` holds only its largest member", unqualified(name)));
+                    self.assume(format!(
+                        "an anonymous union in `{}` holds only its largest member",
+                        unqualified(name)
+                    ));
                 }
                 Ok(if is_plain { Recipe::Any } else { Recipe::Members(parts) })
             }
@@ -312,7 +317,9 @@ impl<'a> Inference<'a> {
     /// Whether its values are all the bit patterns of a union of this size.
     fn covers(&self, member: &Field, size: u64) -> bool {
         let (types, of) = (self.types(), member.type_id);
-        let is_narrow = |one: &layout::Scalar| matches!(one.described(types).shape, Shape::Boolean | Shape::Enumeration { .. });
+        let is_narrow = |one: &layout::Scalar| {
+            matches!(one.described(types).shape, Shape::Boolean | Shape::Enumeration { .. })
+        };
         member.bit_width.is_none()
             && self.type_of(of).size == size
             && layout::obstacle(types, of, Pointers::Refused).is_none()
@@ -346,7 +353,8 @@ impl<'a> Inference<'a> {
                 Shape::Structure { fields } => members.extend(self.members(fields)),
                 Shape::Union { fields } => {
                     let size = self.type_of(field.type_id).size;
-                    let key = |member: &&Field| (self.covers(member, size), self.type_of(member.type_id).size);
+                    let key =
+                        |member: &&Field| (self.covers(member, size), self.type_of(member.type_id).size);
                     let largest = fields.iter().rev().max_by_key(key);
                     members.extend(
                         largest.into_iter().flat_map(|field| self.members(std::slice::from_ref(field))),

@@ -50,8 +50,14 @@ impl Inference<'_> {
                 self.assume(format!("{label} is a string of `{count}` characters"));
                 return Ok(Recipe::String(Count::Exactly(count.clone())));
             }
-            Some(_) if is_text && is_exploring && usage.is_string && slot.extent.is_none()
-                && !usage.is_written && !usage.is_indexed && usage.least_elements <= 1 =>
+            Some(_)
+                if is_text
+                    && is_exploring
+                    && usage.is_string
+                    && slot.extent.is_none()
+                    && !usage.is_written
+                    && !usage.is_indexed
+                    && usage.least_elements <= 1 =>
             {
                 self.assume(format!("{label} is a string of up to {most} characters (--max-elements)"));
                 return Ok(Recipe::String(Count::Terminated(most)));

@@ -28,7 +28,8 @@ impl Inference<'_> {
         let mut set = |inference: &mut Self, index: usize, mut recipe: Recipe| {
             // A length may also bound an array member.
             if let Recipe::Length { most, .. } = &mut recipe
-                && let Some(Recipe::AtMost(room)) = recipes[index].take_if(|old| matches!(old, Recipe::AtMost(_)))
+                && let Some(Recipe::AtMost(room)) =
+                    recipes[index].take_if(|old| matches!(old, Recipe::AtMost(_)))
                 && let (Ok(room), Ok(wanted)) = (room.parse::<u64>(), most.parse::<u64>())
             {
                 *most = room.min(wanted).to_string();
