@@ -69,8 +69,9 @@ def main() -> int:
 class Subject:
     def __init__(self, name: str, library: Library, scratch: Path) -> None:
         self.folder, self.scratch = library.folder(), scratch
-        # tcc wants the header that its configure script writes.
+        # The builds of tcc and of Debian's Lua write these.
         (scratch / "config.h").touch()
+        (scratch / "lua5.4-deb-multiarch.h").write_text('#define DEB_HOST_MULTIARCH ""\n')
         self.sources = [
             ROOT / f"bench/grammar/{name}.c",
             *(self.folder / file for file in library.files.split()),

@@ -30,7 +30,7 @@ test_arithmetic_whose_tokens_are_read_first() {
 }
 
 test_lists_without_a_lexer() {
-  learns 0 "$TESTS/grammar/lists.c"
+  learns 0 "$TESTS/grammar/lists.c" --max-len 128
   says 'lexer     none'
   is_accurate lists
 }

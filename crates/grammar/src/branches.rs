@@ -68,6 +68,10 @@ impl Branches {
                 hash((last.decision.context, classes[length])),
             ));
         }
+        if length == 0 && found.is_empty() {
+            // It refuses an empty text without a look.
+            found.push((0, classes[0] - Kinds::only(END), 0));
+        }
         found.retain(|(index, others, identity)| {
             *index < LONGEST_SENTENCE
                 && !others.is_empty()

@@ -118,7 +118,10 @@ impl<'a> Session<'a> {
     }
 
     fn follow(&mut self, branch: Branch, is_unexplored: bool) {
-        let (trace, all) = (self.parser.trace(&branch.sentence, 0), self.parser.vocabulary.all());
+        // Earlier bytes have had their turn, and as terms they would only slow the run down.
+        let first =
+            if self.parser.vocabulary.lexer.is_some() { 0 } else { branch.open.len().saturating_sub(1) };
+        let (trace, all) = (self.parser.trace(&branch.sentence, first), self.parser.vocabulary.all());
         self.branches.add(&branch, &trace, all, false);
         self.note(Input::plain(&branch.sentence, &self.parser.vocabulary), trace.verdict, trace.is_new);
         if self.parser.vocabulary.lexer.is_none() {

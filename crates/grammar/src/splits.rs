@@ -61,8 +61,16 @@ impl Splitter {
                 decision,
             })
         };
-        decisions.into_iter().filter_map(split).collect()
+        decisions.into_iter().filter(|decision| !is_large(&decision.condition)).filter_map(split).collect()
     }
+}
+
+/// Such a condition is about a value, as when digits become a float, and is too costly to try on every kind.
+pub fn is_large(condition: &Term) -> bool {
+    const MOST_NODES: usize = 200;
+    let mut count = 0..;
+    everypath_term::post_order([condition], |_| count.next() > Some(MOST_NODES));
+    count.start > MOST_NODES
 }
 
 /// The values of a variable that take the same path.

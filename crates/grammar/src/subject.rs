@@ -17,6 +17,7 @@ use crate::{Error, Options, Validity};
 /// The text follows its length.
 pub const TEXT_START: u32 = 4;
 const SLICE: u64 = 50_000;
+const SYMBOLIC_SLICE: u64 = 500;
 const MOST_BEFORE_INPUT: u64 = 2_000_000_000;
 /// What a run may take, beside a multiple of what an empty text takes.
 const MOST_INSTRUCTIONS: u64 = 400_000;
@@ -191,9 +192,12 @@ impl<'a> Subject<'a> {
         };
         let mut state = self.start.clone();
         self.prober.probe(&mut state, model.clone(), probe);
-        let limit =
-            (self.most_instructions, (!symbolic.is_empty()).then(|| Instant::now() + MOST_SYMBOLIC_TIME));
-        let (end, verdict) = follow(&mut self.prober, &mut state, self.options, limit, hook);
+        let limits = Limits {
+            instructions: self.most_instructions,
+            deadline: request.keeps_values.then(|| Instant::now() + MOST_SYMBOLIC_TIME),
+            has_small_terms: !symbolic.is_empty() && !request.keeps_values,
+        };
+        let (end, verdict) = follow(&mut self.prober, &mut state, self.options, limits, hook);
         let decisions = self.prober.probe.take().map_or(Vec::new(), |probe| probe.decisions);
         self.spend(&state, decisions.len());
         self.verdicts.0 += u64::from(verdict == Verdict::Valid);
@@ -225,7 +229,7 @@ impl<'a> Subject<'a> {
             &mut self.confirmer,
             &mut state,
             self.options,
-            (self.most_instructions, None),
+            Limits { instructions: self.most_instructions, deadline: None, has_small_terms: false },
             &mut |_, _, _| true,
         );
         self.spend(&state, 0);
@@ -318,22 +322,29 @@ impl<'a> Subject<'a> {
     }
 }
 
+struct Limits {
+    instructions: u64,
+    deadline: Option<Instant>,
+    /// Whether the run stops once its conditions grow large.
+    has_small_terms: bool,
+}
+
 /// Gives no end for a path that met a limit, or that the hook stopped.
 fn follow<'a>(
     machine: &mut Machine<'a>,
     state: &mut State,
     options: &Options,
-    (most_instructions, deadline): (u64, Option<Instant>),
+    Limits { instructions, deadline, has_small_terms }: Limits,
     hook: Hook<'_, 'a>,
 ) -> (Option<End>, Verdict) {
     let marker = match options.validity {
         Validity::Calls(block) | Validity::Avoids(block) => block.0 as usize,
         _ => 0,
     };
-    let (last, calls, mut result) =
-        (state.instructions() + most_instructions, machine.block_counts[marker], None);
+    let (last, calls, mut result) = (state.instructions() + instructions, machine.block_counts[marker], None);
+    let (slice, mut seen) = (if has_small_terms || deadline.is_some() { SYMBOLIC_SLICE } else { SLICE }, 0);
     let end = loop {
-        if let Some(end) = machine.run(state, last.min(state.instructions() + SLICE)) {
+        if let Some(end) = machine.run(state, last.min(state.instructions() + slice)) {
             break end;
         }
         match machine.probe.as_mut().and_then(|probe| probe.returned.take()) {
@@ -342,6 +353,11 @@ fn follow<'a>(
             }
             Some(returned) if !hook(machine, state, &returned) => return (None, Verdict::Unknown),
             _ => {}
+        }
+        let decisions = machine.probe.as_ref().map_or(&[][..], |probe| &probe.decisions);
+        let newest = decisions[std::mem::replace(&mut seen, decisions.len())..].last();
+        if has_small_terms && newest.is_some_and(|decision| crate::splits::is_large(&decision.condition)) {
+            return (None, Verdict::Unknown);
         }
         if state.instructions() >= last || deadline.is_some_and(|deadline| Instant::now() > deadline) {
             return (None, Verdict::Unknown);

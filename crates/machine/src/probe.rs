@@ -157,7 +157,10 @@ impl Returned {
         };
         match value {
             Value::Int(number) => Some(number),
-            Value::Term(term) => Some(state.path.model().value(&term)),
+            // A narrow kind may have padding beside it, which is not set.
+            Value::Term(_) | Value::Rich(_) if !value.is_pointer() => {
+                Some(state.path.model().value(&value.bits(width)))
+            }
             _ => None,
         }
     }
@@ -271,11 +274,13 @@ impl Runner<'_, '_> {
 
     /// An input's bytes from `offset`.
     pub(crate) fn input_term(&self, offset: u32, bytes: u32) -> Term {
-        let term = Term::input(offset, bytes);
         let mut symbolic = self.machine.probe.iter().flat_map(|probe| &probe.symbolic);
         if self.image.setup.has_concrete_inputs && !symbolic.any(|range| range.contains(&offset)) {
-            return self.model().evaluate(&term);
+            let number = (offset..offset + bytes.min(16))
+                .rev()
+                .fold(0, |number, at| number << 8 | u128::from(self.model().byte(at)));
+            return Term::from_u128(8 * bytes, number);
         }
-        term
+        Term::input(offset, bytes)
     }
 }

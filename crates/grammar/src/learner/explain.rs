@@ -33,44 +33,90 @@ impl Learner {
         let wide: Vec<_> = sentence.iter().enumerate().map(class).map(Symbol::Token).collect();
         // The last resort changes nothing that was there.
         let last = Change::Rule(START, 0..sentence.len());
-        for change in ranked_changes(&self.grammar, &exact, &hints).into_iter().take(MOST_TRIED).chain([last])
-        {
-            let span = match &change {
-                Change::Rule(_, span) | Change::Choice(Gap { span, .. }) => span.clone(),
-            };
-            let (mut grammar, rule) = changed(&self.grammar, &change, exact[span.clone()].to_vec());
-            if !self.holds(&grammar, rule, None, oracle) {
+        let (before, mut best) = (self.grammar.clone(), None);
+        for change in ranked_changes(&before, &exact, &hints).into_iter().take(MOST_TRIED).chain([last]) {
+            let is_insertion = matches!(&change, Change::Choice(gap) if gap.part.is_empty());
+            // A change that does not recur may explain one length of a list, so a repetition is better if there is one.
+            if best.is_some() && !is_insertion {
                 continue;
             }
-            let head = grammar.rules[rule].head;
-            let mut improve = |grammar: &mut Grammar, position: usize, part: Range<usize>, symbol: Symbol| {
-                let mut better = grammar.clone();
-                better.replace(rule, part, symbol);
-                if self.holds(&better, rule, Some(position), oracle) {
-                    *grammar = better;
-                }
+            let Some((grammar, rule)) = self.tried_out(&before, &change, &exact, &wide, oracle) else {
+                continue;
             };
-            for (position, at) in span.clone().enumerate().filter(|&(_, at)| wide[at] != exact[at]) {
-                improve(&mut grammar, position, position..position + 1, wide[at]);
+            let head = grammar.rules[rule].head;
+            // A list needs a name of its own, since some places take just one of its items.
+            if grammar.rules[rule].body == [Symbol::Name(head); 2] && matches!(change, Change::Rule(..)) {
+                continue;
             }
-            // What can be put in once can often be put in again.
-            if matches!(&change, Change::Choice(gap) if gap.part.is_empty()) {
-                improve(&mut grammar, span.len(), span.len()..span.len(), Symbol::Name(head));
+            let recurs = grammar.rules[rule].body.contains(&Symbol::Name(head));
+            let is_final = recurs || best.is_none() && !change.nests(&before, &exact);
+            if best.is_none() || recurs {
+                best = Some((grammar, head, change.span()));
             }
-            self.grammar = grammar;
-            let mut functions = hints
-                .phrases
-                .iter()
-                .filter(|(phrase, _)| *phrase == span)
-                .filter_map(|(_, name)| name.clone());
-            // Of calls with the same tokens the innermost did the work, unless it is a helper that takes one token.
-            let title = if span.len() > 1 { functions.next_back() } else { functions.next() };
-            if let Some(title) = title {
-                *self.titles.entry(head).or_default().entry(title).or_default() += span.len().min(3) as u32;
+            if is_final {
+                break;
             }
-            return true;
         }
-        false
+        let Some((grammar, head, span)) = best else { return false };
+        self.grammar = grammar;
+        let mut functions =
+            hints.phrases.iter().filter(|(phrase, _)| *phrase == span).filter_map(|(_, name)| name.clone());
+        // Of calls with the same tokens the innermost did the work. One token may just be taken by a helper.
+        if let Some(title) = functions.next_back().filter(|_| span.len() > 1) {
+            *self.titles.entry(head).or_default().entry(title).or_default() += span.len().min(3) as u32;
+        }
+        true
+    }
+
+    /// The changed grammar and its new rule, made as general as the program allows.
+    fn tried_out(
+        &mut self,
+        before: &Grammar,
+        change: &Change,
+        exact: &[Symbol],
+        wide: &[Symbol],
+        oracle: &mut dyn Oracle,
+    ) -> Option<(Grammar, usize)> {
+        let span = change.span();
+        let (mut grammar, rule) = changed(before, change, exact[span.clone()].to_vec());
+        self.holds(&grammar, rule, None, oracle).then_some(())?;
+        let head = grammar.rules[rule].head;
+        let mut improve = |grammar: &mut Grammar, part: Range<usize>, symbol: Symbol| {
+            let (mut better, position) = (grammar.clone(), part.start);
+            better.replace(rule, part, symbol);
+            if self.holds(&better, rule, Some(position), oracle) {
+                *grammar = better;
+            }
+        };
+        for (position, at) in span.clone().enumerate().filter(|&(_, at)| wide[at] != exact[at]) {
+            improve(&mut grammar, position..position + 1, wide[at]);
+        }
+        // What can be put in once can often be put in again.
+        if matches!(change, Change::Choice(gap) if gap.part.is_empty()) {
+            improve(&mut grammar, span.len()..span.len(), Symbol::Name(head));
+        }
+        let mut tried = FxHashSet::default();
+        while self.generalise_once(&mut grammar, rule, &mut tried, oracle) {}
+        Some((grammar, rule))
+    }
+}
+
+impl Change {
+    fn span(&self) -> Range<usize> {
+        let (Self::Rule(_, span) | Self::Choice(Gap { span, .. })) = self;
+        span.clone()
+    }
+
+    /// Whether the span holds a sentence of what it is to stand in for.
+    fn nests(&self, grammar: &Grammar, sentence: &[Symbol]) -> bool {
+        let inner = &sentence[self.span()];
+        let name = match self {
+            Self::Rule(name, _) => Some(*name),
+            Self::Choice(gap) if gap.part.len() == 1 => grammar.rules[gap.rule].body[gap.part.start].name(),
+            Self::Choice(_) => None,
+        };
+        let chart = Chart::new(grammar, inner, None);
+        name.is_none_or(|name| (0..inner.len()).any(|start| chart.ends(name, start) >> start > 1))
     }
 }
 
@@ -91,7 +137,8 @@ fn ranked_changes(grammar: &Grammar, sentence: &[Symbol], hints: &Hints) -> Vec<
         let crosses =
             |a: &Range<usize>, b: &Range<usize>| a.start < b.start && b.start < a.end && a.end < b.end;
         let phrases = || hints.phrases.iter().map(|(phrase, _)| phrase);
-        let is_phrase = span.len() > 1 && phrases().any(|phrase| phrase == span);
+        // The whole sentence is always some call's, which says nothing.
+        let is_phrase = (2..sentence.len()).contains(&span.len()) && phrases().any(|phrase| phrase == span);
         let splits = phrases().any(|phrase| crosses(phrase, span) || crosses(span, phrase));
         SYMBOL * i32::from(fewest[span.start][span.end])
             + IS_A_PHRASE * i32::from(is_phrase)
@@ -108,8 +155,13 @@ fn ranked_changes(grammar: &Grammar, sentence: &[Symbol], hints: &Hints) -> Vec<
                 [Symbol::Name(name)] => recursion(name, span),
                 _ => 0,
             };
+            // What is put in at the edge of a rule more likely belongs beside that rule's name.
+            let rule_of_gap = &grammar.rules[*rule];
+            let is_at_edge = part.is_empty()
+                && rule_of_gap.head != START
+                && [0, rule_of_gap.body.len()].contains(&part.start);
             (
-                fit(span) + NEW_NAME + inner + part.len() as i32,
+                fit(span) + NEW_NAME + inner + part.len() as i32 + i32::from(is_at_edge),
                 span.len(),
                 span.start,
                 *rule,

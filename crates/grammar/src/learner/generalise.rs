@@ -2,10 +2,10 @@
 
 use std::hash::BuildHasher;
 
-use rustc_hash::FxBuildHasher;
+use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use super::{Learner, Oracle};
-use crate::rules::{Chart, Name, START, Symbol, positions};
+use crate::rules::{Chart, Grammar, Name, START, Symbol, positions};
 
 const MOST_PASSES: usize = 8;
 
@@ -13,14 +13,17 @@ impl Learner {
     pub(super) fn generalise(&mut self, oracle: &mut dyn Oracle) {
         for _ in 0..MOST_PASSES {
             let mut has_changed = false;
-            for rule in (0..self.grammar.rules.len()).rev() {
-                while !oracle.is_spent() && self.generalise_once(rule, oracle) {
+            let (mut grammar, mut tried) =
+                (std::mem::take(&mut self.grammar), std::mem::take(&mut self.tried));
+            for rule in (0..grammar.rules.len()).rev() {
+                while self.generalise_once(&mut grammar, rule, &mut tried, oracle) {
                     has_changed = true;
                 }
-                if self.grammar.is_redundant(rule) {
-                    self.grammar.rules.remove(rule);
+                if grammar.is_redundant(rule) {
+                    grammar.rules.remove(rule);
                 }
             }
+            (self.grammar, self.tried) = (grammar, tried);
             self.tidy();
             if !has_changed {
                 break;
@@ -28,16 +31,22 @@ impl Learner {
         }
     }
 
-    fn generalise_once(&mut self, index: usize, oracle: &mut dyn Oracle) -> bool {
-        let rule = self.grammar.rules[index].clone();
+    pub(super) fn generalise_once(
+        &mut self,
+        grammar: &mut Grammar,
+        index: usize,
+        tried: &mut FxHashSet<u64>,
+        oracle: &mut dyn Oracle,
+    ) -> bool {
+        let rule = grammar.rules[index].clone();
         // Without the rule itself, so that it loses none of its sentences.
-        let chart = Chart::new(&self.grammar, &rule.body, Some(index));
-        if chart.is_whole(rule.head) {
+        let chart = Chart::new(grammar, &rule.body, Some(index));
+        if chart.is_whole(rule.head) || oracle.is_spent() {
             return false;
         }
         let mut places = Vec::new();
-        for (name, start) in (START + 1..self.grammar.names)
-            .flat_map(|name| (0..rule.body.len()).map(move |start| (name, start)))
+        for (name, start) in
+            (START + 1..grammar.names).flat_map(|name| (0..rule.body.len()).map(move |start| (name, start)))
         {
             let parts = positions(chart.ends(name, start)).map(|end| start..end);
             let parts =
@@ -46,13 +55,13 @@ impl Learner {
         }
         places.sort_by_key(|(part, name)| (std::cmp::Reverse(part.len()), part.start, *name));
         for (part, name) in places {
-            let mut grammar = self.grammar.clone();
-            grammar.replace(index, part.clone(), Symbol::Name(name));
-            if self.tried.insert(fingerprint(rule.head, &grammar.rules[index].body))
-                && self.holds(&grammar, index, Some(part.start), oracle)
+            let mut wider = grammar.clone();
+            wider.replace(index, part.clone(), Symbol::Name(name));
+            if tried.insert(fingerprint(rule.head, &wider.rules[index].body))
+                && self.holds(&wider, index, Some(part.start), oracle)
             {
-                self.tried.insert(fingerprint(rule.head, &rule.body));
-                self.grammar = grammar;
+                tried.insert(fingerprint(rule.head, &rule.body));
+                *grammar = wider;
                 return true;
             }
         }

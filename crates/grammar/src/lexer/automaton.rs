@@ -1,116 +1,37 @@
-//! The lexer as a finite automaton. Two prefixes are one state if it treats the next byte alike and gives the same kind.
+//! The spellings of one kind of token, as a finite automaton.
 
 use fastrand::Rng;
 use rustc_hash::FxHashMap;
 
-use super::Lexer;
 use crate::kinds::Kinds;
-use crate::splits::{Split, Splitter, class_of, hash};
-use crate::subject::{Subject, TEXT_START};
 
-const MOST_STATES: usize = 600;
-const LONGEST: usize = 24;
-const MOST_WORK: u64 = 1_500_000_000;
-/// Follows the prefix where the language has no separator.
-const FILLER: u8 = 1;
-const START: usize = 0;
+pub const START: usize = 0;
 
-pub struct States(Vec<State>);
-
-struct State {
-    /// The shortest.
-    prefix: Vec<u8>,
-    kind: Option<u64>,
-    /// Otherwise the token ends with its last byte.
-    reads_on: bool,
-    edges: Vec<(Kinds, usize)>,
-}
-
-/// The spellings of one kind. It starts in its first state.
 #[derive(Clone)]
 pub struct Automaton {
     /// Whether each state ends a spelling, and its edges.
     pub states: Vec<(bool, Vec<(Kinds, usize)>)>,
 }
 
-impl States {
-    pub fn explore(subject: &mut Subject, lexer: Lexer, separator: Option<u8>, end: Option<u64>) -> Self {
-        let all: Kinds = (b' '..=b'~').chain(*b"\t\n").collect();
-        let (mut splitter, most_work) = (Splitter::new(all), subject.work + MOST_WORK);
-        let mut states = vec![State { prefix: Vec::new(), kind: end, reads_on: true, edges: Vec::new() }];
-        let mut known = FxHashMap::default();
-        for from in 0.. {
-            let Some(State { prefix, kind: kind_before, reads_on, .. }) = states.get(from) else { break };
-            let (prefix, kind_before) = (prefix.clone(), *kind_before);
-            let mut left = if *reads_on && prefix.len() < LONGEST { all } else { Kinds::default() };
-            while !left.is_empty() && !subject.is_spent() && subject.work < most_work {
-                let byte = left.typical();
-                let text = [&prefix[..], &[byte], &[separator.unwrap_or(FILLER); 2]].concat();
-                let (kind, run) = lexer.first_kind(subject, &text, true);
-                let mut splits =
-                    splitter.splits(run.decisions, &run.model, TEXT_START..TEXT_START + text.len() as u32);
-                splits.retain(|split| split.decision.is_within);
-                let class = class_of(&splits, prefix.len(), left) | Kinds::only(byte);
-                left = left - class;
-
-                let next = splits.iter().filter(|split| split.index == prefix.len() + 1);
-                let describe = |split: &Split| (split.decision.site, split.kept, split.decision.index);
-                let treatment: Vec<_> = next.map(describe).collect();
-                let is_skipped =
-                    from == START && kind == end && separator.is_some() && byte.is_ascii_whitespace();
-                // The byte only ended the token before it.
-                if is_skipped || treatment.is_empty() && (kind == kind_before || kind.is_none()) {
-                    continue;
-                }
-                let to = *known.entry((hash(&treatment), kind)).or_insert(states.len());
-                if to == states.len() && to < MOST_STATES {
-                    let prefix = text[..=prefix.len()].to_vec();
-                    states.push(State { prefix, kind, reads_on: !treatment.is_empty(), edges: Vec::new() });
-                }
-                match states[from].edges.iter_mut().find(|edge| edge.1 == to) {
-                    Some(edge) => edge.0 = edge.0 | class,
-                    None if to < MOST_STATES => states[from].edges.push((class, to)),
-                    None => {}
-                }
-            }
-        }
-        Self(states)
-    }
-
-    /// One for each edge that ends a token.
-    pub fn spellings(&self) -> Vec<(u64, Vec<u8>)> {
-        let edges = self.0.iter().flat_map(|from| from.edges.iter().map(move |edge| (from, edge)));
-        edges
-            .filter_map(|(from, (bytes, to))| {
-                Some((self.0[*to].kind?, [&from.prefix[..], &[bytes.typical()]].concat()))
-            })
-            .collect()
-    }
-
-    pub fn spells(&self, kind: u64, text: &[u8]) -> bool {
-        let step =
-            |from: usize, &byte: &u8| Some(self.0[from].edges.iter().find(|edge| edge.0.contains(byte))?.1);
-        text.iter().try_fold(START, step).is_some_and(|last| self.0[last].kind == Some(kind))
-    }
-
-    /// None if the kind has just one spelling.
-    pub fn automaton(&self, kind: u64) -> Option<Automaton> {
-        let states = self
-            .0
-            .iter()
-            .enumerate()
-            .map(|(index, state)| (index != START && state.kind == Some(kind), state.edges.clone()));
-        let automaton = Automaton { states: states.collect() }.minimal();
-        let is_chain = automaton.states.iter().all(|(ends, edges)| match &edges[..] {
-            [] => true,
-            [(bytes, _)] => !ends && bytes.len() == 1,
-            _ => false,
-        });
-        (!is_chain).then_some(automaton)
-    }
-}
-
 impl Automaton {
+    /// None for a single word.
+    pub fn of_words(words: &[Vec<u8>]) -> Option<Self> {
+        let mut states: Vec<(bool, Vec<(Kinds, usize)>)> = vec![Default::default()];
+        for word in words {
+            let last = word.iter().fold(START, |from, &byte| {
+                let known = states[from].1.iter().find(|edge| edge.0.contains(byte)).map(|edge| edge.1);
+                known.unwrap_or_else(|| {
+                    let to = states.len();
+                    states.push(Default::default());
+                    states[from].1.push((Kinds::only(byte), to));
+                    to
+                })
+            });
+            states[last].0 = true;
+        }
+        (words.len() > 1).then(|| Self { states }.minimal())
+    }
+
     /// Without dead states, and with equal ones joined.
     pub fn minimal(&self) -> Self {
         let distances = self.distances();

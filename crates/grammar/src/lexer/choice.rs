@@ -38,7 +38,8 @@ pub fn choose(subject: &mut Subject, wanted: Option<&str>) -> Result<Option<Lexe
     let mut best = None;
     for &(function, decisions) in readers.iter().take(MOST_CANDIDATES) {
         // Of those that read as much, the innermost comes first.
-        if let Some((marks, lexer)) = examine(subject, function, true)
+        if reads_in_steps(subject, function)
+            && let Some((marks, lexer)) = examine(subject, function, true)
             && best.as_ref().is_none_or(|&(most, _)| (marks, decisions) > most)
         {
             best = Some(((marks, decisions), lexer));
@@ -82,7 +83,7 @@ fn examine(subject: &mut Subject, function: FunctionId, is_strict: bool) -> Opti
     let (mut places, mut known) = (Vec::new(), FxHashSet::default());
     let mut values = |text: &[u8]| {
         let mut values = FxHashMap::default();
-        at_first_token(subject, function, early_calls, text, false, |state, returned| {
+        at_first_token(subject, function, early_calls, text, None, |state, returned| {
             for place in returned.places(state) {
                 places.extend(known.insert(place).then_some(place));
                 values.extend(returned.read(place, state).map(|value| (place, value)));
@@ -126,6 +127,26 @@ fn examine(subject: &mut Subject, function: FunctionId, is_strict: bool) -> Opti
         .take(MOST_PLACES)
         .map(|(_, marks, place)| (marks, Lexer { function, place, early_calls }));
     lexers.find(|(_, lexer)| texts(lexer.place).take(3).any(|mark| is_branched_on(subject, lexer, &[mark])))
+}
+
+/// Whether several calls each look at a part of one text, which a parser's do not.
+fn reads_in_steps(subject: &mut Subject, function: FunctionId) -> bool {
+    OPENERS.into_iter().any(|text| {
+        let (mut steps, mut seen) = (0, 0);
+        let mut hook = |machine: &mut Machine, _: &mut State, _: &Returned| {
+            let within = machine
+                .probe
+                .iter()
+                .flat_map(|probe| &probe.decisions)
+                .filter(|decision| decision.is_within)
+                .count();
+            steps += usize::from(std::mem::replace(&mut seen, within) < within);
+            steps < 2
+        };
+        let symbolic = std::iter::once(0..text.len()).collect();
+        subject.run(Request { text, symbolic, lexer: Some(function), ..Request::default() }, &mut hook);
+        steps == 2
+    })
 }
 
 /// None if no call of it looks at the text.

@@ -2,6 +2,7 @@
 
 mod automaton;
 mod choice;
+mod states;
 mod words;
 
 use std::collections::BTreeMap;
@@ -48,11 +49,16 @@ pub struct Token {
 }
 
 impl Lexer {
-    /// The kind of the text's first token.
-    pub fn first_kind(&self, subject: &mut Subject, text: &[u8], is_symbolic: bool) -> (Option<u64>, Run) {
+    /// The kind of the text's first token. One of its bytes may be symbolic.
+    pub fn first_kind(
+        &self,
+        subject: &mut Subject,
+        text: &[u8],
+        symbolic: Option<usize>,
+    ) -> (Option<u64>, Run) {
         let mut value = None;
         let run =
-            at_first_token(subject, self.function, self.early_calls, text, is_symbolic, |state, returned| {
+            at_first_token(subject, self.function, self.early_calls, text, symbolic, |state, returned| {
                 value = returned.read(self.place, state);
             });
         (value, run)
@@ -64,10 +70,10 @@ fn at_first_token(
     lexer: FunctionId,
     mut early_calls: usize,
     text: &[u8],
-    is_symbolic: bool,
+    symbolic: Option<usize>,
     mut look: impl FnMut(&State, &Returned),
 ) -> Run {
-    let symbolic = is_symbolic.then_some(0..text.len()).into_iter().collect();
+    let symbolic = symbolic.map(|index| index..index + 1).into_iter().collect();
     let mut hook = |_: &mut Machine, state: &mut State, returned: &Returned| {
         let is_early = early_calls > 0;
         early_calls = early_calls.saturating_sub(1);
@@ -89,7 +95,7 @@ impl Vocabulary {
     }
 
     pub fn learn(subject: &mut Subject, lexer: Lexer, words: &[Vec<u8>]) -> Self {
-        let mut kind = |text: &[u8]| lexer.first_kind(subject, text, false).0;
+        let mut kind = |text: &[u8]| lexer.first_kind(subject, text, None).0;
         let end = kind(b"").or_else(|| kind(b" "));
         let plain: Vec<_> = b"a1(+[{"
             .iter()
@@ -100,31 +106,18 @@ impl Vocabulary {
         };
         let separators: Vec<_> = WHITESPACE.into_iter().filter(|&blank| is_skipped(blank)).collect();
 
-        let states = automaton::States::explore(subject, lexer, separators.first().copied(), end);
+        let states = states::States::explore(subject, lexer, &separators, end, &plain);
         let mut spellings = BTreeMap::<u64, Vec<Vec<u8>>>::new();
-        let mut comments = Vec::new();
-        for (value, text) in states.spellings() {
-            let is_comment = |subject: &mut Subject, &(byte, value): &(u8, u64)| {
-                lexer.first_kind(subject, &[&text[..], b"\n", &[byte]].concat(), false).0 == Some(value)
-            };
-            if Some(value) != end {
-                spellings.entry(value).or_default().push(text);
-            } else if plain.first().is_some_and(|plain| is_comment(subject, plain)) {
-                comments.push(text);
-            }
+        for (value, text) in states.spellings().into_iter().filter(|&(value, _)| Some(value) != end) {
+            spellings.entry(value).or_default().push(text);
         }
         // Keywords that are hashed or compared in a loop leave no trace in the lexer's states.
-        let found: Vec<_> = spellings.keys().copied().collect();
         for word in words {
             let mut kind = |text: &[u8]| {
-                lexer.first_kind(subject, &[text, &separators[..separators.len().min(1)]].concat(), false).0
+                lexer.first_kind(subject, &[text, &separators[..separators.len().min(1)]].concat(), None).0
             };
             let Some(value) = kind(word).filter(|&value| Some(value) != end) else { continue };
-            let is_whole = if found.contains(&value) {
-                states.spells(value, word)
-            } else {
-                kind(&word[..word.len() - 1]) != Some(value)
-            };
+            let is_whole = states.spells(value, word) || kind(&word[..word.len() - 1]) != Some(value);
             if is_whole {
                 spellings.entry(value).or_default().push(word.clone());
             }
@@ -142,13 +135,17 @@ impl Vocabulary {
             });
             spellings.dedup();
             if tokens.len() < MOST_KINDS {
-                tokens.push(Token { value, automaton: states.automaton(value), spellings });
+                tokens.push(Token {
+                    value,
+                    automaton: states.automaton(value).or_else(|| Automaton::of_words(&spellings)),
+                    spellings,
+                });
             } else if let Some(name) = tokens.iter_mut().find(|token| token.spellings[0] == b"a") {
                 // Some lexers give each name that they know a kind of its own.
                 name.spellings.extend(spellings);
             }
         }
-        Self { lexer: Some(lexer), tokens, separators, comments }
+        Self { lexer: Some(lexer), tokens, separators, comments: states.comments }
     }
 
     pub fn all(&self) -> Kinds {

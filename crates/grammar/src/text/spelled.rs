@@ -1,7 +1,7 @@
 //! From a grammar of tokens to one of characters.
 //!
 //! Blanks may stand before each token, and must where the token before could run into it. So a nonterminal has a variant for
-//! each set of its first tokens that need them.
+//! each set of its first tokens that need them, and for each set of last tokens that its follower treats alike.
 
 use std::collections::BTreeMap;
 
@@ -14,26 +14,42 @@ use crate::rules::{Grammar, Name, START, Symbol};
 /// Whether a symbol can be empty, its first kinds and its last ones.
 type Edges = (bool, Kinds, Kinds);
 
+/// What the neighbours of some symbols ask of them.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Setting {
+    /// The kinds that need a blank if they come first.
+    spaced: Kinds,
+    /// The kinds that may come last.
+    lasts: Kinds,
+    may_be_empty: bool,
+}
+
 struct Speller<'a> {
     titles: &'a Titles,
     tokens: &'a Tokens,
     has_blanks: bool,
     /// By name.
     edges: Vec<Edges>,
-    variants: Vec<(Name, Kinds)>,
+    variants: Vec<(Name, Setting)>,
     /// Titles for sets of tokens, with those of them that need a blank.
     sets: BTreeMap<(Kinds, Kinds), String>,
 }
 
 pub fn spell(grammar: &Grammar, titles: &Titles, tokens: &Tokens, separators: &[u8]) -> TextGrammar {
-    let (edges, variants) = (edges(grammar), vec![(START, Kinds::default())]);
+    let edges = edges(grammar);
+    let variants =
+        vec![(START, Setting { spaced: Kinds::default(), lasts: edges[START].2, may_be_empty: true })];
     let has_blanks = !separators.is_empty();
     let mut speller = Speller { titles, tokens, has_blanks, edges, variants, sets: BTreeMap::new() };
     let mut rules: Vec<(String, Vec<String>)> = Vec::new();
-    while let Some(&(name, spaced)) = speller.variants.get(rules.len()) {
+    while let Some(&(name, setting)) = speller.variants.get(rules.len()) {
         let end = if name == START && has_blanks { "<gap>" } else { "" };
-        let bodies = grammar.rules_of(name).map(|rule| speller.body(&rule.body, spaced) + end).collect();
-        rules.push((speller.variant(name, spaced), bodies));
+        let bodies = grammar
+            .rules_of(name)
+            .flat_map(|rule| speller.bodies(&rule.body, setting))
+            .map(|body| body + end)
+            .collect();
+        rules.push((speller.variant(name, setting), bodies));
     }
     for (&(kinds, spaced), title) in &speller.sets {
         rules.push((title.clone(), kinds.iter().map(|kind| speller.token(kind, spaced)).collect()));
@@ -77,27 +93,43 @@ fn literal(text: &[u8]) -> String {
 }
 
 impl Speller<'_> {
-    /// `spaced` are the kinds that need a blank if they come first.
-    fn body(&mut self, body: &[Symbol], mut spaced: Kinds) -> String {
-        let mut text = String::new();
-        for &symbol in body {
-            let (may_be_empty, _, lasts) = edges_of(symbol, &self.edges);
-            text += &match symbol {
-                Symbol::Name(name) => self.variant(name, spaced),
-                Symbol::Token(kinds) if kinds.len() == 1 => self.token(kinds.typical(), spaced),
-                Symbol::Token(kinds) => {
-                    let title = format!(
-                        "<{}.{}>",
-                        if self.tokens.has_lexer { "token" } else { "character" },
-                        self.sets.len() + 1
-                    );
-                    self.sets.entry((kinds, kinds & spaced)).or_insert(title).clone()
+    /// The expansions for what is left of a rule.
+    fn bodies(&mut self, body: &[Symbol], setting: Setting) -> Vec<String> {
+        let Some((&symbol, rest)) = body.split_first() else {
+            return setting.may_be_empty.then(String::new).into_iter().collect();
+        };
+        let ((may_be_empty, _, lasts), (may_end, firsts, _)) =
+            (edges_of(symbol, &self.edges), edges_of_all(rest, &self.edges));
+        let after = |spaced: Kinds, is_last: bool| Setting {
+            spaced: spaced & firsts,
+            may_be_empty: may_end && is_last,
+            ..setting
+        };
+        let mut groups = BTreeMap::<Setting, Kinds>::new();
+        for last in lasts.iter() {
+            let group =
+                groups.entry(after(self.tokens.glued[&last], setting.lasts.contains(last))).or_default();
+            *group = *group | Kinds::only(last);
+        }
+        let after_nothing = Some(after(setting.spaced, setting.may_be_empty)).filter(|_| may_be_empty);
+        after_nothing.into_iter().for_each(|next| _ = groups.entry(next).or_default());
+        let mut bodies = Vec::new();
+        for (next, lasts) in groups {
+            let rests = self.bodies(rest, next);
+            let own = Setting { spaced: setting.spaced, lasts, may_be_empty: Some(next) == after_nothing };
+            let first = match symbol {
+                _ if rests.is_empty() || lasts.is_empty() => String::new(),
+                Symbol::Name(name) => self.variant(name, own),
+                Symbol::Token(_) if lasts.len() == 1 => self.token(lasts.typical(), own.spaced),
+                Symbol::Token(_) => {
+                    let kind = if self.tokens.has_lexer { "token" } else { "character" };
+                    let title = format!("<{kind}.{}>", self.sets.len() + 1);
+                    self.sets.entry((lasts, lasts & own.spaced)).or_insert(title).clone()
                 }
             };
-            let before = if may_be_empty { spaced } else { Kinds::default() };
-            spaced = lasts.iter().fold(before, |all, last| all | self.tokens.glued[&last]);
+            bodies.extend(rests.iter().map(|rest| format!("{first}{rest}")));
         }
-        text
+        bodies
     }
 
     fn token(&self, kind: u8, spaced: Kinds) -> String {
@@ -114,8 +146,8 @@ impl Speller<'_> {
         }
     }
 
-    fn variant(&mut self, name: Name, spaced: Kinds) -> String {
-        let variant = (name, spaced & self.edges[name].1);
+    fn variant(&mut self, name: Name, setting: Setting) -> String {
+        let variant = (name, Setting { spaced: setting.spaced & self.edges[name].1, ..setting });
         if !self.variants.contains(&variant) {
             self.variants.push(variant);
         }
@@ -126,6 +158,16 @@ impl Speller<'_> {
             count => format!("<{}.{}>", self.titles.of(name), count + 1),
         }
     }
+}
+
+fn edges_of_all(body: &[Symbol], edges: &[Edges]) -> Edges {
+    let (mut is_empty, mut firsts, mut lasts) = (true, Kinds::default(), Kinds::default());
+    for (may_be_empty, first, last) in body.iter().map(|&symbol| edges_of(symbol, edges)) {
+        firsts = if is_empty { firsts | first } else { firsts };
+        lasts = if may_be_empty { lasts | last } else { last };
+        is_empty &= may_be_empty;
+    }
+    (is_empty, firsts, lasts)
 }
 
 fn edges_of(symbol: Symbol, edges: &[Edges]) -> Edges {
@@ -139,12 +181,7 @@ fn edges(grammar: &Grammar) -> Vec<Edges> {
     let (mut edges, mut has_grown) = (vec![Edges::default(); grammar.names], true);
     while std::mem::take(&mut has_grown) {
         for rule in &grammar.rules {
-            let (mut is_empty, mut firsts, mut lasts) = (true, Kinds::default(), Kinds::default());
-            for (may_be_empty, first, last) in rule.body.iter().map(|&symbol| edges_of(symbol, &edges)) {
-                firsts = if is_empty { firsts | first } else { firsts };
-                lasts = if may_be_empty { lasts | last } else { last };
-                is_empty &= may_be_empty;
-            }
+            let (is_empty, firsts, lasts) = edges_of_all(&rule.body, &edges);
             let old = edges[rule.head];
             edges[rule.head] = (old.0 || is_empty, old.1 | firsts, old.2 | lasts);
             has_grown |= edges[rule.head] != old;

@@ -109,7 +109,14 @@ impl TextGrammar {
             .filter_map(|piece| if let Piece::Rule(inner) = piece { Some(*inner) } else { None })
     }
 
-    pub(super) fn without_unused(self) -> Self {
+    /// Without the expansions that never end, and the rules that nothing uses.
+    pub(super) fn without_unused(mut self) -> Self {
+        for ((_, texts), expansions) in self.rules.iter_mut().zip(&mut self.pieces) {
+            let is_endless =
+                |piece: &Piece| matches!(piece, Piece::Rule(inner) if self.shortest[*inner].0 >= MOST_SIZE);
+            let pairs = std::mem::take(texts).into_iter().zip(std::mem::take(expansions));
+            (*texts, *expansions) = pairs.filter(|(_, pieces)| !pieces.iter().any(is_endless)).unzip();
+        }
         let (mut is_used, mut waiting) = (vec![false; self.rules.len()], vec![0]);
         while let Some(rule) = waiting.pop() {
             if !std::mem::replace(&mut is_used[rule], true) {

@@ -66,6 +66,7 @@ impl Tokens {
 
 fn title(spelling: &[u8]) -> &'static str {
     match spelling[0] {
+        byte if byte.is_ascii_alphabetic() && spelling.len() > 1 => "word",
         b'"' | b'\'' => "string",
         byte if spelling.iter().any(u8::is_ascii_digit) && !byte.is_ascii_alphabetic() => "number",
         byte if byte.is_ascii_alphabetic() || byte == b'_' => "name",
