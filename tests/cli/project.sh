@@ -177,7 +177,7 @@ test_a_report_covers_the_targets_that_gave_nothing() {
   two_paths
   cp program.c other.c
   printf 'targets.one.sources = "program.c"\ntargets.other.sources = "other.c"\n' >everypath.toml
-  local is_complete='import json; exit(not json.load(open("stdout"))["verdict"]["complete"])' broken
+  local is_complete='import json; exit(not json.load(open("stdout"))["complete"])' broken
   for broken in 'syntax error' 'int main(void) { klee_assume(0); }'; do
     cp program.c other.c
     checks 0

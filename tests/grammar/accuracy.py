@@ -10,7 +10,7 @@ import re
 import sys
 from pathlib import Path
 
-from references import REFERENCES, Grammar
+from references import REFERENCES, TOKENS, Grammar
 
 Item = tuple[str, tuple[str, ...], int]
 
@@ -72,12 +72,16 @@ class Language:
         return ("", (), 0) in seen
 
 
-def share(source: Language, judge: Language, count: int) -> float:
+def share(source: Language, judge: Language, count: int, token: str | None = None) -> float:
+    """With the pattern of a token, the judge gets each text with one blank between its tokens."""
     chance, texts = random.Random(1), set[str]()
     for _ in range(50 * count):
         if len(texts) < count:
             texts.add(source.sample(chance))
-    refused = sorted((text for text in texts if not judge.derives(text)), key=len)
+    refused = sorted(
+        (text for text in texts if not judge.derives(" ".join(re.findall(token, text)) if token else text)),
+        key=len,
+    )
     for text in refused[:3]:
         print(f"  refused: {text!r}", file=sys.stderr)
     return 1 - len(refused) / len(texts)
@@ -93,7 +97,8 @@ def main() -> int:
         Language(json.loads(options.learned.read_text())),
         Language(REFERENCES[options.language]),
     )
-    precision, recall = share(learned, reference, options.samples), share(reference, learned, options.samples)
+    precision = share(learned, reference, options.samples, TOKENS.get(options.language))
+    recall = share(reference, learned, options.samples)
     print(f"{options.language}: precision {precision:.3f}, recall {recall:.3f}")
     return 0 if precision >= 0.95 and recall >= 0.9 else 1
 

@@ -84,3 +84,5 @@ STATEMENTS: Grammar = {
 }
 
 REFERENCES = {"json": JSON, "arithmetic": ARITHMETIC, "lists": LISTS, "statements": STATEMENTS}
+# That reference leaves out some ways to do without a blank, such as `]then`.
+TOKENS = {"statements": r"[a-z_][a-z0-9_]*|[0-9]+|:=|\S"}

@@ -156,6 +156,11 @@ impl<'a> Subject<'a> {
             || self.settings.max_paths.is_some_and(|most| self.tests.len() as u64 >= most)
     }
 
+    pub fn has_spent(&self, share_of_time: f64) -> bool {
+        let time = self.settings.deadline.map(|deadline| deadline.saturating_duration_since(self.started));
+        self.is_spent() || time.is_some_and(|time| self.started.elapsed() > time.mul_f64(share_of_time))
+    }
+
     pub fn longest_text(&self) -> usize {
         self.options.fuzz_length.map_or(1 << 16, |length| length as usize)
     }

@@ -87,7 +87,7 @@ fn as_marked(scratch: &Scratch, program: &Path) {
 
 fn refuted_until_fixed(scratch: &Scratch, program: &Path) {
     let source = fs::read_to_string(program).unwrap();
-    let flags = [&["--strategy=merge"], &flags(&source)[..]].concat();
+    let flags = [&["--strategy=merge", "--max-time=10min"], &flags(&source)[..]].concat();
     let (finished, summary) = verify(scratch, program, &flags);
     let bug = &summary["bugs"][0];
     assert_eq!(

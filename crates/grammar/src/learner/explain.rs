@@ -45,7 +45,7 @@ impl Learner {
             };
             let head = grammar.rules[rule].head;
             // A list needs a name of its own, since some places take just one of its items.
-            if grammar.rules[rule].body == [Symbol::Name(head); 2] && matches!(change, Change::Rule(..)) {
+            if matches!(change, Change::Rule(..)) && is_list_of_itself(&grammar, rule) {
                 continue;
             }
             let recurs = grammar.rules[rule].body.contains(&Symbol::Name(head));
@@ -118,6 +118,14 @@ impl Change {
         let chart = Chart::new(grammar, inner, None);
         name.is_none_or(|name| (0..inner.len()).any(|start| chart.ends(name, start) >> start > 1))
     }
+}
+
+fn is_list_of_itself(grammar: &Grammar, index: usize) -> bool {
+    let rule = &grammar.rules[index];
+    let own = [Symbol::Name(rule.head)];
+    let chart = Chart::new(grammar, &own, None);
+    rule.body.len() > 1
+        && rule.body.iter().all(|symbol| symbol.name().is_some_and(|name| chart.is_whole(name)))
 }
 
 fn ranked_changes(grammar: &Grammar, sentence: &[Symbol], hints: &Hints) -> Vec<Change> {

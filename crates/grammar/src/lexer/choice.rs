@@ -36,19 +36,19 @@ pub fn choose(subject: &mut Subject, wanted: Option<&str>) -> Result<Option<Lexe
             .ok_or_else(|| Error::NoKind { name: name.into(), candidates: names() });
     }
     let mut best = None;
-    for &(function, decisions) in readers.iter().take(MOST_CANDIDATES) {
+    for &(function, bytes) in readers.iter().take(MOST_CANDIDATES) {
         // Of those that read as much, the innermost comes first.
         if reads_in_steps(subject, function)
             && let Some((marks, lexer)) = examine(subject, function, true)
-            && best.as_ref().is_none_or(|&(most, _)| (marks, decisions) > most)
+            && best.as_ref().is_none_or(|&(most, _)| (marks, bytes) > most)
         {
-            best = Some(((marks, decisions), lexer));
+            best = Some(((marks, bytes), lexer));
         }
     }
     Ok(best.map(|(_, lexer)| lexer))
 }
 
-/// The functions within which the text is looked at, with how often.
+/// The functions within which the text is looked at, with how many of its bytes.
 fn readers(subject: &mut Subject) -> Vec<(FunctionId, usize)> {
     let mut found = FxHashMap::<FunctionId, (usize, usize)>::default();
     for text in OPENERS {
@@ -58,11 +58,12 @@ fn readers(subject: &mut Subject) -> Vec<(FunctionId, usize)> {
             keeps_calls: true,
             ..Request::default()
         };
+        let mut seen = FxHashSet::default();
         for decision in subject.run(request, &mut |_, _, _| true).decisions {
-            let mut seen = FxHashSet::default();
+            let byte = decision.condition.footprint().end();
             // The first two are the made-up start and the entry point.
             for (depth, &(function, _)) in
-                decision.calls.iter().enumerate().skip(2).filter(|(_, call)| seen.insert(call.0))
+                decision.calls.iter().enumerate().skip(2).filter(|(_, call)| seen.insert((call.0, byte)))
             {
                 let (count, shallowest) = found.entry(function).or_insert((0, depth));
                 (*count, *shallowest) = (*count + 1, depth.min(*shallowest));

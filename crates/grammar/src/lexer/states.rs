@@ -10,13 +10,18 @@ use crate::subject::{Subject, TEXT_START};
 
 const MOST_STATES: usize = 600;
 const LONGEST: usize = 24;
-const MOST_WORK: u64 = 1_500_000_000;
+const MOST_WORK: u64 = 500_000_000;
+const SHARE_OF_TIME: f64 = 0.25;
 /// Follows the prefix where the language has no separator.
 const FILLER: u8 = 1;
 /// So few bytes are each tried, and are taken for the next letters of keywords.
 const FEW: usize = 4;
 /// How many such letters tell two states apart.
 const LOOKAHEAD: usize = 2;
+
+const MOST_COUNTED: usize = 4;
+/// Later decisions on a byte are about its value, as in a hash or a message.
+const MOST_DECISIONS: usize = 24;
 
 pub struct States {
     states: Vec<State>,
@@ -49,11 +54,10 @@ impl Explorer<'_, '_> {
     /// With the decisions on the byte at `index`.
     fn lex(&mut self, prefix: &[u8], index: usize) -> (Option<u64>, Vec<Split>) {
         let text = [prefix, &[self.padding; 2]].concat();
-        let (kind, run) = self.lexer.first_kind(self.subject, &text, Some(index));
-        let mut splits =
-            self.splitter.splits(run.decisions, &run.model, TEXT_START..TEXT_START + text.len() as u32);
-        splits.retain(|split| split.decision.is_within);
-        (kind, splits)
+        let (kind, mut run) = self.lexer.first_kind(self.subject, &text, Some(index));
+        run.decisions.retain(|decision| decision.is_within);
+        run.decisions.truncate(MOST_DECISIONS);
+        (kind, self.splitter.splits(run.decisions, &run.model, TEXT_START..TEXT_START + text.len() as u32))
     }
 
     fn behaviour(&mut self, prefix: &[u8], lookahead: usize) -> Behaviour {
@@ -63,10 +67,16 @@ impl Explorer<'_, '_> {
         let letters: Kinds =
             others.flat_map(|others| others.iter()).filter(u8::is_ascii_alphabetic).collect();
         let further = letters.iter().filter(|_| lookahead > 0 && letters.len() <= FEW);
-        let further: Vec<_> =
+        let mut further: Vec<_> =
             further.map(|letter| self.behaviour(&[prefix, &[letter]].concat(), lookahead - 1)).collect();
+        // A loop may count the digits that it still wants, as in an escape.
+        let wanted = splits.last().map(|split| self.splitter.all - split.kept);
+        if kind.is_none() && lookahead == LOOKAHEAD && wanted.is_some_and(|wanted| wanted.contains(b'1')) {
+            let more = (1..=MOST_COUNTED).map(|count| [prefix, &vec![b'1'; count]].concat());
+            further.extend(more.map(|longer| self.behaviour(&longer, 0)));
+        }
         let decisions: Vec<_> =
-            splits.iter().map(|split| (split.decision.site, split.kept, split.decision.index)).collect();
+            splits.iter().map(|split| (split.decision.context, split.kept, split.decision.index)).collect();
         Behaviour { kind, treatment: (!decisions.is_empty()).then(|| hash((decisions, further))) }
     }
 
@@ -106,7 +116,7 @@ impl States {
             let (prefix, before) = (prefix.clone(), *before);
             let mut left = if from == START { all - separators.iter().copied().collect() } else { all };
             while !left.is_empty() && before.treatment.is_some() && prefix.len() < LONGEST {
-                if explorer.subject.is_spent() || explorer.subject.work > most_work {
+                if explorer.subject.has_spent(SHARE_OF_TIME) || explorer.subject.work > most_work {
                     break;
                 }
                 for (class, after) in explorer.next_classes(&prefix, left) {
