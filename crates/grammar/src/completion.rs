@@ -48,9 +48,14 @@ impl Completer {
         let all = parser.vocabulary.all() - Kinds::only(END);
         let of = |trace: &Trace| {
             let asked = trace.splits.iter().filter(|split| split.index == prefix.len());
-            let asked: Vec<_> =
+            let mut asked: Vec<_> =
                 asked.filter(|split| !(all & split.kept).is_empty() && !split.kept.includes(all)).collect();
-            let (first, last) = (asked.first()?, asked.last()?);
+            // A message about the error looks at the token too, but seldom for one or two kinds.
+            let narrow = asked.iter().rposition(|split| (all - split.kept).len() <= 2);
+            let first = *asked.first()?;
+            let later = narrow.map_or(0, |narrow| asked.len() - narrow - 1);
+            asked.rotate_right(later);
+            let last = asked.last()?;
             let last = hash((last.decision.context, last.kept));
             let options = asked.iter().map(|split| all - split.kept).collect();
             Some(Demand {
