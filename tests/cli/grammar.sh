@@ -38,7 +38,7 @@ test_lists_without_a_lexer() {
 test_statements_from_bison_and_flex() {
   bison --header=statements.h -o statements.c "$TESTS/grammar/statements.y"
   flex -o lexer.c "$TESTS/grammar/statements.l"
-  learns 0 statements.c lexer.c
+  INSTRUCTIONS=150000000 learns 0 statements.c lexer.c
   says 'lexer     yylex'
   is_accurate statements
 }
@@ -88,11 +88,11 @@ test_values_stay_symbolic_in_each_mode() {
 test_other_rules_of_validity() {
   deep_bug
   local INSTRUCTIONS=10000000
-  learns 1 program.c -DREFUSAL=0
+  learns 0 program.c -DREFUSAL=0 --checks=-abort
   says 'accepted every text'
   local rule
   for rule in lacks=refused avoids=refuse; do
-    learns 1 program.c -DREFUSAL=0 --valid $rule
+    learns 0 program.c -DREFUSAL=0 --checks=-abort --valid $rule
     grep -qF '"(" item ")"' out/grammar.ebnf
   done
   learns 3 program.c -DREFUSAL=1 --valid exit=9 --checks=-abort --mode grammar

@@ -84,10 +84,6 @@ impl Generator {
         }
     }
 
-    pub fn any_kept(&self, random: &mut Rng) -> Option<&Input> {
-        random.choice(&self.kept).map(|(input, _)| input)
-    }
-
     /// The grammar has changed.
     pub fn forget_phrases(&mut self) {
         self.kept.iter_mut().for_each(|(_, phrases)| phrases.clear());

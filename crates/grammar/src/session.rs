@@ -43,8 +43,8 @@ pub struct Session<'a> {
     completer: Completer,
     generator: Generator,
     values: Values,
-    /// Inputs whose values have not been varied yet.
-    unvaried: VecDeque<Input>,
+    /// Inputs that found something, in the order in which their values are varied again and again.
+    to_vary: VecDeque<Input>,
     /// Valid sentences that may not parse, the shortest first.
     unlearned: BTreeSet<(usize, Vec<Kind>)>,
     /// How often a prefix was completed from each state of the parser.
@@ -66,7 +66,7 @@ impl<'a> Session<'a> {
             completer: Completer::default(),
             generator: Generator::default(),
             values: Values::new(Solver::new(settings.solver.clone())),
-            unvaried: VecDeque::new(),
+            to_vary: VecDeque::new(),
             unlearned: BTreeSet::new(),
             completed: FxHashMap::default(),
             refinements: 0,
@@ -172,8 +172,11 @@ impl<'a> Session<'a> {
                 self.unlearned.pop_last();
             }
         }
+        // A parser may act on a value before it refuses the rest.
+        if is_new {
+            self.to_vary.push_front(input.clone());
+        }
         if is_new && verdict != Verdict::Invalid {
-            self.unvaried.push_back(input.clone());
             self.generator.keep(input);
         }
     }
@@ -189,11 +192,8 @@ impl<'a> Session<'a> {
 
     fn vary(&mut self) -> bool {
         let vocabulary = &self.parser.vocabulary;
-        let Some(mut input) =
-            self.unvaried.pop_front().or_else(|| self.generator.any_kept(&mut self.random).cloned())
-        else {
-            return false;
-        };
+        let Some(mut input) = self.to_vary.pop_front() else { return false };
+        self.to_vary.push_back(input.clone());
         // A wider spelling has room for more values.
         for (kind, spelling) in input.sentence.iter().zip(&mut input.spellings) {
             if let Some(automaton) = vocabulary.token(*kind).automaton.as_ref().filter(|_| self.random.bool())
@@ -258,7 +258,27 @@ impl<'a> Session<'a> {
                 self.branch_out(&input, run.is_new);
             }
         }
+        (0..BATCH / 2).for_each(|_| self.stray(&sampler));
         sampler.has(START)
+    }
+
+    /// Puts some phrase in the place of a token of a sample. That finds where a rule is too narrow, which the branches
+    /// of a table-driven parser seldom show.
+    fn stray(&mut self, sampler: &Sampler) {
+        let (Some(sample), Some(rule)) =
+            (self.random.choice(&self.learner.samples), self.random.choice(0..sampler.grammar.rules.len()))
+        else {
+            return;
+        };
+        if sampler.is_useful(rule) {
+            let start = self.random.usize(..=sample.len());
+            let end = sample.len().min(start + usize::from(self.random.bool()));
+            let sentence =
+                [&sample[..start], &sampler.tree_of(rule, 0, &mut self.random).sentence(), &sample[end..]]
+                    .concat();
+            let verdict = self.parser.verdict(&sentence);
+            self.note(Input::plain(&sentence, &self.parser.vocabulary), verdict, false);
+        }
     }
 
     pub fn solver(&self) -> &Solver {
