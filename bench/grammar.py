@@ -1,7 +1,7 @@
 """Line coverage of Lua, tcc and cJSON in each mode of `everypath grammar`, and by libFuzzer in the same time.
 
-Each gets one core, and no seeds, grammar or dictionary. Its inputs are then replayed in the same native build, and
-llvm-cov counts the lines of the subject that ran.
+Each gets one core, and no seeds, grammar or dictionary. Its inputs are then replayed in the same
+native build, and llvm-cov counts the lines of the subject that ran.
 """
 
 import argparse
@@ -18,8 +18,8 @@ from tools import CLANG, EVERYPATH, ROOT, Command, Failure, output_of
 from workload_list import Library, compile_together, debian, llvm_tool
 
 LUA = (
-    "api auxlib baselib code corolib ctype debug do dump func gc lex mathlib mem object opcodes parser state string "
-    "strlib table tablib tm undump utf8lib vm zio"
+    "api auxlib baselib code corolib ctype debug do dump func gc lex mathlib mem object opcodes parser "
+    "state string strlib table tablib tm undump utf8lib vm zio"
 )
 SUBJECTS = {
     "lua": debian(

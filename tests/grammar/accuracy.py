@@ -41,7 +41,8 @@ class Language:
                 continue
             budget -= 1
             bodies = self.rules[symbol]
-            waiting += reversed(chance.choice(bodies) if budget > 0 else min(bodies, key=self.height))
+            body = chance.choice(bodies) if budget > 0 else min(bodies, key=self.height)
+            waiting += reversed(body)
         return text
 
     def derives(self, text: str) -> bool:

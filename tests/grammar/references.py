@@ -57,7 +57,7 @@ LISTS: Grammar = {
     **DIGITS,
 }
 
-# A blank is needed between two words, so each symbol says what it starts and ends with. Comments are left out.
+# A blank is needed between two words. Comments are left out.
 STATEMENTS: Grammar = {
     "<start>": ["<_><block><statement><_>"],
     "<block>": ["", "<simple><_><block>", "<compound><s><block>"],
