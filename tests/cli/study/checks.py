@@ -61,9 +61,7 @@ def chats(dataset: str) -> dict[str, Any]:
 def test_on_all(dataset: str) -> None:
     """Puts every program on the test side, in order of id."""
     lines, place = dict(sorted(chats(dataset).items())), f"s/datasets/{dataset}"
-    Path(f"{place}/test.jsonl").write_text(
-        "".join(json.dumps(chat) + "\n" for chat in lines.values())
-    )
+    Path(f"{place}/test.jsonl").write_text("".join(json.dumps(chat) + "\n" for chat in lines.values()))
     save(f"{place}/dataset.json", load(f"{place}/dataset.json") | {"test": list(lines)})
 
 
