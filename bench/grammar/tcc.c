@@ -1,8 +1,15 @@
 /* Compiles C to an object in memory, which is neither written nor run. */
+#include <semaphore.h>
+
 #include "libtcc.h"
 #include "subject.h"
 
 static TCCState *state;
+
+/* tcc locks its globals, and there is only one thread. */
+int sem_init(sem_t *lock, int is_shared, unsigned value) { return 0; }
+int sem_wait(sem_t *lock) { return 0; }
+int sem_post(sem_t *lock) { return 0; }
 
 static void ignore(void *unused, const char *message) {}
 

@@ -17,6 +17,8 @@ use crate::kinds::{END, Kind, Kinds};
 use crate::subject::{Request, Run, Subject};
 
 const MOST_KINDS: usize = 256;
+/// The share of the time after which the parser gets its turn.
+const LAST_WORD: f64 = 0.4;
 const WHITESPACE: [u8; 4] = *b" \t\n\r";
 
 #[derive(Clone, Copy)]
@@ -113,6 +115,9 @@ impl Vocabulary {
         }
         // Keywords that are hashed or compared in a loop leave no trace in the lexer's states.
         for word in words {
+            if subject.has_spent(LAST_WORD) {
+                break;
+            }
             let mut kind = |text: &[u8]| {
                 lexer.first_kind(subject, &[text, &separators[..separators.len().min(1)]].concat(), None).0
             };
