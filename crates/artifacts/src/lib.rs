@@ -21,7 +21,7 @@ mod summary;
 pub mod wording;
 
 pub use activity::{Activity, Depths};
-pub use c_text::CPrinter;
+pub use c_text::{CPrinter, c_operator};
 pub use description::{RunDescription, SourceFile, StoredSetup, Text, check_names};
 pub use environment_flags::{ArgumentItem, ENVIRONMENT_FLAGS, EnvironmentFlag, EnvironmentFlagError};
 pub use essential::EssentialConditions;

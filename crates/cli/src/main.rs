@@ -15,6 +15,7 @@ mod grammar;
 mod harness;
 mod help;
 mod klee;
+mod plain_path;
 mod replay;
 mod report;
 mod reporting;

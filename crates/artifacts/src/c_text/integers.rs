@@ -256,7 +256,7 @@ impl CPrinter<'_> {
     }
 }
 
-pub(super) fn operator(op: BinaryOp) -> &'static str {
+pub fn operator(op: BinaryOp) -> &'static str {
     match op {
         BinaryOp::Add => "+",
         BinaryOp::Subtract => "-",

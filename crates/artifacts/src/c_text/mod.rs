@@ -10,6 +10,8 @@ mod floats;
 mod integers;
 mod names;
 
+pub use integers::operator as c_operator;
+
 use std::collections::VecDeque;
 
 use everypath_arith::{FloatFormat, OverflowOp};

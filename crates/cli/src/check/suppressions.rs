@@ -1,7 +1,7 @@
 //! The bugs that a project accepts, and how `check` shares them with the process of a target.
 
 use std::fs;
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use everypath_artifacts::wording::{file_name, printable};
@@ -11,6 +11,7 @@ use glob::{MatchOptions, Pattern};
 use serde::{Deserialize, Serialize};
 
 use super::document::{Entry, advice};
+use crate::plain_path::without_dots;
 
 const KEYS: [&str; 5] = ["kind", "file", "line", "function", "reason"];
 const LIST_FILE: &str = "list.json";
@@ -142,17 +143,6 @@ fn patterns(entry: &Entry, folder: &Path) -> Result<Vec<String>> {
     let pattern = without_dots(&Path::new(&escaped(folder)).join(text)).to_string_lossy().into_owned();
     Pattern::new(&pattern).map_err(|error| entry.fault(&format!("this is not a glob: {}", error.msg)))?;
     Ok(vec![pattern])
-}
-
-fn without_dots(path: &Path) -> PathBuf {
-    let mut plain = PathBuf::new();
-    for part in path.components() {
-        match part {
-            Component::ParentDir => drop(plain.pop()),
-            _ => plain.push(part),
-        }
-    }
-    plain
 }
 
 /// Linking adds a number to the name of a static function that another file has too.

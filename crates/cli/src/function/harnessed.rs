@@ -1,7 +1,6 @@
 //! One function as a program: its harness in the folder of results, and the flags that run it.
 
 use std::path::{Path, PathBuf};
-use std::sync::Mutex;
 
 use anyhow::{Context, Result, bail};
 use everypath_artifacts::file_names::{DESCRIPTION, FUNCTION_HARNESS};
@@ -10,13 +9,13 @@ use everypath_llvm::CompileOptions;
 use everypath_outcome::{Bug, PathResult};
 
 use super::Target;
-use crate::run::{self, Audience, OutFolder, Run};
+use crate::run::{self, Audience, HeldFolder, OutFolder, Run};
 use crate::{report, terminal};
 
 pub struct Harnessed {
     flags: run::Arguments,
     harness: PathBuf,
-    folder: Mutex<Option<OutFolder>>,
+    folder: HeldFolder,
 }
 
 impl Harnessed {
@@ -45,7 +44,7 @@ impl Harnessed {
         flags.program_name = flags.program_name.or(flags.files[0].file_stem().map(Into::into));
         flags.files[file].clone_from(&harness);
         flags.entry = Some(trial.entry());
-        Ok(Some(Self { flags, harness, folder: Mutex::new(Some(folder)) }))
+        Ok(Some(Self { flags, harness, folder: HeldFolder::new(folder) }))
     }
 
     /// Gives `work` the flags that run the harness.
@@ -61,11 +60,7 @@ impl Harnessed {
 
 impl Audience for Harnessed {
     fn claim_folder(&self) -> Result<OutFolder> {
-        self.folder
-            .lock()
-            .ok()
-            .and_then(|mut folder| folder.take())
-            .context("the folder for results is taken")
+        self.folder.take()
     }
 
     fn bug_found(&self, run: &Run, bug: &Bug, path: &PathResult, test: Option<&Path>) {

@@ -30,7 +30,7 @@ use everypath_artifacts::{Summary, file_names};
 use everypath_explore::Settings;
 use everypath_ir::Program;
 use everypath_outcome::Setup;
-pub use out_folder::{OutFolder, SummaryFile};
+pub use out_folder::{HeldFolder, OutFolder, SummaryFile};
 pub use prepared::Prepared;
 pub use progress::ProgressDisplay;
 pub use recorder::Recorder;

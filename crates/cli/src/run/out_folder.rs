@@ -5,6 +5,7 @@ use std::io::{self, Write};
 use std::os::fd::OwnedFd;
 use std::os::unix::fs::FileExt;
 use std::path::{Path, PathBuf};
+use std::sync::Mutex;
 
 use anyhow::{Context, Result, bail};
 use everypath_artifacts::{RunDescription, Summary, file_names};
@@ -182,4 +183,17 @@ fn files_of_run(folder: &Path) -> Result<Vec<PathBuf>> {
     paths.extend(has_corpus.then_some(corpus));
     paths.sort_by_key(|path| *path == description);
     Ok(paths)
+}
+
+/// A folder that was claimed early, to write a harness into, and that waits for its run.
+pub struct HeldFolder(Mutex<Option<OutFolder>>);
+
+impl HeldFolder {
+    pub fn new(folder: OutFolder) -> Self {
+        Self(Mutex::new(Some(folder)))
+    }
+
+    pub fn take(&self) -> Result<OutFolder> {
+        self.0.lock().ok().and_then(|mut folder| folder.take()).context("the folder for results is taken")
+    }
 }

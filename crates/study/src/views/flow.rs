@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use everypath_arith::{BinaryOp, CompareOp, FloatFormat, FloatOp, FloatRelation};
+use everypath_arith::{CompareOp, FloatFormat, FloatOp, FloatRelation};
 use everypath_ir::{
     Body, CodeIndex, Constant, Function, FunctionId, Op, Operand, Origin, Program, Symbol, VariableId,
 };
@@ -231,8 +231,10 @@ impl<'a> Flow<'a> {
             Op::Copy { from, .. } | Op::Resize { from, .. } | Op::SignExtend { from, .. } => {
                 self.text(at, from, depth)
             }
-            Op::Binary { op, left, right, .. } => nested(left, arithmetic(op), right),
-            Op::Exact { op, left, right, .. } => nested(left, arithmetic(op.operation()), right),
+            Op::Binary { op, left, right, .. } => nested(left, everypath_artifacts::c_operator(op), right),
+            Op::Exact { op, left, right, .. } => {
+                nested(left, everypath_artifacts::c_operator(op.operation()), right)
+            }
             Op::Compare { op, left, right, .. } => nested(left, comparison(op), right),
             Op::Float { op, format, operands: [left, right, _], .. } => match float_operator(op) {
                 Some(operator) => {
@@ -327,21 +329,6 @@ fn comparison(op: CompareOp) -> &'static str {
         CompareOp::NotEqual => "!=",
         CompareOp::UnsignedLess | CompareOp::SignedLess => "<",
         CompareOp::UnsignedLessOrEqual | CompareOp::SignedLessOrEqual => "<=",
-    }
-}
-
-fn arithmetic(op: BinaryOp) -> &'static str {
-    match op {
-        BinaryOp::Add => "+",
-        BinaryOp::Subtract => "-",
-        BinaryOp::Multiply => "*",
-        BinaryOp::UnsignedDivide | BinaryOp::SignedDivide => "/",
-        BinaryOp::UnsignedRemainder | BinaryOp::SignedRemainder => "%",
-        BinaryOp::And => "&",
-        BinaryOp::Or => "|",
-        BinaryOp::Xor => "^",
-        BinaryOp::ShiftLeft => "<<",
-        BinaryOp::LogicalShiftRight | BinaryOp::ArithmeticShiftRight => ">>",
     }
 }
 

@@ -6,7 +6,6 @@ mod verdict;
 use std::ffi::OsStr;
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
-use std::sync::Mutex;
 
 use anyhow::{Context, Result, bail};
 use everypath_artifacts::file_names;
@@ -14,7 +13,7 @@ use everypath_harness::{Comparison, Subject};
 use everypath_outcome::BugKind;
 
 use self::report::Reporter;
-use crate::run::OutFolder;
+use crate::run::{HeldFolder, OutFolder};
 use crate::{Status, verify};
 
 #[derive(clap::Args)]
@@ -79,7 +78,7 @@ pub fn compare(arguments: &super::Arguments) -> Result<Status> {
     proof.run.files.splice(..2, generated.clone());
     proof.run.entry = Some(everypath_harness::ENTRY.into());
     proof.run.checks = proof.run.checks.with(BugKind::Assertion);
-    let reporter = Reporter { subjects, comparison: &comparison, folder: Mutex::new(Some(folder)) };
+    let reporter = Reporter { subjects, comparison: &comparison, folder: HeldFolder::new(folder) };
     let entries = verify::execute(&proof, &reporter, &|summary| verdict::print(&reporter, summary));
     if entries.is_err() && !description.exists() {
         // Alone they would keep the next run from taking the folder.

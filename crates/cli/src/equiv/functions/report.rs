@@ -1,9 +1,8 @@
 //! Counterexamples: a difference, or a bug of one side.
 
 use std::path::Path;
-use std::sync::Mutex;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use everypath_artifacts::wording::{counted, file_name, printable};
 use everypath_artifacts::{describe_value, file_names};
 use everypath_explore::{Detail, rebuild};
@@ -11,7 +10,7 @@ use everypath_harness::{Comparison, DIFFERENCE, Object, Reached, Role, SIDE_PREF
 use everypath_ir::{Position, Program};
 use everypath_outcome::{Bug, BugKind, PathResult};
 
-use crate::run::{Audience, OutFolder, Run};
+use crate::run::{Audience, HeldFolder, OutFolder, Run};
 use crate::test_input::TestInput;
 use crate::{report, terminal};
 
@@ -21,16 +20,12 @@ const MOST_DIFFERENCES: usize = 8;
 pub struct Reporter<'a> {
     pub subjects: [&'a Subject; 2],
     pub comparison: &'a Comparison,
-    pub folder: Mutex<Option<OutFolder>>,
+    pub folder: HeldFolder,
 }
 
 impl Audience for Reporter<'_> {
     fn claim_folder(&self) -> Result<OutFolder> {
-        self.folder
-            .lock()
-            .ok()
-            .and_then(|mut folder| folder.take())
-            .context("the folder for results is taken")
+        self.folder.take()
     }
 
     fn bug_found(&self, run: &Run, bug: &Bug, path: &PathResult, test: Option<&Path>) {

@@ -12,7 +12,7 @@ use std::ffi::OsStr;
 use std::io::Read;
 use std::os::unix::ffi::OsStrExt;
 use std::os::unix::process::CommandExt;
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 use std::time::Duration;
 
@@ -47,7 +47,7 @@ impl Plan {
         let working = Path::new(sandbox::TOP).join(WORKING);
         let (mut inside, mut outside) = (Vec::new(), Vec::new());
         for file in setup.files.iter().filter(|file| !file.path.is_empty()) {
-            let path = without_dots(&working.join(OsStr::from_bytes(&file.path)));
+            let path = crate::plain_path::without_dots(&working.join(OsStr::from_bytes(&file.path)));
             let (list, path) = match path.strip_prefix(&working) {
                 Ok(path) => (&mut inside, path),
                 Err(_) => (&mut outside, path.strip_prefix("/")?),
@@ -159,15 +159,4 @@ impl Drop for Launcher {
         self.process.wait().ok();
         files::remove_all(&self.folder).ok();
     }
-}
-
-fn without_dots(path: &Path) -> PathBuf {
-    let mut plain = PathBuf::new();
-    for part in path.components() {
-        match part {
-            Component::ParentDir => drop(plain.pop()),
-            _ => plain.push(part),
-        }
-    }
-    plain
 }
