@@ -5,7 +5,7 @@
 #include <unistd.h>
 
 static void prepare(void);
-/* The text ends in a null byte. */
+/* The text ends in a null byte. With READS_FOR_ITSELF, null stands for standard input. */
 static int accepts(const char *text, size_t size);
 static void release(void);
 
@@ -18,6 +18,12 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     release();
     free(text);
     return 0;
+}
+#elif defined(READS_FOR_ITSELF)
+int main(void) {
+    prepare();
+    (void)release;
+    return !accepts(NULL, 0);
 }
 #else
 int main(void) {

@@ -1,6 +1,7 @@
 /* Compiles C to an object in memory, which is neither written nor run. */
 #include <semaphore.h>
 
+#define READS_FOR_ITSELF
 #include "libtcc.h"
 #include "subject.h"
 
@@ -21,7 +22,7 @@ static void prepare(void) {
 }
 
 static int accepts(const char *text, size_t size) {
-    return tcc_compile_string(state, text) == 0;
+    return text ? tcc_compile_string(state, text) == 0 : tcc_add_file(state, "-") == 0;
 }
 
 static void release(void) {

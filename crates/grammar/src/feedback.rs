@@ -1,11 +1,11 @@
 //! Makes long inputs from the grammar: new ones that nest rules in new ways, and changes of those that found something.
 
 use std::ops::Range;
-use std::rc::Rc;
 
 use fastrand::Rng;
 use rustc_hash::FxHashMap;
 
+use crate::input::Input;
 use crate::kinds::Kind;
 use crate::lexer::Vocabulary;
 use crate::rules::{Chart, MOST_TOKENS, Name, START, Sampler, Symbol, positions, symbols};
@@ -16,65 +16,12 @@ const NESTING: usize = 3;
 
 type Phrase = (Name, Range<usize>);
 
-/// A sentence with a spelling for each token.
-#[derive(Clone, Default)]
-pub struct Input {
-    pub sentence: Vec<Kind>,
-    pub spellings: Vec<Rc<[u8]>>,
-}
-
 #[derive(Default)]
 pub struct Generator {
     /// Inputs that covered something new, each with the phrases that the grammar found in it.
     kept: Vec<(Input, Vec<Phrase>)>,
     /// How often each rule was chosen under each chain of rules.
     nestings: FxHashMap<u64, u32>,
-}
-
-impl Input {
-    pub fn plain(sentence: &[Kind], vocabulary: &Vocabulary) -> Self {
-        Self {
-            sentence: sentence.into(),
-            spellings: sentence.iter().map(|&kind| vocabulary.plain(kind).into()).collect(),
-        }
-    }
-
-    pub fn text(&self, vocabulary: &Vocabulary) -> Vec<u8> {
-        vocabulary.join(self.spellings.iter().map(|spelling| &spelling[..]))
-    }
-
-    /// Where each token lies in the text.
-    pub fn spans(&self, vocabulary: &Vocabulary) -> Vec<Range<usize>> {
-        let span = |start: &mut usize, spelling: &Rc<[u8]>| {
-            let span = *start..*start + spelling.len();
-            *start = span.end + vocabulary.gap().len();
-            Some(span)
-        };
-        self.spellings.iter().scan(0, span).collect()
-    }
-
-    /// Spells some names and numbers anew. A name often repeats one from elsewhere, since it must have been declared.
-    pub fn respell(&mut self, tokens: Range<usize>, vocabulary: &Vocabulary, random: &mut Rng) {
-        for at in tokens {
-            let token = vocabulary.token(self.sentence[at]);
-            let others = (0..self.sentence.len())
-                .filter(|&other| other != at && self.sentence[other] == self.sentence[at]);
-            self.spellings[at] = match (random.u8(..8), &token.automaton) {
-                (0..3, _) => continue,
-                (3..5, _) => match random.choice(others.collect::<Vec<_>>()) {
-                    Some(other) => self.spellings[other].clone(),
-                    None => continue,
-                },
-                (5, Some(automaton)) => automaton.spelling(random.usize(1..12), random).into(),
-                _ => token.spellings[random.usize(..token.spellings.len())][..].into(),
-            };
-        }
-    }
-
-    fn splice(&mut self, span: Range<usize>, other: &Self, from: Range<usize>) {
-        self.sentence.splice(span.clone(), other.sentence[from.clone()].iter().copied());
-        self.spellings.splice(span, other.spellings[from].iter().cloned());
-    }
 }
 
 impl Generator {
@@ -106,15 +53,14 @@ impl Generator {
                 let donor = self.parsed(sampler, random);
                 let (donor, phrases) = &self.kept[donor];
                 let fitting: Vec<_> = phrases.iter().filter(|phrase| phrase.0 == name).collect();
-                random
-                    .choice(fitting)
-                    .into_iter()
-                    .for_each(|(_, from)| input.splice(span.clone(), donor, from.clone()));
+                if let Some((_, from)) = random.choice(fitting) {
+                    input.splice(span, donor, from.clone());
+                }
             }
             (_, Some((name, span))) => {
                 let part = self.fresh(name, random.usize(1..8), sampler, vocabulary, random);
-                input.splice(span.clone(), &part, 0..part.sentence.len());
-                input.respell(span.start..span.start + part.sentence.len(), vocabulary, random);
+                let span = input.splice(span, &part, 0..part.sentence.len());
+                input.respell(span, vocabulary, random);
             }
         }
         input

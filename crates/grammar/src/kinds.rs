@@ -8,6 +8,24 @@ pub type Kind = u8;
 /// The end of the text.
 pub const END: Kind = 0;
 
+#[derive(Clone, Copy, Debug, Default)]
+pub enum Alphabet {
+    #[default]
+    Bytes,
+    /// A general name or number has a lower kind than the marks, and those than the words that the lexer knows.
+    Tokens,
+}
+
+impl Alphabet {
+    /// The kind that stands for a set.
+    pub fn typical(self, kinds: Kinds) -> Kind {
+        match self {
+            Self::Bytes => kinds.typical(),
+            Self::Tokens => kinds.iter().next().unwrap_or(END),
+        }
+    }
+}
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Kinds([u64; 4]);
 
@@ -41,7 +59,7 @@ impl Kinds {
         })
     }
 
-    /// The one that stands for the set. Of bytes, it is one that people can read.
+    /// The byte that stands for a set of them. It is one that people can read.
     pub fn typical(&self) -> Kind {
         let readable = [b'a', b'1', b' '].into_iter().find(|&kind| self.contains(kind));
         readable

@@ -5,10 +5,12 @@
 mod branches;
 mod completion;
 mod feedback;
+mod input;
 mod kinds;
 mod learner;
 mod lexer;
 mod parser;
+mod recombination;
 mod rules;
 mod session;
 mod splits;

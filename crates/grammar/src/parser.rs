@@ -11,6 +11,7 @@ use rustc_hash::FxHashMap;
 use crate::kinds::{END, Kind, Kinds};
 use crate::learner::{Hints, Oracle};
 use crate::lexer::Vocabulary;
+use crate::recombination::Call;
 use crate::splits::{Split, Splitter, class_of};
 use crate::subject::{Request, Run, Subject, TEXT_START, Verdict};
 
@@ -138,7 +139,7 @@ impl<'a> Parser<'a> {
     }
 
     /// The tokens that each call consumed. A token is consumed where it is last looked at before the next one.
-    fn calls(&self, length: usize, splits: &[Split]) -> Vec<(Range<usize>, Option<String>)> {
+    pub fn calls(&self, length: usize, splits: &[Split]) -> Vec<Call> {
         let mut consumers = vec![&[][..]; length];
         let mut is_settled = vec![false; length];
         for (at, split) in splits.iter().enumerate().filter(|(_, split)| split.index < length) {
@@ -151,9 +152,10 @@ impl<'a> Parser<'a> {
         for depth in 0..consumers.iter().map(|calls| calls.len()).max().unwrap_or(0) {
             let mut start = 0;
             for run in consumers.chunk_by(|a, b| a.get(depth) == b.get(depth)) {
-                let function = run[0].get(depth).map(|call| self.subject.program.function(call.0));
-                if let Some(function) = function.filter(|function| function.origin == Origin::User) {
-                    phrases.push((start..start + run.len(), Some(function.name.clone())));
+                if let Some(&(function, _)) = run[0].get(depth)
+                    && self.subject.program.function(function).origin == Origin::User
+                {
+                    phrases.push((function, start..start + run.len()));
                 }
                 start += run.len();
             }
@@ -190,7 +192,10 @@ impl Oracle for Parser<'_> {
         let all = self.vocabulary.all() - Kinds::only(END);
         let classes =
             (0..sentence.len()).map(|at| class_of(&trace.splits, at, all) | Kinds::only(sentence[at]));
-        let (mut phrases, mut open) = (self.calls(sentence.len(), &trace.splits), Vec::new());
+        let named =
+            |(function, span): Call| (span, Some(self.subject.program.function(function).name.clone()));
+        let mut phrases: Vec<_> = self.calls(sentence.len(), &trace.splits).into_iter().map(named).collect();
+        let mut open = Vec::new();
         for (at, &kind) in sentence.iter().enumerate() {
             let spelling = self.vocabulary.plain(kind);
             if let Some([_, closer]) = BRACKETS.iter().find(|pair| pair[0] == spelling) {

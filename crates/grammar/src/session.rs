@@ -9,10 +9,12 @@ use rustc_hash::FxHashMap;
 
 use crate::branches::{Branch, Branches};
 use crate::completion::Completer;
-use crate::feedback::{Generator, Input};
+use crate::feedback::Generator;
+use crate::input::Input;
 use crate::kinds::Kind;
 use crate::learner::{Learner, Oracle};
 use crate::parser::{Parser, Trace};
+use crate::recombination::Recombiner;
 use crate::rules::{START, Sampler};
 use crate::subject::Verdict;
 use crate::values::Values;
@@ -30,10 +32,11 @@ enum Task {
     Values,
     Learn,
     Generate,
+    Recombine,
 }
 
-const SHARES: [(Task, u64); 4] =
-    [(Task::Branch, 5), (Task::Values, 1), (Task::Learn, 6), (Task::Generate, 8)];
+const SHARES: [(Task, u64); 5] =
+    [(Task::Branch, 5), (Task::Values, 1), (Task::Learn, 6), (Task::Generate, 4), (Task::Recombine, 8)];
 
 pub struct Session<'a> {
     pub parser: Parser<'a>,
@@ -42,6 +45,7 @@ pub struct Session<'a> {
     branches: Branches,
     completer: Completer,
     generator: Generator,
+    recombiner: Recombiner,
     values: Values,
     /// Inputs that found something, in the order in which their values are varied again and again.
     to_vary: VecDeque<Input>,
@@ -59,12 +63,13 @@ impl<'a> Session<'a> {
     pub fn new(parser: Parser<'a>, settings: &Settings) -> Self {
         let mode = parser.subject.options.mode;
         Self {
+            learner: Learner::new(parser.vocabulary.alphabet(), settings.seed),
             parser,
-            learner: Learner::new(settings.seed),
             mode,
             branches: Branches::new(settings.search == Search::DepthFirst, mode != Mode::Tokens),
             completer: Completer::default(),
             generator: Generator::default(),
+            recombiner: Recombiner::default(),
             values: Values::new(Solver::new(settings.solver.clone())),
             to_vary: VecDeque::new(),
             unlearned: BTreeSet::new(),
@@ -103,12 +108,13 @@ impl<'a> Session<'a> {
         match task {
             Task::Branch => self
                 .branches
-                .take()
+                .take(self.parser.vocabulary.alphabet())
                 .map(|(branch, is_unexplored)| self.follow(branch, is_unexplored))
                 .is_some(),
             Task::Values => self.vary(),
-            Task::Learn | Task::Generate if self.mode != Mode::Grammar => false,
+            Task::Learn | Task::Generate | Task::Recombine if self.mode != Mode::Grammar => false,
             Task::Learn => self.learn(),
+            Task::Recombine => self.recombine(),
             Task::Generate => {
                 let given = known.map(|known| known.sample(&mut self.random));
                 given.iter().for_each(|text| self.adopt(text, false));
@@ -175,6 +181,12 @@ impl<'a> Session<'a> {
         // A parser may act on a value before it refuses the rest.
         if is_new {
             self.to_vary.push_front(input.clone());
+        }
+        if is_new && self.mode == Mode::Grammar {
+            let trace =
+                self.parser.trace_text(&input.text(&self.parser.vocabulary), &input.sentence, 0, true);
+            let calls = self.parser.calls(input.sentence.len(), &trace.splits);
+            self.recombiner.keep(input.clone(), calls, verdict == Verdict::Valid);
         }
         if is_new && verdict != Verdict::Invalid {
             self.generator.keep(input);
@@ -260,6 +272,18 @@ impl<'a> Session<'a> {
         }
         (0..BATCH / 2).for_each(|_| self.stray(&sampler));
         sampler.has(START)
+    }
+
+    fn recombine(&mut self) -> bool {
+        for _ in 0..BATCH {
+            let Some(input) = self.recombiner.next(&self.parser.vocabulary, &mut self.random) else {
+                return false;
+            };
+            if self.parser.subject.verdict(&input.text(&self.parser.vocabulary)).is_new {
+                self.branch_out(&input, true);
+            }
+        }
+        true
     }
 
     /// Puts some phrase in the place of a token of a sample. That finds where a rule is too narrow, which the branches

@@ -25,6 +25,7 @@ const MOST_SYMBOLIC_TIME: Duration = Duration::from_millis(300);
 /// In instructions.
 const WORK_PER_RUN: u64 = 3_000;
 const WORK_PER_DECISION: u64 = 400;
+const WORK_PER_GENERAL_STEP: u64 = 40;
 const LAST_CHECKS: Duration = Duration::from_secs(3);
 const PROGRESS_INTERVAL: Duration = Duration::from_millis(100);
 
@@ -203,8 +204,11 @@ impl<'a> Subject<'a> {
             has_small_terms: !symbolic.is_empty() && !request.keeps_values,
         };
         let (end, verdict) = follow(&mut self.prober, &mut state, self.options, limits, hook);
-        let decisions = self.prober.probe.take().map_or(Vec::new(), |probe| probe.decisions);
-        self.spend(&state, decisions.len());
+        let Probe { decisions, general_steps, .. } = *self.prober.probe.take().unwrap_or_default();
+        self.spend(
+            &state,
+            WORK_PER_DECISION * decisions.len() as u64 + WORK_PER_GENERAL_STEP * general_steps,
+        );
         self.verdicts.0 += u64::from(verdict == Verdict::Valid);
         self.verdicts.1 += u64::from(verdict == Verdict::Invalid);
 
@@ -272,10 +276,10 @@ impl<'a> Subject<'a> {
         !path.new_blocks.is_empty() || self.bugs.len() > known
     }
 
-    fn spend(&mut self, state: &State, decisions: usize) {
+    fn spend(&mut self, state: &State, extra_work: u64) {
         let instructions = state.instructions() - self.start.instructions();
         self.totals.progress.instructions += instructions;
-        self.work += instructions + WORK_PER_RUN + WORK_PER_DECISION * decisions as u64;
+        self.work += instructions + WORK_PER_RUN + extra_work;
         if self.last_progress.elapsed() >= PROGRESS_INTERVAL {
             self.observer.progress(&self.totals.progress);
             self.last_progress = Instant::now();

@@ -15,6 +15,8 @@ const MOST_TRIES: u32 = 6;
 const MOST_QUERIES_OF_A_RUN: usize = 8;
 const MOST_DECISIONS: usize = 2_000;
 const WORK_PER_QUERY: u64 = 50_000;
+const MOST_WORK_OF_A_RUN: u64 = 10_000_000;
+const WORK_PER_ASSUMPTION: u64 = 5_000;
 
 pub struct Values {
     pub solver: Solver,
@@ -31,18 +33,24 @@ impl Values {
         let lexer = parser.vocabulary.lexer.map(|lexer| lexer.function);
         let request = Request { text, symbolic, lexer, keeps_values: true, ..Request::default() };
         let (run, mut texts, mut queries) = (parser.subject.run(request, &mut |_, _, _| true), Vec::new(), 0);
-        let mut path = PathCondition::following(run.model);
+        let (mut path, most_work) =
+            (PathCondition::following(run.model), parser.subject.work + MOST_WORK_OF_A_RUN);
         for decision in run.decisions.into_iter().take(MOST_DECISIONS) {
+            if parser.subject.work > most_work {
+                break;
+            }
             // The lexer's own decisions keep each token of its kind.
             if (lexer.is_none() || !decision.is_within)
                 && queries < MOST_QUERIES_OF_A_RUN
                 && self.is_due(&decision)
             {
                 queries += 1;
-                parser.subject.work += WORK_PER_QUERY;
+                let before = self.solver.work();
                 texts.extend(self.other_side(&path, &decision).map(|model| text_of(&model, text.len())));
+                parser.subject.work += WORK_PER_QUERY + self.solver.work() - before;
             }
             path.assume(decision.condition);
+            parser.subject.work += WORK_PER_ASSUMPTION;
         }
         texts
     }

@@ -23,11 +23,14 @@ pub struct Probe {
     pub symbolic: Vec<Range<u32>>,
     /// The machine pauses after the outermost call of each returns.
     pub watched: Vec<FunctionId>,
-    /// Whether a symbolic index stays so only into a global, and only if it is made of one byte.
+    /// Whether a symbolic index stays so only into a global table of numbers, and only if it is made of one byte.
+    /// A value that is computed in many steps is then fixed too.
     pub keeps_only_tables: bool,
     pub keeps_calls: bool,
     pub decisions: Vec<Decision>,
     pub returned: Option<Returned>,
+    /// How many instructions the fast loop left to the general step.
+    pub general_steps: u64,
 }
 
 pub struct Decision {
@@ -231,19 +234,19 @@ impl Runner<'_, '_> {
     }
 
     /// A symbolic address spreads to all that is read through it, such as the state of a table-driven parser.
-    pub(crate) fn fix_index(&mut self, base: &Value, index: Operand) -> Value {
+    pub(crate) fn fix_index(&mut self, base: &Value, index: Operand, scale: u32) -> Value {
         const MOST_NODES: usize = 64;
+        const WIDEST_NUMBER: u32 = 4;
         let value = self.get(index);
         let (Some(probe), Value::Term(term)) = (&self.machine.probe, &value) else { return value };
         let is_kept = if probe.keeps_only_tables {
             let object =
                 if let Value::Pointer { object, .. } = *base { self.state.memory.get(object) } else { None };
             object.is_some_and(|object| matches!(object.kind, Kind::Global(_)))
+                && scale <= WIDEST_NUMBER
                 && term.footprint().single_byte().is_some()
         } else {
-            let mut count = 0..;
-            post_order([term], |_| count.next() > Some(MOST_NODES));
-            count.start <= MOST_NODES
+            is_small(term, MOST_NODES)
         };
         if is_kept || term.width() > 64 {
             return value;
@@ -251,6 +254,22 @@ impl Runner<'_, '_> {
         let fixed = self.model().evaluate(term);
         self.note_decision(term.equals(&fixed), fixed.as_u64());
         Value::from_term(fixed)
+    }
+
+    /// Such a value, as a hash or an instruction that was compiled from a token, would slow all the rest of the run.
+    pub(crate) fn fix_if_intricate(&mut self, value: Value) -> Value {
+        const MOST_NODES: usize = 24;
+        let Some(probe) = &self.machine.probe else { return value };
+        match &value {
+            Value::Term(term)
+                if probe.keeps_only_tables && term.width() > 1 && !is_small(term, MOST_NODES) =>
+            {
+                let fixed = self.model().evaluate(term);
+                self.note_decision(term.equals(&fixed), None);
+                Value::from_term(fixed)
+            }
+            _ => value,
+        }
     }
 
     pub(crate) fn is_watched(&self, function: FunctionId) -> bool {
@@ -283,4 +302,10 @@ impl Runner<'_, '_> {
         }
         Term::input(offset, bytes)
     }
+}
+
+fn is_small(term: &Term, most_nodes: usize) -> bool {
+    let mut count = 0..;
+    post_order([term], |_| count.next() > Some(most_nodes));
+    count.start <= most_nodes
 }

@@ -24,6 +24,9 @@ impl Runner<'_, '_> {
         if self.machine.watches_calls {
             self.watch_addresses(op);
         }
+        if let Some(probe) = &mut self.machine.probe {
+            probe.general_steps += 1;
+        }
         self.notice_use_of_layout(op);
         match op {
             Op::Call { site } => return self.call(&body.calls[site as usize]),
@@ -111,11 +114,12 @@ impl Runner<'_, '_> {
             },
             Op::Offset { index_width, to, base, index, scale } => {
                 let base = self.bound(self.get(base));
-                let index = self.fix_index(&base, index);
+                let index = self.fix_index(&base, index, scale);
                 (to, arithmetic::offset(self.pointer_width(), &base, &index, index_width.into(), scale))
             }
             _ => return Ok(false),
         };
+        let value = self.fix_if_intricate(value);
         self.set(to, value);
         Ok(true)
     }

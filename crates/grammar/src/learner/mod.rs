@@ -13,7 +13,7 @@ use std::ops::Range;
 use fastrand::Rng;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::kinds::{Kind, Kinds};
+use crate::kinds::{Alphabet, Kind, Kinds};
 use crate::rules::{Chart, Grammar, MOST_TOKENS, Name, START, Sampler, Symbol, positions, symbols};
 use crate::subject::Verdict;
 
@@ -52,8 +52,9 @@ pub struct Learner {
 }
 
 impl Learner {
-    pub fn new(seed: u64) -> Self {
-        let (grammar, samples, titles, refused, tried) = Default::default();
+    pub fn new(alphabet: Alphabet, seed: u64) -> Self {
+        let (samples, titles, refused, tried) = Default::default();
+        let grammar = Grammar { alphabet, ..Grammar::default() };
         Self { grammar, samples, titles, refused, tried, random: Rng::with_seed(seed) }
     }
 

@@ -13,7 +13,7 @@ use everypath_ir::FunctionId;
 use everypath_machine::{Machine, Place, Returned, State};
 pub use words::constant_words;
 
-use crate::kinds::{END, Kind, Kinds};
+use crate::kinds::{Alphabet, END, Kind, Kinds};
 use crate::subject::{Request, Run, Subject};
 
 const MOST_KINDS: usize = 256;
@@ -131,14 +131,17 @@ impl Vocabulary {
         let mut tokens =
             vec![Token { value: end.unwrap_or(u64::MAX), spellings: vec![Vec::new()], automaton: None }];
         let mut others: Vec<_> = spellings.into_iter().collect();
-        others.sort_by_key(|(value, spellings)| {
-            (spellings.len() == 1 && spellings[0][0].is_ascii_alphabetic(), *value)
-        });
-        for (value, mut spellings) in others {
+        for (_, spellings) in &mut others {
             spellings.sort_by_key(|text| {
                 (text.len(), !matches!(text[0], b'a' | b'1'), !text[0].is_ascii_graphic(), text.clone())
             });
             spellings.dedup();
+        }
+        others.sort_by_key(|(value, spellings)| {
+            let (plain, is_general) = (&spellings[0], matches!(spellings[0][..], [b'a' | b'1']));
+            (!is_general, plain[0].is_ascii_alphabetic() || plain[0] == b'_', *value)
+        });
+        for (value, spellings) in others {
             if tokens.len() < MOST_KINDS {
                 tokens.push(Token {
                     value,
@@ -155,6 +158,10 @@ impl Vocabulary {
 
     pub fn all(&self) -> Kinds {
         (0..=Kind::MAX).take(self.tokens.len()).collect()
+    }
+
+    pub fn alphabet(&self) -> Alphabet {
+        if self.lexer.is_some() { Alphabet::Tokens } else { Alphabet::Bytes }
     }
 
     pub fn token(&self, kind: Kind) -> &Token {

@@ -7,7 +7,7 @@ mod tidy;
 pub use chart::{Chart, Gap, MOST_TOKENS, positions};
 pub use sampling::{Sampler, Tree};
 
-use crate::kinds::{Kind, Kinds};
+use crate::kinds::{Alphabet, Kind, Kinds};
 
 /// A nonterminal. Its number is never used again for another.
 pub type Name = usize;
@@ -40,11 +40,12 @@ pub struct Rule {
 pub struct Grammar {
     pub rules: Vec<Rule>,
     pub names: usize,
+    pub alphabet: Alphabet,
 }
 
 impl Default for Grammar {
     fn default() -> Self {
-        Self { rules: Vec::new(), names: START + 1 }
+        Self { rules: Vec::new(), names: START + 1, alphabet: Alphabet::default() }
     }
 }
 

@@ -124,7 +124,7 @@ impl<'a> Sampler<'a> {
     /// Makes about `budget` random choices, and is as short as can be elsewhere.
     pub fn tree(&self, symbol: Symbol, budget: usize, random: &mut Rng) -> Tree {
         match (symbol, budget) {
-            (Symbol::Token(kinds), 0) => Tree::Token(kinds.typical()),
+            (Symbol::Token(kinds), 0) => Tree::Token(self.grammar.alphabet.typical(kinds)),
             (Symbol::Token(kinds), _) => Tree::Token(kinds.any(random)),
             (Symbol::Name(name), 0) => self.tree_of(self.shortest[name].1, 0, random),
             (Symbol::Name(name), _) => {

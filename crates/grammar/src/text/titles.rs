@@ -59,7 +59,7 @@ impl Titles {
         let word = |symbol: &Symbol| match symbol {
             Symbol::Name(inner) => self.titles.get(inner).cloned(),
             Symbol::Token(kinds) => {
-                let spelling = vocabulary.plain(kinds.typical());
+                let spelling = vocabulary.plain(vocabulary.alphabet().typical(*kinds));
                 (kinds.len() == 1 && spelling.len() > 1 && spelling.iter().all(u8::is_ascii_alphabetic))
                     .then(|| String::from_utf8_lossy(spelling).into())
             }

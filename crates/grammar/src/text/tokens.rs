@@ -6,7 +6,7 @@ use fastrand::Rng;
 use rustc_hash::FxHashMap;
 
 use super::titles::Titles;
-use crate::feedback::Input;
+use crate::input::Input;
 use crate::kinds::{Kind, Kinds};
 use crate::learner::Learner;
 use crate::lexer::{Automaton, Vocabulary};
