@@ -9,6 +9,7 @@ mod input;
 mod kinds;
 mod learner;
 mod lexer;
+mod names;
 mod parser;
 mod recombination;
 mod rules;
@@ -118,7 +119,7 @@ pub fn explore(
         LexerChoice::Named(name) => lexer::choose(&mut subject, Some(name))?,
         LexerChoice::None => None,
     };
-    let words = lexer::constant_words(program);
+    let words = lexer::Words::of(program);
     let vocabulary =
         lexer.map_or_else(Vocabulary::of_bytes, |lexer| Vocabulary::learn(&mut subject, lexer, &words));
     subject.verdicts = (0, 0);

@@ -13,6 +13,7 @@ use crate::feedback::Generator;
 use crate::input::Input;
 use crate::kinds::Kind;
 use crate::learner::{Learner, Oracle};
+use crate::names::Names;
 use crate::parser::{Parser, Trace};
 use crate::recombination::Recombiner;
 use crate::rules::{START, Sampler};
@@ -33,10 +34,17 @@ enum Task {
     Learn,
     Generate,
     Recombine,
+    Names,
 }
 
-const SHARES: [(Task, u64); 5] =
-    [(Task::Branch, 5), (Task::Values, 1), (Task::Learn, 6), (Task::Generate, 4), (Task::Recombine, 8)];
+const SHARES: [(Task, u64); 6] = [
+    (Task::Branch, 5),
+    (Task::Values, 1),
+    (Task::Learn, 6),
+    (Task::Generate, 4),
+    (Task::Recombine, 10),
+    (Task::Names, 8),
+];
 
 pub struct Session<'a> {
     pub parser: Parser<'a>,
@@ -46,6 +54,7 @@ pub struct Session<'a> {
     completer: Completer,
     generator: Generator,
     recombiner: Recombiner,
+    names: Names,
     values: Values,
     /// Inputs that found something, in the order in which their values are varied again and again.
     to_vary: VecDeque<Input>,
@@ -63,6 +72,7 @@ impl<'a> Session<'a> {
     pub fn new(parser: Parser<'a>, settings: &Settings) -> Self {
         let mode = parser.subject.options.mode;
         Self {
+            names: Names::new(&parser.vocabulary),
             learner: Learner::new(parser.vocabulary.alphabet(), settings.seed),
             parser,
             mode,
@@ -112,9 +122,16 @@ impl<'a> Session<'a> {
                 .map(|(branch, is_unexplored)| self.follow(branch, is_unexplored))
                 .is_some(),
             Task::Values => self.vary(),
-            Task::Learn | Task::Generate | Task::Recombine if self.mode != Mode::Grammar => false,
+            Task::Learn | Task::Generate | Task::Recombine | Task::Names if self.mode != Mode::Grammar => {
+                false
+            }
             Task::Learn => self.learn(),
             Task::Recombine => self.recombine(),
+            Task::Names => {
+                let found = self.names.sweep(&mut self.parser.subject, &self.parser.vocabulary);
+                found.iter().flatten().for_each(|input| self.branch_out(input, true));
+                found.is_some()
+            }
             Task::Generate => {
                 let given = known.map(|known| known.sample(&mut self.random));
                 given.iter().for_each(|text| self.adopt(text, false));
@@ -173,6 +190,7 @@ impl<'a> Session<'a> {
 
     fn note(&mut self, input: Input, verdict: Verdict, is_new: bool) {
         if verdict == Verdict::Valid && self.mode == Mode::Grammar {
+            self.names.add(&input.sentence, &self.parser.vocabulary);
             self.unlearned.insert((input.sentence.len(), input.sentence.clone()));
             if self.unlearned.len() > MOST_UNLEARNED {
                 self.unlearned.pop_last();
@@ -279,8 +297,11 @@ impl<'a> Session<'a> {
             let Some(input) = self.recombiner.next(&self.parser.vocabulary, &mut self.random) else {
                 return false;
             };
-            if self.parser.subject.verdict(&input.text(&self.parser.vocabulary)).is_new {
+            let run = self.parser.subject.verdict(&input.text(&self.parser.vocabulary));
+            if run.is_new {
                 self.branch_out(&input, true);
+            } else if run.verdict == Verdict::Valid {
+                self.names.add(&input.sentence, &self.parser.vocabulary);
             }
         }
         true

@@ -47,6 +47,8 @@ pub struct Subject<'a> {
     prober: Machine<'a>,
     /// Its runs are the tests, so its counts are the coverage.
     confirmer: Machine<'a>,
+    /// Of the user's functions.
+    first_blocks: Vec<BlockId>,
     bugs: BTreeSet<(BugKind, Position)>,
     tests: FxHashSet<Vec<u8>>,
     totals: Totals,
@@ -99,6 +101,7 @@ impl<'a> Subject<'a> {
             most_instructions: MOST_BEFORE_INPUT,
             prober: Machine::rebuilding(image),
             confirmer,
+            first_blocks: Vec::new(),
             bugs: BTreeSet::new(),
             tests: FxHashSet::default(),
             totals: Totals::default(),
@@ -109,7 +112,11 @@ impl<'a> Subject<'a> {
             verdicts: (0, 0),
         };
         let blocks = (0..).map(BlockId).take(program.blocks.len());
-        subject.totals.progress.coverable_instructions = blocks.map(|block| subject.size_of(block)).sum();
+        subject.totals.progress.coverable_instructions =
+            blocks.clone().map(|block| subject.size_of(block)).sum();
+        let is_first =
+            |&block: &BlockId| program.blocks[block.0 as usize].start == 0 && subject.size_of(block) > 0;
+        subject.first_blocks = blocks.filter(is_first).collect();
         subject.go_to_input()?;
         Ok(subject)
     }
@@ -173,6 +180,16 @@ impl<'a> Subject<'a> {
 
     pub fn verdict(&mut self, text: &[u8]) -> Run {
         self.run(Request { text, ..Request::default() }, &mut |_, _, _| true)
+    }
+
+    /// With a hash of the set of functions that the run called.
+    pub fn with_functions(&mut self, text: &[u8]) -> (Run, u64) {
+        let counts = |subject: &Self| -> Vec<u64> {
+            subject.first_blocks.iter().map(|block| subject.prober.block_counts[block.0 as usize]).collect()
+        };
+        let (before, run) = (counts(self), self.verdict(text));
+        let is_called = before.into_iter().zip(counts(self)).map(|(before, after)| after > before);
+        (run, crate::splits::hash(is_called.collect::<Vec<_>>()))
     }
 
     pub fn run(&mut self, request: Request, hook: Hook<'_, 'a>) -> Run {

@@ -96,6 +96,7 @@ pub struct GlobalId(pub u32);
 #[derive(Debug)]
 pub struct Global {
     pub name: String,
+    pub origin: Origin,
     pub size: u64,
     pub align_log2: u8,
     pub read_only: bool,

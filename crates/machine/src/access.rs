@@ -131,7 +131,10 @@ impl Runner<'_, '_> {
 
     /// Checks an access of `length` bytes that happens when `guard` holds, and says where it may land.
     pub fn resolve(&mut self, pointer: &Value, length: &Term, access: Access, guard: &Term) -> Step<Targets> {
-        self.state.update_bounds();
+        // A table that one byte indexes is small enough without bounds.
+        if !self.keeps_only_tables() {
+            self.state.update_bounds();
+        }
         self.check_defined(pointer, self.pointer_width(), "the address", guard)?;
         let Parts { bits: address, origin, .. } = pointer.parts(self.pointer_width());
         let origins: SmallVec<[_; 1]> = match origin {

@@ -238,7 +238,7 @@ impl Runner<'_, '_> {
         const MOST_NODES: usize = 64;
         const WIDEST_NUMBER: u32 = 4;
         let value = self.get(index);
-        let (Some(probe), Value::Term(term)) = (&self.machine.probe, &value) else { return value };
+        let (Some(probe), Some(term)) = (&self.machine.probe, symbolic_bits(&value)) else { return value };
         let is_kept = if probe.keeps_only_tables {
             let object =
                 if let Value::Pointer { object, .. } = *base { self.state.memory.get(object) } else { None };
@@ -259,17 +259,37 @@ impl Runner<'_, '_> {
     /// Such a value, as a hash or an instruction that was compiled from a token, would slow all the rest of the run.
     pub(crate) fn fix_if_intricate(&mut self, value: Value) -> Value {
         const MOST_NODES: usize = 24;
-        let Some(probe) = &self.machine.probe else { return value };
-        match &value {
-            Value::Term(term)
-                if probe.keeps_only_tables && term.width() > 1 && !is_small(term, MOST_NODES) =>
+        match symbolic_bits(&value) {
+            Some(term)
+                if self.keeps_only_tables()
+                    && !value.is_pointer()
+                    && term.width() > 1
+                    && !is_small(term, MOST_NODES) =>
             {
-                let fixed = self.model().evaluate(term);
-                self.note_decision(term.equals(&fixed), None);
-                Value::from_term(fixed)
+                self.fixed(term)
             }
             _ => value,
         }
+    }
+
+    /// Each access through a pointer that may name several objects is slow.
+    pub(crate) fn fix_choice_of_pointers(&mut self, condition: Value, choices: &[Value]) -> Value {
+        match symbolic_bits(&condition) {
+            Some(term) if self.keeps_only_tables() && choices.iter().any(Value::is_pointer) => {
+                self.fixed(term)
+            }
+            _ => condition,
+        }
+    }
+
+    pub(crate) fn keeps_only_tables(&self) -> bool {
+        self.machine.probe.as_ref().is_some_and(|probe| probe.keeps_only_tables)
+    }
+
+    fn fixed(&mut self, term: &Term) -> Value {
+        let fixed = self.model().evaluate(term);
+        self.note_decision(term.equals(&fixed), None);
+        Value::from_term(fixed)
     }
 
     pub(crate) fn is_watched(&self, function: FunctionId) -> bool {
@@ -302,6 +322,16 @@ impl Runner<'_, '_> {
         }
         Term::input(offset, bytes)
     }
+}
+
+/// What may be unset or poisoned is left to the run that confirms a test.
+fn symbolic_bits(value: &Value) -> Option<&Term> {
+    match value {
+        Value::Term(bits) => Some(bits),
+        Value::Rich(parts) => Some(&parts.bits),
+        _ => None,
+    }
+    .filter(|bits| !bits.is_constant())
 }
 
 fn is_small(term: &Term, most_nodes: usize) -> bool {

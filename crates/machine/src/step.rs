@@ -102,10 +102,11 @@ impl Runner<'_, '_> {
                     }),
                 )
             }
-            Op::Select { width, to, condition, then, otherwise } => (
-                to,
-                arithmetic::select(width.into(), &self.get(condition), &self.get(then), &self.get(otherwise)),
-            ),
+            Op::Select { width, to, condition, then, otherwise } => {
+                let choices = [self.get(then), self.get(otherwise)];
+                let condition = self.fix_choice_of_pointers(self.get(condition), &choices);
+                (to, arithmetic::select(width.into(), &condition, &choices[0], &choices[1]))
+            }
             Op::Freeze { width, to, from } => match self.get(from) {
                 value @ (Value::Unset | Value::Rich(_)) => {
                     (to, Value::from_parts(Parts { unset: None, poison: None, ..value.parts(width.into()) }))

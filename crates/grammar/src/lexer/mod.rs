@@ -5,13 +5,13 @@ mod choice;
 mod states;
 mod words;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 pub use automaton::Automaton;
 pub use choice::choose;
 use everypath_ir::FunctionId;
 use everypath_machine::{Machine, Place, Returned, State};
-pub use words::constant_words;
+pub use words::Words;
 
 use crate::kinds::{Alphabet, END, Kind, Kinds};
 use crate::subject::{Request, Run, Subject};
@@ -46,6 +46,8 @@ pub struct Token {
     pub value: u64,
     /// The plainest first.
     pub spellings: Vec<Vec<u8>>,
+    /// Those that are whole strings among the program's constants.
+    pub words: Vec<Vec<u8>>,
     /// All of its spellings, unless it has just one.
     pub automaton: Option<Automaton>,
 }
@@ -90,13 +92,13 @@ fn at_first_token(
 impl Vocabulary {
     /// Each byte of ASCII is a kind.
     pub fn of_bytes() -> Self {
-        let token = |byte: u8| Token { value: byte.into(), spellings: vec![vec![byte]], automaton: None };
+        let token = |byte: u8| Token { value: byte.into(), spellings: vec![vec![byte]], ..Token::default() };
         let mut tokens: Vec<_> = (0..128).map(token).collect();
         tokens[usize::from(END)].spellings[0].clear();
         Self { lexer: None, tokens, separators: Vec::new(), comments: Vec::new() }
     }
 
-    pub fn learn(subject: &mut Subject, lexer: Lexer, words: &[Vec<u8>]) -> Self {
+    pub fn learn(subject: &mut Subject, lexer: Lexer, words: &Words) -> Self {
         let mut kind = |text: &[u8]| lexer.first_kind(subject, text, None).0;
         let end = kind(b"").or_else(|| kind(b" "));
         let plain: Vec<_> = b"a1(+[{"
@@ -114,7 +116,7 @@ impl Vocabulary {
             spellings.entry(value).or_default().push(text);
         }
         // Keywords that are hashed or compared in a loop leave no trace in the lexer's states.
-        for word in words {
+        for word in words.whole.iter().chain(&words.parts) {
             if subject.has_spent(LAST_WORD) {
                 break;
             }
@@ -129,7 +131,8 @@ impl Vocabulary {
         }
 
         let mut tokens =
-            vec![Token { value: end.unwrap_or(u64::MAX), spellings: vec![Vec::new()], automaton: None }];
+            vec![Token { value: end.unwrap_or(u64::MAX), spellings: vec![Vec::new()], ..Token::default() }];
+        let whole: BTreeSet<_> = words.whole.iter().collect();
         let mut others: Vec<_> = spellings.into_iter().collect();
         for (_, spellings) in &mut others {
             spellings.sort_by_key(|text| {
@@ -146,6 +149,7 @@ impl Vocabulary {
                 tokens.push(Token {
                     value,
                     automaton: states.automaton(value).or_else(|| Automaton::of_words(&spellings)),
+                    words: spellings.iter().filter(|text| whole.contains(text)).cloned().collect(),
                     spellings,
                 });
             } else if let Some(name) = tokens.iter_mut().find(|token| token.spellings[0] == b"a") {

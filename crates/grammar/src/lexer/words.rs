@@ -1,28 +1,35 @@
 //! The words in a program's constants: its keywords, operators and the names that it knows.
 
-use everypath_ir::Program;
+use everypath_ir::{Origin, Program};
 use rustc_hash::FxHashSet;
 
 const LONGEST: usize = 32;
 const MOST: usize = 4096;
 
-/// Strings that are one word come first, since sentences are mostly messages.
-pub fn constant_words(program: &Program) -> Vec<Vec<u8>> {
-    let runs = program.globals.iter().flat_map(|global| &global.data);
-    let strings = || runs.clone().flat_map(|(_, bytes)| bytes.split(|&byte| byte == 0));
-    let is_word = |word: &&[u8]| {
-        let is_name = word.iter().all(|&byte| byte.is_ascii_alphanumeric() || byte == b'_');
-        (2..=LONGEST).contains(&word.len())
-            && (is_name || word.len() <= 4 && word.iter().all(u8::is_ascii_punctuation))
-    };
-    let parts =
-        strings().filter(|text| text.is_ascii()).flat_map(|text| text.split(|byte| b" ,|".contains(byte)));
-    let mut seen = FxHashSet::default();
-    strings()
-        .chain(parts)
-        .filter(is_word)
-        .filter(|&word| seen.insert(word))
-        .take(MOST)
-        .map(Vec::from)
-        .collect()
+pub struct Words {
+    /// Strings that are one word.
+    pub whole: Vec<Vec<u8>>,
+    /// Of longer strings, which are mostly messages.
+    pub parts: Vec<Vec<u8>>,
+}
+
+impl Words {
+    pub fn of(program: &Program) -> Self {
+        let globals = program.globals.iter().filter(|global| global.origin == Origin::User);
+        let runs = globals.flat_map(|global| &global.data);
+        let strings = || runs.clone().flat_map(|(_, bytes)| bytes.split(|&byte| byte == 0));
+        let mut seen = FxHashSet::default();
+        let mut is_new = |word: &&[u8]| is_word(word) && seen.len() < MOST && seen.insert(word.to_vec());
+        let whole = strings().filter(&mut is_new).map(Vec::from).collect();
+        let parts = strings()
+            .filter(|text| text.is_ascii())
+            .flat_map(|text| text.split(|byte| b" ,|".contains(byte)));
+        Self { whole, parts: parts.filter(is_new).map(Vec::from).collect() }
+    }
+}
+
+fn is_word(text: &[u8]) -> bool {
+    let is_name = text.iter().all(|&byte| byte.is_ascii_alphanumeric() || byte == b'_');
+    (2..=LONGEST).contains(&text.len())
+        && (is_name || text.len() <= 4 && text.iter().all(u8::is_ascii_punctuation))
 }

@@ -109,6 +109,7 @@ pub fn absolute_table(linker: &mut Linker, table: Value, origin: Origin) -> Opti
     }
     let id = linker.add_global(Global {
         name: table.name(),
+        origin,
         size: pointers.len() as u64 * stride,
         align_log2: stride.trailing_zeros() as u8,
         read_only: true,

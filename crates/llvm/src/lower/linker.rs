@@ -238,6 +238,7 @@ impl Linker {
         };
         let id = self.add_global(Global {
             name,
+            origin,
             size: size.unwrap_or(0),
             align_log2: alignment.trailing_zeros() as u8,
             read_only: symbol.is_read_only(),
