@@ -109,3 +109,9 @@ int __cxa_atexit(void (*function)(void *), void *argument, void *library) {
     (void)library;
     return add_handler(&exit_handlers, TAKES_ARGUMENT, (void (*)(void))function, argument);
 }
+
+/* The main thread's thread-local objects end at `exit`. */
+int __cxa_thread_atexit_impl(void (*function)(void *), void *argument, void *library) {
+    (void)library;
+    return add_handler(&exit_handlers, TAKES_ARGUMENT, (void (*)(void))function, argument);
+}

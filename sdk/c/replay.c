@@ -516,3 +516,6 @@ REPLACEABLE void klee_print_range(const char *label, int value) {}
 REPLACEABLE void klee_stack_trace(void) {}
 REPLACEABLE void klee_warning(const char *message) {}
 REPLACEABLE void klee_warning_once(const char *message) {}
+REPLACEABLE size_t __everypath_input_count(void) { return test.objects_taken; }
+REPLACEABLE void __everypath_made(const void *value, size_t first_input) {}
+REPLACEABLE void __everypath_cover(const char *text, size_t length) {}

@@ -33,6 +33,6 @@ pub use literals::string as string_literal;
 pub use record_log::{LogEncoder, LogEntry, LogError, LogReader};
 pub use shell_command::shell_command;
 pub use summary::{
-    BugEntry, Complexity, Coverage, CutEntry, FunctionEntry, LayerTotals, LineCost, MostConstrained,
-    PathTotals, ProofEntry, ProofVerdict, SolverTotals, Summary, SuppressedBug, TestTotals,
+    BugEntry, Complexity, CoverEntry, Coverage, CutEntry, FunctionEntry, LayerTotals, LineCost,
+    MostConstrained, PathTotals, ProofEntry, ProofVerdict, SolverTotals, Summary, SuppressedBug, TestTotals,
 };

@@ -46,12 +46,24 @@ pub struct Summary {
     /// Only `verify` and `equiv` have any.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub proofs: Vec<ProofEntry>,
-    /// Only `run --function all` has any.
+    /// Only `run --function all` and a run of several Rust harnesses have any.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub functions: Vec<FunctionEntry>,
+    /// Rust's `cover!`s. Only `run` has any.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub covers: Vec<CoverEntry>,
     /// For the terminal. The log has the depth of each path.
     #[serde(skip)]
     pub depths: Depths,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct CoverEntry {
+    pub text: String,
+    pub file: String,
+    pub line: u32,
+    #[serde(rename = "satisfied")]
+    pub is_satisfied: bool,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

@@ -42,7 +42,7 @@ fn hide_idle_flag(flag: clap::Arg) -> clap::Arg {
 pub fn deepest(arguments: &Arguments) -> Result<Status> {
     match Harnessed::new(&arguments.run, &arguments.target)? {
         Some(harnessed) => harnessed.attempt(|flags| search(flags, &harnessed, arguments.top)),
-        None => search(&arguments.run, &arguments.run, arguments.top),
+        None => search(&crate::rust::only_one(&arguments.run)?, &arguments.run, arguments.top),
     }
 }
 

@@ -20,6 +20,7 @@ mod replay;
 mod report;
 mod reporting;
 mod run;
+mod rust;
 mod sdk;
 mod show;
 mod source_text;
@@ -37,12 +38,13 @@ use clap::{FromArgMatches, Parser};
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
-/// Explores every path of a C program, and writes a test for each.
+/// Explores every path of a C or Rust program, and writes a test for each.
 #[derive(Parser)]
 #[command(name = "everypath", version, after_help = EXIT_STATUS_HELP)]
 enum Verb {
     Run(Box<function::Arguments>),
     Check(check::Arguments),
+    Cargo(Box<rust::cargo::Arguments>),
     Harness(harness::Arguments),
     Verify(Box<verify::Arguments>),
     Equiv(Box<equiv::Arguments>),
@@ -131,6 +133,7 @@ fn carry_out(verb: Verb) -> Result<Status> {
         Verb::Klee => Ok(klee::klee(&[])),
         Verb::Run(arguments) => function::run(&arguments),
         Verb::Check(arguments) => check::check(&arguments),
+        Verb::Cargo(arguments) => rust::cargo::cargo(&arguments),
         Verb::Harness(arguments) => harness::harness(&arguments),
         Verb::Report(arguments) => reporting::report(&arguments),
         Verb::Export(arguments) => export::export(&arguments),

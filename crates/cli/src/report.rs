@@ -4,7 +4,7 @@ use std::path::Path;
 
 use annotate_snippets::{AnnotationKind, Element, Level, Origin, Renderer, Snippet};
 use everypath_artifacts::wording::{counted, file_name, place, printable};
-use everypath_ir::{FileId, Position, Program};
+use everypath_ir::{FileId, Language, Position, Program};
 use everypath_outcome::{Bug, BugKind, PathResult, Setup, StackFrame};
 
 use crate::source_text::SourceText;
@@ -66,7 +66,7 @@ pub fn render(program: &Program, setup: &Setup, bug: &Bug, path: &PathResult, te
 
 /// Whether a plain native build is sure to stop at this kind of bug.
 pub fn shows_without_sanitizer(kind: BugKind) -> bool {
-    matches!(kind, BugKind::Assertion | BugKind::Abort)
+    matches!(kind, BugKind::Assertion | BugKind::Abort | BugKind::Panic)
 }
 
 /// The bug itself has no label.
@@ -102,11 +102,18 @@ fn stack_lines(program: &Program, bug: &Bug) -> Vec<String> {
     let share_a_line = |a: &StackFrame, b: &StackFrame| {
         (a.function, a.position) == (b.function, b.position) || in_library(a) && in_library(b)
     };
-    for same in bug.stack.chunk_by(share_a_line) {
+    // Rust's own start-up says nothing.
+    let (library, start_up) = match program.language {
+        Language::C => ("C library", 0),
+        Language::Rust => {
+            ("standard library", bug.stack.iter().rev().take_while(|frame| in_library(frame)).count())
+        }
+    };
+    for same in bug.stack[..bug.stack.len() - start_up].chunk_by(share_a_line) {
         let outermost = &same[same.len() - 1];
         let name = printable(&program.function(outermost.function).name);
         if in_library(outermost) {
-            lines.push(format!("{name} in the C library"));
+            lines.push(format!("{name} in the {library}"));
             continue;
         }
         let repeats = match same.len() {

@@ -81,7 +81,7 @@ impl Case {
     pub fn sanitizer(&self) -> Option<&'static str> {
         use BugKind::*;
         self.bugs.iter().find_map(|bug| match bug.kind {
-            Assertion | Abort => None,
+            Assertion | Abort | Panic => None,
             DivisionByZero | DivisionOverflow | BadShift | SignedOverflow | Unreachable => Some("undefined"),
             Uninitialized => Some("memory"),
             OutOfBounds | NullDereference | UseAfterFree | UseAfterReturn | DoubleFree | InvalidFree

@@ -16,7 +16,7 @@ pub use liveness::{LiveSlots, Liveness};
 pub use op::{Argument, CallSite, CodeIndex, Op, Operand, Slot, Switch, Undefined, Width};
 pub use order::{Loop, Order};
 pub use program::{
-    Block, BlockId, Body, Constant, Function, FunctionId, Global, GlobalId, HARNESS_ENTRY, Origin, Program,
-    Symbol, Target, VariadicAbi,
+    Block, BlockId, Body, Constant, Function, FunctionId, Global, GlobalId, HARNESS_ENTRY, Language, Origin,
+    Program, Symbol, Target, VariadicAbi,
 };
 pub use source::{Field, FileId, Position, Shape, Type, TypeId, Variable, VariableId};

@@ -8,6 +8,7 @@ pub const HARNESS_ENTRY: &str = "everypath_harness";
 #[derive(Debug)]
 pub struct Program {
     pub target: Target,
+    pub language: Language,
     /// Takes `argc` (32 bits), `argv` and `envp`, runs the whole program, and exits without returning.
     pub start: FunctionId,
     pub functions: Vec<Function>,
@@ -20,6 +21,13 @@ pub struct Program {
     pub directories: Vec<String>,
     pub variables: Vec<Variable>,
     pub types: Vec<Type>,
+}
+
+/// Whose rules say what is a bug. A Rust program may have parts in C.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Language {
+    C,
+    Rust,
 }
 
 /// The little-endian machine that the program was compiled for.
@@ -131,6 +139,7 @@ impl Program {
     pub fn empty(target: Target) -> Self {
         Self {
             target,
+            language: Language::C,
             start: FunctionId(0),
             functions: Vec::new(),
             globals: Vec::new(),

@@ -60,7 +60,7 @@ pub fn trim(kind: &str, most_bytes: u64) {
     }
 }
 
-fn root() -> PathBuf {
+pub fn root() -> PathBuf {
     let folder = match env::var_os("EVERYPATH_CACHE").filter(|folder| !folder.is_empty()) {
         Some(folder) => folder.into(),
         None => dirs::cache_dir().unwrap_or_default().join("everypath"),

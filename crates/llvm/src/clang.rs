@@ -28,6 +28,7 @@ pub struct CompileOptions {
     pub optimization: Option<String>,
     /// Passed on as they are, after all other flags.
     pub clang_flags: Vec<String>,
+    pub rust: everypath_rust::Options,
 }
 
 impl CompileOptions {

@@ -10,13 +10,15 @@ pub enum Error {
     #[error("cannot read {}: {reason}; check the path", path.display())]
     UnreadableFile { path: PathBuf, reason: io::Error },
     #[error(
-        "{} is not a kind of file that everypath reads; give it .c, .bc or .ll files, a C++ harness, a \
+        "{} is not a kind of file that everypath reads; give it .c, .rs, .bc or .ll files, a Cargo package, a C++ harness, a \
          compile_commands.json, or an object, library or executable that everypath-cc has built",
         path.display()
     )]
     UnknownFileType { path: PathBuf },
     #[error(transparent)]
     Build(#[from] everypath_build::Error),
+    #[error(transparent)]
+    Rust(#[from] everypath_rust::Error),
     #[error(
         "both {first} and {second} define `{entry}`; name the one to run beside the compilation database"
     )]

@@ -8,7 +8,7 @@ use everypath_build::{BITCODE_MAGIC, Code, Entry, Products, Scope};
 
 use crate::clang::{self, Job};
 use crate::input::Input;
-use crate::{CompileOptions, Error, Request, runtime};
+use crate::{CompileOptions, Error, Request, runtime, rust};
 
 const CXX_EXTENSIONS: [&str; 3] = ["cc", "cpp", "cxx"];
 
@@ -23,6 +23,7 @@ pub struct Parts {
     pub native_libraries: Vec<PathBuf>,
     /// Whether any of it was made by a build.
     pub has_products: bool,
+    pub has_rust: bool,
 }
 
 pub struct Optional {
@@ -54,12 +55,21 @@ pub fn gather(request: &Request, warnings: &mut String) -> Result<Parts, Error> 
     let (mut parts, mut products) = (Parts::default(), Products::default());
     let (mut sources, mut entries) = (Vec::new(), Vec::new());
     for path in &request.files {
-        let bytes = fs::read(path).map_err(|reason| Error::UnreadableFile { path: path.clone(), reason })?;
+        let bytes = read(path)?;
         let name = path.display().to_string();
         match path.extension().and_then(|extension| extension.to_str()).unwrap_or_default() {
             extension if extension == "c" || CXX_EXTENSIONS.contains(&extension) => {
                 sources.push((parts.plain.len(), path.as_path()));
                 parts.plain.push(Input::bitcode(name, Vec::new()));
+            }
+            "rs" => {
+                let built = rust::build(path, &request.compile)?;
+                parts.plain.push(Input::bitcode(name, read(&built.bitcode)?));
+                parts.has_rust = true;
+                for archive in &built.archives {
+                    // One without bitcode, as from an assembler, leaves its functions unknown.
+                    products.add(archive, &read(archive)?).ok();
+                }
             }
             "ll" => parts.plain.push(Input::text(name, bytes)),
             "json" => entries.extend(everypath_build::read_database(path, &bytes)?),
@@ -79,6 +89,10 @@ pub fn gather(request: &Request, warnings: &mut String) -> Result<Parts, Error> 
     }
     add_products(products, &mut parts, warnings);
     Ok(parts)
+}
+
+fn read(path: &Path) -> Result<Vec<u8>, Error> {
+    fs::read(path).map_err(|reason| Error::UnreadableFile { path: path.into(), reason })
 }
 
 /// Each source comes with its place among the plain inputs.

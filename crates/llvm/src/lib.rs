@@ -1,4 +1,4 @@
-//! Compiles and links C and LLVM bitcode, and lowers the result to the engine's own code.
+//! Compiles and links C, Rust and LLVM bitcode, and lowers the result to the engine's own code.
 
 mod binding;
 mod cache;
@@ -11,10 +11,12 @@ mod interface;
 mod library;
 mod link;
 mod lower;
+mod native;
 mod prepare;
 mod producer;
 mod replace;
 mod runtime;
+mod rust;
 
 use std::path::PathBuf;
 
@@ -27,8 +29,10 @@ pub use error::Error;
 pub use fuzz::fuzz_driver;
 use input::Input;
 pub use interface::{Declared, EXTERNAL_TWIN, Interface, Signature, StateVariable, Usage, Wanted, describe};
+pub use native::{NATIVE_ENTRY, Sanitizer, native_object};
 pub use replace::Rewrites;
 pub use runtime::include_dir;
+pub use rust::{Entries, Harness, entries as rust_entries};
 
 /// Marks a function that we add to the user's module, and that counts as part of the runtime.
 const SUPPORT_ATTRIBUTE: &str = "everypath-support";

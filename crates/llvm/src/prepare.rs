@@ -8,7 +8,7 @@ use crate::binding::{self, AttributeKind, Context, Fit, Module};
 use crate::gather::Parts;
 use crate::input::Input;
 use crate::library::Library;
-use crate::{Error, Notes, Request, cache, clang, fuzz, link, replace};
+use crate::{Error, Notes, Request, cache, clang, fuzz, link, replace, rust};
 
 const LINKED_NAME: &str = "the linked program";
 const CACHE_KIND: &str = "linked";
@@ -25,35 +25,43 @@ pub fn prepare(
     let Some(path) = cache_path(&parts, request) else {
         return link_and_change(context, parts, request, notes);
     };
-    if let Some(bytes) = cache::read_checked(&path) {
+    if let Some(bytes) = cache::read_checked(&path).and_then(|entry| take_notes(&entry, notes)) {
         let linked = Input::bitcode(LINKED_NAME.into(), bytes);
         return Ok((linked.parse(context)?, linked.bytes));
     }
     let warned = notes.warnings.len();
     let (module, bytes) = link_and_change(context, parts, request, notes)?;
-    // An entry holds no notes. Without one, the next run is only slower.
-    if notes.assumes.is_empty()
-        && notes.warnings.len() == warned
-        && cache::write_checked(&path, &bytes).is_ok()
-    {
+    let heading = serde_json::json!([&notes.warnings[warned..], notes.assumes, notes.fuzz_max_len]);
+    // Without an entry, the next run is only slower.
+    if cache::write_checked(&path, &[format!("{heading}\n").as_bytes(), &bytes].concat()).is_ok() {
         cache::trim(CACHE_KIND, MOST_CACHED_BYTES);
     }
     Ok((module, bytes))
 }
 
-/// Linking an executable's many modules takes most of the time of loading it, so the result is kept.
+/// An entry of the cache is a line of notes, and then the bitcode.
+fn take_notes(entry: &[u8], notes: &mut Notes) -> Option<Vec<u8>> {
+    let (heading, bitcode) = entry.split_at(entry.iter().position(|&byte| byte == b'\n')? + 1);
+    let warnings: String;
+    (warnings, notes.assumes, notes.fuzz_max_len) = serde_json::from_slice(heading).ok()?;
+    notes.warnings += &warnings;
+    Some(bitcode.into())
+}
+
+/// Linking an executable's many modules, or trimming Rust's one, takes most of the time of loading, so the result is kept.
 fn cache_path(parts: &Parts, request: &Request) -> Option<PathBuf> {
-    let is_changed = request.rewrites.change_code() || request.rewrites.max_len.is_some();
-    if is_changed || !parts.plain.is_empty() || !parts.optional.is_empty() {
+    if !parts.has_rust && (!parts.plain.is_empty() || !parts.optional.is_empty()) {
         return None;
     }
-    let images = parts.images.iter().map(|image| {
-        let modules: Vec<&[u8]> = image.inputs.iter().map(|input| &input.bytes[..]).collect();
-        (modules, &image.exported, image.scope, image.start_order)
-    });
-    let choices = (&request.entry, &request.compile.optimization, request.symbolic_environment);
+    let images = parts
+        .images
+        .iter()
+        .map(|image| (image.inputs.len(), &image.exported, image.scope, image.start_order));
+    let modules: Vec<&[u8]> = parts.inputs().map(|input| &input.bytes[..]).collect();
+    let choices =
+        (&request.entry, &request.compile.optimization, request.symbolic_environment, &request.rewrites);
     let tools = (clang::identity(&std::env::current_exe().ok()?), binding::library_version());
-    Some(cache::path(CACHE_KIND, (images.collect::<Vec<_>>(), choices, tools)))
+    Some(cache::path(CACHE_KIND, (modules, parts.plain.len(), images.collect::<Vec<_>>(), choices, tools)))
 }
 
 fn link_and_change(
@@ -64,6 +72,10 @@ fn link_and_change(
 ) -> Result<(Module, Vec<u8>), Error> {
     let library = Library::new(context, request.is_builtin);
     let module = link::link(context, &parts, request, &library, notes)?;
+    let is_rust = rust::names::is_rust(module);
+    if is_rust {
+        rust::expose_harness(module, &request.entry);
+    }
     if !request.rewrites.is_for_cbmc {
         replace::cbmc::suggest(module, request, notes)?;
     }
@@ -76,7 +88,7 @@ fn link_and_change(
     } else if request.rewrites.max_len.is_some() {
         notes.warn(format!("--max-len has no effect, since the run does not start at `{}`", fuzz::HARNESS));
     }
-    if !is_harness && is_one_unchanged_file(&parts, request) {
+    if !is_harness && !is_rust && is_one_unchanged_file(&parts, request) {
         return Ok((module, parts.plain.remove(0).bytes));
     }
     replace::apply(module, request, &library, notes)?;
@@ -84,6 +96,10 @@ fn link_and_change(
         request.compile.optimization.as_deref().filter(|&level| parts.has_products && level != "0")
     {
         optimise(module, level)?;
+    }
+    if is_rust {
+        rust::trim(module, request)
+            .map_err(|message| Error::BrokenInput { name: LINKED_NAME.into(), message })?;
     }
     if request.symbolic_environment {
         module.add_marker("__everypath_symbolic_environment");
@@ -100,6 +116,7 @@ pub fn library_fit(parts: &Parts, request: &Request) -> Fit {
         |input: &Input| input.bytes.windows(fuzz::HARNESS.len()).any(|name| name == fuzz::HARNESS.as_bytes());
     let is_replayed_from_sources = request.files.iter().all(is_c) && !request.rewrites.change_code();
     if is_replayed_from_sources
+        || parts.has_rust
         || is_one_unchanged_file(parts, request) && !parts.inputs().any(may_be_harness)
     {
         return Fit::Quickest;

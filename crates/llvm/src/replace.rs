@@ -10,7 +10,7 @@ use crate::library::Library;
 use crate::{Error, Notes, Request, SUPPORT_ATTRIBUTE, lower};
 
 /// Changes to the program, which are made in its bitcode.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Hash)]
 pub struct Rewrites {
     /// Each names a function, and the one to call in its place.
     pub stubs: Vec<(String, String)>,

@@ -44,7 +44,10 @@ struct Graph {
 
 impl Runner<'_, '_> {
     pub fn check_leaks(&mut self) -> Step {
-        if self.state.memory.live_heap_blocks == 0 || !self.is_checked(BugKind::Leak) {
+        if self.state.memory.live_heap_blocks == 0
+            || !self.is_checked(BugKind::Leak)
+            || self.image.program.language != everypath_ir::Language::C
+        {
             return Ok(());
         }
         let mut graph = self.surely_reached();

@@ -43,6 +43,8 @@ pub struct Machine<'a> {
     pub(crate) watches_calls: bool,
     /// A bug, by its kind and line, at which the path stops even if it could survive it.
     pub(crate) stops_at: Option<(BugKind, u32)>,
+    /// Whether a panic goes on to print its message, in place of ending the path.
+    pub(crate) prints_panics: bool,
     /// The running instruction has asked `run` to return.
     pub(crate) pauses: bool,
 }
@@ -177,6 +179,7 @@ impl<'a> Machine<'a> {
             prover: None,
             watches_calls: false,
             stops_at: None,
+            prints_panics: false,
             pauses: false,
         }
     }

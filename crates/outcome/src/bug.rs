@@ -44,10 +44,11 @@ pub enum BugKind {
     StackOverflow,
     Abort,
     Unreachable,
+    Panic,
 }
 
 impl BugKind {
-    pub const ALL: [Self; 19] = [
+    pub const ALL: [Self; 20] = [
         Self::OutOfBounds,
         Self::NullDereference,
         Self::UseAfterFree,
@@ -67,6 +68,7 @@ impl BugKind {
         Self::StackOverflow,
         Self::Abort,
         Self::Unreachable,
+        Self::Panic,
     ];
 
     pub fn name(self) -> &'static str {
@@ -90,6 +92,7 @@ impl BugKind {
             Self::StackOverflow => "stack-overflow",
             Self::Abort => "abort",
             Self::Unreachable => "unreachable",
+            Self::Panic => "panic",
         }
     }
 

@@ -28,7 +28,7 @@ pub fn run(arguments: &Arguments) -> Result<Status> {
         return all::run(&arguments.run, &arguments.target.shapes);
     }
     let Some(harnessed) = Harnessed::new(&arguments.run, &arguments.target)? else {
-        return run::run(&arguments.run);
+        return crate::rust::run(&arguments.run)?.map_or_else(|| run::run(&arguments.run), Ok);
     };
     let finished = harnessed.attempt(|flags| run::execute(flags, &harnessed))?;
     run::print_summary(&finished.summary, finished.run.folder.path());

@@ -25,10 +25,10 @@ const FUZZ_ENTRY: &str = "LLVMFuzzerTestOneInput";
 const MOST_SEPARATORS_SHOWN: usize = 8;
 
 pub fn grammar(arguments: &Arguments) -> Result<Status> {
-    let mut flags = arguments.run.clone();
     if let Some(count) = arguments.generate {
-        return files::generate(&flags, count).map(|()| Status::Clean);
+        return files::generate(&arguments.run, count).map(|()| Status::Clean);
     }
+    let mut flags = crate::rust::only_one(&arguments.run)?;
     flags.max_time.get_or_insert(USUAL_TIME);
     flags
         .program_arguments

@@ -11,6 +11,8 @@ const EXAMPLES: &[(&str, &str, &str)] = &[
     ("run", "Try any two arguments of up to 4 bytes, for a minute", "everypath run tool.c --sym-args 0 2 4 --max-time 1min"),
     ("check", "Run every target of everypath.toml", "everypath check"),
     ("check", "Run one of them", "everypath check parser"),
+    ("cargo", "Run every harness of the package here", "cargo everypath"),
+    ("cargo", "Prove those whose names contain `parse`", "cargo everypath --prove parse"),
     ("harness", "Write a harness for a function, to edit and keep", "everypath harness parser.c --function parse"),
     ("harness", "Make the hard-coded data of a program symbolic", "everypath harness sort.c"),
     ("verify", "Prove main and each NAME_spec of a file", "everypath verify max.c"),

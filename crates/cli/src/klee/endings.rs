@@ -57,7 +57,7 @@ impl<'a> Error<'a> {
             BugKind::StackOverflow => ("ptr", "memory error: stack overflow"),
             BugKind::InvalidFree => ("free", "free of a pointer that was not allocated"),
             BugKind::ReadOnlyWrite => ("read_only", "memory error: object read only"),
-            BugKind::Assertion => ("assert", "ASSERTION FAIL: "),
+            BugKind::Assertion | BugKind::Panic => ("assert", "ASSERTION FAIL: "),
             BugKind::Abort => ("abort", "abort failure"),
             BugKind::DivisionByZero => ("div", "divide by zero"),
             BugKind::BadShift => ("overshift", "overshift error"),

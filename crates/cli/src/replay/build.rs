@@ -7,7 +7,8 @@ use std::process::{Command, Stdio};
 
 use anyhow::{Context, Result, bail};
 use everypath_artifacts::{SourceFile, Text, file_names};
-use everypath_ir::Origin;
+use everypath_ir::{Language, Origin};
+pub use everypath_llvm::Sanitizer;
 
 use crate::stored_run::{StoredRun, checksum};
 use crate::terminal;
@@ -28,22 +29,11 @@ const TOLERATED: [&str; 4] = [
     "incompatible-function-pointer-types",
 ];
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Sanitizer {
-    None,
-    /// With UBSan and LeakSanitizer.
-    Address,
-    /// It cannot share a build with the others.
-    Memory,
-}
-
-impl Sanitizer {
-    fn flags(self) -> &'static [&'static str] {
-        match self {
-            Self::None => &[],
-            Self::Address => &["-fsanitize=address,undefined", "-fno-omit-frame-pointer"],
-            Self::Memory => &["-fsanitize=memory", "-fno-omit-frame-pointer"],
-        }
+fn sanitizer_flags(sanitizer: Sanitizer) -> &'static [&'static str] {
+    match sanitizer {
+        Sanitizer::None => &[],
+        Sanitizer::Address => &["-fsanitize=address,undefined", "-fno-omit-frame-pointer"],
+        Sanitizer::Memory => &["-fsanitize=memory", "-fno-omit-frame-pointer"],
     }
 }
 
@@ -85,6 +75,8 @@ impl<'a> Builder<'a> {
         let mut command = self.clang(sanitizer);
         if self.from_sources {
             command.current_dir(self.run.description.directory.to_path()).args(self.source_arguments()?);
+        } else if self.is_rust() {
+            command.arg(self.rust_object(sanitizer, &folder)?).args(["-lgcc_s", "-Wl,--gc-sections"]);
         } else {
             command.args(self.machine_flags()).arg(self.stored_code(sanitizer, &folder)?);
         }
@@ -98,9 +90,22 @@ impl<'a> Builder<'a> {
         Ok(executable)
     }
 
+    pub fn is_rust(&self) -> bool {
+        self.run.program.language == Language::Rust
+    }
+
+    /// rustc's LLVM is mostly newer than clang's, so libLLVM makes the object.
+    fn rust_object(&self, sanitizer: Sanitizer, folder: &Path) -> Result<PathBuf> {
+        let (stored, object) = (self.run.folder.join(file_names::USER_BITCODE), folder.join("program.o"));
+        let bitcode = fs::read(&stored).with_context(|| format!("cannot read {}", stored.display()))?;
+        let code = everypath_llvm::native_object(bitcode, &self.run.description.entry, sanitizer)?;
+        fs::write(&object, code).with_context(|| format!("cannot write {}", object.display()))?;
+        Ok(object)
+    }
+
     fn clang(&self, sanitizer: Sanitizer) -> Command {
         let mut command = Command::new(&self.clang);
-        command.args(["-g", "-w"]).args(sanitizer.flags()).stdin(Stdio::null());
+        command.args(["-g", "-w"]).args(sanitizer_flags(sanitizer)).stdin(Stdio::null());
         command
     }
 
@@ -161,10 +166,13 @@ impl<'a> Builder<'a> {
         files.extend((entry == everypath_harness::ENTRY).then_some(HARNESS_CALLS));
         if entry != "main" {
             files.push(ENTRY);
-            link.push(format!("-Wl,--wrap=main,--require-defined={entry}").into());
-            command.arg(format!("-DENTRY={entry}"));
+            let symbol = if self.is_rust() { everypath_llvm::NATIVE_ENTRY } else { entry };
+            link.push(format!("-Wl,--wrap=main,--require-defined={symbol}").into());
+            command.arg(format!("-DENTRY={symbol}"));
             let mut functions = self.run.program.functions.iter();
-            if functions.any(|f| f.origin == Origin::User && f.name == *entry && f.results.is_empty()) {
+            if functions.any(|f| {
+                (f.origin == Origin::User || self.is_rust()) && f.name == *entry && f.results.is_empty()
+            }) {
                 command.arg("-DENTRY_RETURNS_NOTHING");
             }
         }
@@ -180,6 +188,9 @@ impl<'a> Builder<'a> {
 
     /// Arguments that let the linker see an entry function that is `static`.
     fn expose_static_entry(&self, folder: &Path) -> Result<Vec<OsString>> {
+        if self.is_rust() {
+            return Ok(Vec::new());
+        }
         let (entry, header) = (&self.run.description.entry, folder.join("expose_entry.h"));
         fs::write(&header, format!("__asm__(\".globl {entry}\");\n"))?;
         Ok(vec!["-include".into(), header.into()])

@@ -42,7 +42,7 @@ impl<'a> Executables<'a> {
             );
         };
         let builder = Builder::new(run)?;
-        if arguments.sanitize && !builder.has_sources() {
+        if arguments.sanitize && !builder.has_sources() && !builder.is_rust() {
             terminal::warning("UBSan needs the C sources, so it is left out of this build from bitcode");
         }
         let folder = scratch.join("builds");

@@ -167,7 +167,9 @@ fn reports(native: &NativeRun) -> impl Iterator<Item = String> {
 
 fn evidence(bug: &Bug, native: &NativeRun) -> Option<String> {
     let signals: &[i32] = match bug.kind {
-        BugKind::Assertion | BugKind::Abort | BugKind::Unreachable => &[SIGABRT, SIGILL, SIGTRAP],
+        BugKind::Assertion | BugKind::Abort | BugKind::Unreachable | BugKind::Panic => {
+            &[SIGABRT, SIGILL, SIGTRAP]
+        }
         BugKind::DivisionByZero | BugKind::DivisionOverflow => &[SIGFPE],
         BugKind::DoubleFree | BugKind::InvalidFree => &[SIGABRT, SIGSEGV, SIGBUS],
         BugKind::BadCall => &[SIGSEGV, SIGBUS, SIGILL],
@@ -207,7 +209,7 @@ fn is_sign_of(kind: BugKind, headline: &str) -> bool {
         BugKind::Overlap => &["param-overlap"],
         BugKind::StackOverflow => &["stack-overflow"],
         BugKind::Unreachable => &["unreachable program point"],
-        BugKind::Assertion | BugKind::Abort => &[],
+        BugKind::Assertion | BugKind::Abort | BugKind::Panic => &[],
     };
     signs.iter().any(|sign| headline.contains(sign))
 }

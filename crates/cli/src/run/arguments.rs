@@ -24,7 +24,7 @@ const USUAL_QUERY_TIME: Duration = Duration::from_secs(10);
 /// Explore a program: report its bugs, and write a test for each path
 #[derive(clap::Args, Clone)]
 pub struct Arguments {
-    /// The program: .c, .bc and .ll files, what everypath-cc has built, or a compile_commands.json
+    /// The program: .c, .rs, .bc and .ll files, a Cargo package, what everypath-cc has built, or a compile_commands.json
     #[arg(required = true, index = 1, value_name = "FILE")]
     pub files: Vec<PathBuf>,
     /// The program's own arguments
@@ -46,13 +46,15 @@ pub struct Arguments {
     /// Pass a flag to clang
     #[arg(long = "clang-flag", value_name = "FLAG", allow_hyphen_values = true, help_heading = "Program")]
     pub clang_flags: Vec<String>,
-    /// Start at this function [default: main]
+    /// Start at this function or harness [default: main]
     #[arg(long, value_name = "FUNCTION", help_heading = "Program")]
     pub entry: Option<String>,
     #[command(flatten)]
     rewrites: crate::cc_flags::RewriteFlags,
     #[command(flatten)]
     environment: EnvironmentArguments,
+    #[command(flatten)]
+    rust: crate::rust::Flags,
 
     /// The kinds of bug to report, such as `-leak`, `klee` or `assertion,abort`
     #[arg(long, value_name = "LIST", default_value = "all", value_parser = flags::checks)]
@@ -175,17 +177,22 @@ impl Arguments {
     pub fn request(&self, setup: &Setup) -> Request {
         Request {
             files: self.files.clone(),
-            compile: CompileOptions {
-                defines: self.defines.clone(),
-                include_dirs: self.include_dirs.clone(),
-                optimization: self.optimization.clone(),
-                clang_flags: [self.rewrites.rewrites().clang_flags(), self.clang_flags.clone()].concat(),
-            },
+            compile: self.compile_options(),
             entry: self.entry.clone().unwrap_or_else(|| "main".into()),
             symbolic_environment: ArgumentItem::parse_all(&setup.arguments)
                 .is_ok_and(|items| items.iter().any(ArgumentItem::is_symbolic)),
             rewrites: self.rewrites.rewrites(),
             is_builtin: everypath_explore::is_builtin,
+        }
+    }
+
+    pub fn compile_options(&self) -> CompileOptions {
+        CompileOptions {
+            defines: self.defines.clone(),
+            include_dirs: self.include_dirs.clone(),
+            optimization: self.optimization.clone(),
+            clang_flags: [self.rewrites.rewrites().clang_flags(), self.clang_flags.clone()].concat(),
+            rust: self.rust.options(),
         }
     }
 

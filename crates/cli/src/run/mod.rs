@@ -87,6 +87,7 @@ pub fn execute(arguments: &Arguments, audience: &dyn Audience) -> Result<Finishe
     let block_counts = std::mem::take(&mut totals.block_counts);
     let recorded = recorder.finish(&block_counts);
     let mut summary = summarise(run, totals, recorded, loaded.assumes);
+    summary.covers = crate::rust::covers(&run.program, &block_counts);
     audience.apply(&run.program, &mut summary);
     let summary_written =
         summary_file.write(&summary).with_context(|| run.folder.cannot_write(file_names::SUMMARY));

@@ -6,9 +6,9 @@ use std::time::Instant;
 use anyhow::{Context, Result};
 use everypath_artifacts::{RunDescription, SourceFile, file_names, given_files};
 use everypath_explore::Settings;
-use everypath_ir::Program;
+use everypath_ir::{Language, Program};
 use everypath_llvm::{Bitcode, Loaded, Request};
-use everypath_outcome::Setup;
+use everypath_outcome::{BugKind, Setup};
 
 use super::{OutFolder, Run, SummaryFile};
 use crate::terminal;
@@ -20,7 +20,10 @@ pub struct Prepared {
 
 impl Prepared {
     /// Also prints what the compiler warned about.
-    pub fn new(request: &Request, setup: Setup, loaded: &Loaded) -> Result<Self> {
+    pub fn new(request: &Request, mut setup: Setup, loaded: &Loaded) -> Result<Self> {
+        if loaded.program.language == Language::Rust {
+            setup.checks = setup.checks.without(BugKind::Leak);
+        }
         if !loaded.warnings.is_empty() {
             terminal::remark(loaded.warnings.trim_end());
         }

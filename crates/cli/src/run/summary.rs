@@ -83,6 +83,7 @@ pub fn summarise(run: &Run, totals: Totals, recorded: Recorded, assumes: Vec<Str
         messages: totals.messages,
         proofs: Vec::new(),
         functions: Vec::new(),
+        covers: Vec::new(),
         depths: recorded.depths,
     }
 }
@@ -130,6 +131,15 @@ pub fn print(summary: &Summary, folder: &Path) {
     lines.extend(summary.suppressed.iter().map(|known| {
         let place = wording::file_and_line(&known.bug.file, known.bug.line);
         format!("  known     {} at {place}: {}", known.bug.kind, printable(&known.reason))
+    }));
+    lines.extend(summary.covers.iter().map(|cover| {
+        let result = match (cover.is_satisfied, summary.complete) {
+            (true, _) => "satisfied",
+            (false, true) => "cannot be satisfied",
+            (false, false) => "was not satisfied",
+        };
+        let place = wording::file_and_line(&cover.file, cover.line);
+        format!("  cover     {result} at {place}: {}", printable(&cover.text))
     }));
     lines.extend(cut_lines(&summary.cuts).iter().map(|line| format!("  cut       {line}")));
     lines.extend(summary.assumes.iter().map(|line| format!("  assumes   {}", printable(line))));

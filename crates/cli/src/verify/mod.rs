@@ -78,7 +78,10 @@ pub fn verify(arguments: &Arguments) -> Result<Status> {
             let arguments = Arguments { run: run.clone(), ..arguments.clone() };
             execute(&arguments, &harnessed, &print)
         })?,
-        None => execute(arguments, &arguments.run, &print)?,
+        None => match crate::rust::verify(arguments)? {
+            Some(status) => return Ok(status),
+            None => execute(arguments, &arguments.run, &print)?,
+        },
     };
     if entries.len() > 1 {
         verdicts::print_overview(&entries);

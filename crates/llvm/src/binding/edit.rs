@@ -6,6 +6,7 @@ use super::module::RawContext;
 use super::value::{Attribute, FUNCTION_ITSELF};
 use super::{AttributeKind, BasicBlock, Module, Type, TypeKind, Value, ValueKind, copy_text};
 
+const EXTERNAL_LINKAGE: u32 = 0;
 const WEAK_LINKAGE: u32 = 5;
 const INTERNAL_LINKAGE: u32 = 8;
 
@@ -76,6 +77,7 @@ methods! { Value:
     pub fn replace_uses(replacement: Value) = LLVMReplaceAllUsesWith;
     pub fn set_operand(index: u32, operand: Value) = LLVMSetOperand;
     pub fn block() -> BasicBlock = LLVMGetInstructionParent;
+    pub fn delete_variable() = LLVMDeleteGlobal;
     fn set_linkage(linkage: u32) = LLVMSetLinkage;
     fn set_group(group: Option<Group>) = LLVMSetComdat;
     fn add_attribute(place: u32, attribute: Attribute) = LLVMAddAttributeAtIndex;
@@ -97,6 +99,10 @@ impl Value {
         if matches!(self.kind(), ValueKind::Function | ValueKind::Variable) {
             self.set_group(None);
         }
+    }
+
+    pub fn make_external(self) {
+        self.set_linkage(EXTERNAL_LINKAGE);
     }
 
     /// Lets a definition give way to one in the module that it is linked into.
@@ -138,6 +144,13 @@ impl Value {
         llvm!(LLVMRemoveStringAttributeAtIndex(
             self => Value, FUNCTION_ITSELF => u32, mark.as_ptr() => *const u8, mark.len() as u32 => u32
         ));
+    }
+
+    pub fn add_function_attribute(self, kind: AttributeKind) {
+        let context = self.value_type().context();
+        let attribute =
+            llvm!(LLVMCreateEnumAttribute(context => RawContext, kind.0 => u32, 0 => u64) -> Attribute);
+        self.add_attribute(FUNCTION_ITSELF, attribute);
     }
 
     pub fn remove_function_attribute(self, kind: AttributeKind) {

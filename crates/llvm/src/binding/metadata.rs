@@ -18,6 +18,7 @@ methods! { Metadata:
     pub fn line() -> u32 = LLVMDILocationGetLine;
     pub fn column() -> u32 = LLVMDILocationGetColumn;
     pub fn scope() -> Metadata = LLVMDILocationGetScope;
+    pub fn inlined_at() -> Option<Metadata> = LLVMDILocationGetInlinedAt;
     pub fn scope_file() -> Option<Metadata> = LLVMDIScopeGetFile;
     pub fn subprogram_line() -> u32 = LLVMDISubprogramGetLine;
     pub fn variable_file() -> Option<Metadata> = LLVMDIVariableGetFile;

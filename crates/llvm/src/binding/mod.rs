@@ -68,6 +68,7 @@ mod guard;
 mod library;
 mod metadata;
 mod module;
+mod native;
 pub mod opcode;
 mod types;
 mod value;

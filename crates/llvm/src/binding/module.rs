@@ -27,7 +27,7 @@ handles! {
     /// Reads the bodies of a lazily parsed module on demand.
     pub struct BodyReader;
     pub(super) struct RawContext;
-    struct Buffer;
+    pub(super) struct Buffer;
     struct Diagnostic;
 }
 
@@ -130,10 +130,7 @@ impl Module {
     }
 
     pub fn to_bitcode(self) -> Vec<u8> {
-        let buffer = llvm!(LLVMWriteBitcodeToMemoryBuffer(self => Module) -> Buffer);
-        let bytes = copy_bytes(buffer.start(), buffer.length());
-        buffer.dispose();
-        bytes
+        llvm!(LLVMWriteBitcodeToMemoryBuffer(self => Module) -> Buffer).into_bytes()
     }
 
     pub fn triple(self) -> String {
@@ -213,6 +210,12 @@ methods! { Buffer:
 }
 
 impl Buffer {
+    pub(super) fn into_bytes(self) -> Vec<u8> {
+        let bytes = copy_bytes(self.start(), self.length());
+        self.dispose();
+        bytes
+    }
+
     fn new(name: &str, bytes: &[u8]) -> Self {
         let name = CString::new(name).unwrap_or_default();
         llvm!(LLVMCreateMemoryBufferWithMemoryRangeCopy(

@@ -27,8 +27,13 @@ impl Lowering<'_> {
             _ => {}
         }
         let results = self.layout.widths(call.value_type())?;
-        let (callee, arguments) = (self.scalar(callee)?, self.arguments(call)?);
-        Ok(self.code.call(callee, arguments, &results, unwind))
+        let (address, arguments) = (self.scalar(callee)?, self.arguments(call)?);
+        let results = self.code.call(address, arguments, &results, unwind);
+        if callee.kind() == ValueKind::Function && self.is_hash_of_a_key(callee) {
+            self.zeros(callee)
+        } else {
+            Ok(results)
+        }
     }
 
     pub fn invoke(&mut self, invoke: Value) -> Lowered<Scalars> {

@@ -2,10 +2,11 @@
 
 use std::path::Path;
 
-use everypath_ir::{Field, FileId, Position, Program, Shape, Type, TypeId, Variable, VariableId};
+use everypath_ir::{Field, FileId, Language, Position, Program, Shape, Type, TypeId, Variable, VariableId};
 use rustc_hash::FxHashMap;
 
 use crate::binding::{Metadata, Module, Value};
+use crate::rust::names::{self, Home};
 
 /// DWARF's tags.
 pub mod tag {
@@ -35,6 +36,7 @@ pub struct DebugInfo {
     units: Vec<(String, String)>,
     file_of_scope: FxHashMap<Metadata, FileId>,
     file_of_node: FxHashMap<Metadata, FileId>,
+    users_files: FxHashMap<FileId, bool>,
     variables: FxHashMap<Metadata, VariableId>,
     types: FxHashMap<Metadata, TypeId>,
     /// Types that have an id but no shape yet. Types refer to each other in cycles.
@@ -46,8 +48,9 @@ impl DebugInfo {
     pub fn new(module: Module, pointer_bytes: u32, program: &mut Program) -> Self {
         let files = module.compile_units().into_iter().filter_map(Metadata::scope_file);
         let units: Vec<_> = files.map(|file| (file.file_name(), file.directory())).collect();
+        let own = units.iter().find(|(name, directory)| names::home_of_file(directory, name) == Home::User);
         let (name, directory) =
-            units.first().cloned().unwrap_or_else(|| (module.source_name(), String::new()));
+            own.or(units.first()).cloned().unwrap_or_else(|| (module.source_name(), String::new()));
         add_file(program, name, directory);
         Self {
             module,
@@ -55,6 +58,7 @@ impl DebugInfo {
             units,
             file_of_scope: FxHashMap::default(),
             file_of_node: FxHashMap::default(),
+            users_files: FxHashMap::default(),
             variables: FxHashMap::default(),
             types: FxHashMap::default(),
             shapeless: Vec::new(),
@@ -70,9 +74,22 @@ impl DebugInfo {
     }
 
     pub fn position(&mut self, program: &mut Program, instruction: Value) -> Option<Position> {
-        let location = instruction.location()?;
-        let file = self.scope_file(program, location.scope());
-        Some(Position { file, line: location.line(), column: location.column() })
+        let mut locations = std::iter::successors(instruction.location(), |inner| inner.inlined_at());
+        // Code that was inlined from Rust's standard library belongs to the line that uses it.
+        locations.find_map(|location| {
+            let file = self.scope_file(program, location.scope());
+            let position = Position { file, line: location.line(), column: location.column() };
+            self.is_the_users(program, file).then_some(position)
+        })
+    }
+
+    fn is_the_users(&mut self, program: &Program, file: FileId) -> bool {
+        let (directory, name) = (&program.directories[file.0 as usize], &program.files[file.0 as usize]);
+        program.language == Language::C
+            || *self
+                .users_files
+                .entry(file)
+                .or_insert_with(|| names::home_of_file(directory, name) == Home::User)
     }
 
     fn scope_file(&mut self, program: &mut Program, scope: Metadata) -> FileId {

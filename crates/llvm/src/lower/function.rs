@@ -1,7 +1,7 @@
 //! Walks one function, and keeps track of where its values are.
 
 use everypath_build::SOURCE_ATTRIBUTE;
-use everypath_ir::{FunctionId, Operand, Origin, Position, Slot, Undefined, VariableId};
+use everypath_ir::{FunctionId, Language, Operand, Origin, Position, Slot, Undefined, VariableId};
 use rustc_hash::FxHashMap;
 use smallvec::smallvec;
 
@@ -11,6 +11,7 @@ use super::layout::{Layout, member_count};
 use super::linker::Linker;
 use super::{Lowered, Scalars, debug, unsupported};
 use crate::binding::{AttributeKind, Value, ValueKind, opcode};
+use crate::rust::names::{self, Home};
 
 /// Constant expressions share parts, so writing one out could take exponential time without a limit.
 const MOST_EXPANDED_EXPRESSIONS: u32 = 4096;
@@ -18,7 +19,10 @@ const MOST_EXPANDED_EXPRESSIONS: u32 = 4096;
 /// The state of lowering one function. Each kind of instruction has its methods in a file of its own.
 pub struct Lowering<'a> {
     pub code: Builder<'a>,
+    pub id: FunctionId,
     pub function: Value,
+    /// The variables and positions of Rust's standard library would only cost time.
+    is_described: bool,
     pub layout: Layout,
     pub origin: Origin,
     pub undefined: Undefined,
@@ -43,12 +47,16 @@ pub fn lower(linker: &mut Linker, id: FunctionId, function: Value, origin: Origi
             (heading, if is_unoptimised(function) { Undefined::Bug } else { Undefined::Poison })
         }
     };
+    let is_described =
+        linker.program.language == Language::C || names::home_of(function) != Home::StandardLibrary;
     let layout = linker.layout(origin);
     let mut code = Builder::new(linker, id, heading);
     let mut lowering = Lowering {
         graph: Graph::new(entry, &mut code),
         code,
+        id,
         function,
+        is_described,
         layout,
         origin,
         undefined,
@@ -74,7 +82,7 @@ impl Lowering<'_> {
     fn body(&mut self, function: Value) -> u32 {
         let blocks = self.graph.order.clone();
         let instructions = || blocks.iter().flat_map(|block| block.instructions());
-        if function.subprogram().is_some() {
+        if self.is_described && function.subprogram().is_some() {
             self.find_variables(instructions());
         }
         // After `longjmp`, code runs again with whatever the frame holds by then.
@@ -85,6 +93,9 @@ impl Lowering<'_> {
             return self.code.body.slots;
         }
         let reserved = self.code.body.slot_variables.len() as u32;
+        if self.rust_prologue() {
+            return reserved;
+        }
         for &block in &blocks {
             self.begin(block);
             for instruction in block.instructions() {
@@ -100,7 +111,8 @@ impl Lowering<'_> {
     fn step(&mut self, instruction: Value, opcode: u32) {
         let Linker { debug, program, .. } = &mut *self.code.linker;
         let unknown = Position { line: 0, ..self.heading };
-        self.code.position = debug.position(program, instruction).unwrap_or(unknown);
+        self.code.position =
+            self.is_described.then(|| debug.position(program, instruction)).flatten().unwrap_or(unknown);
         self.code.count_instruction();
         self.expanded = 0;
         match self.instruction(instruction, opcode) {

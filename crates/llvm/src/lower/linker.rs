@@ -2,7 +2,9 @@
 
 use std::collections::VecDeque;
 
-use everypath_ir::{Constant, Function, FunctionId, Global, GlobalId, Operand, Origin, Program, Symbol};
+use everypath_ir::{
+    Constant, Function, FunctionId, Global, GlobalId, Language, Operand, Origin, Program, Symbol,
+};
 use rustc_hash::FxHashMap;
 
 use super::builder::declaration;
@@ -15,9 +17,10 @@ use crate::binding::{
     AttributeKind, BasicBlock, BodyReader, DataLayout, Linkage, Module, Type, Value, ValueKind,
 };
 use crate::link::SUPPORT_SECTION;
+use crate::rust::names::{self, Home};
 
 /// A program that replaces these must get the runtime's blocks too, since it will free them.
-const ALLOCATOR: [&str; 8] = [
+pub const ALLOCATOR: [&str; 8] = [
     "malloc",
     "calloc",
     "realloc",
@@ -40,6 +43,7 @@ pub struct Linker {
     /// Whether variadic calls have the layout that `registers` describes.
     pub passes_in_registers: bool,
     pub asks_about_processor: bool,
+    pub has_random_hashes: bool,
     user: (Module, Layout),
     runtime: Option<Runtime>,
     /// Symbols that neither module defines, and those that lowering defines.
@@ -68,7 +72,8 @@ pub enum Pending {
 
 impl Linker {
     pub fn new(user: &UserModule, runtime: Option<Module>) -> Self {
-        let mut program = Program::empty(user.target);
+        let language = if user.module.symbol(names::MARKER).is_some() { Language::Rust } else { Language::C };
+        let mut program = Program { language, ..Program::empty(user.target) };
         Self {
             debug: DebugInfo::new(user.module, user.layout.pointer_bytes(), &mut program),
             program,
@@ -82,6 +87,7 @@ impl Linker {
             absolute_tables: FxHashMap::default(),
             passes_in_registers: user.passes_in_registers,
             asks_about_processor: false,
+            has_random_hashes: false,
             user: (user.module, user.layout),
             runtime: runtime.map(|module| Runtime {
                 module,
@@ -214,12 +220,15 @@ impl Linker {
 
     fn add_symbol(&mut self, symbol: Value, name: String, origin: Origin) -> Symbol {
         let (layout, contents) = (self.layout(origin), symbol.content_type());
-        let defined = !symbol.is_declaration();
+        let (defined, is_rust) = (!symbol.is_declaration(), self.program.language == Language::Rust);
+        let name = if is_rust { names::readable(name) } else { name };
         if symbol.kind() == ValueKind::Function {
             // A signature with no lowering is left short here. Its body and its calls are all unsupported.
             let widths = |of: Type| layout.widths(of).unwrap_or_default();
             // A lone file is stored as it was compiled, without the mark.
-            let is_support = symbol.has_mark(SUPPORT_ATTRIBUTE) || symbol.section() == SUPPORT_SECTION;
+            let is_support = symbol.has_mark(SUPPORT_ATTRIBUTE)
+                || symbol.section() == SUPPORT_SECTION
+                || is_rust && origin == Origin::User && names::home_of(symbol) != Home::User;
             let id = self.add_function(Function {
                 name,
                 origin: if defined && !is_support { origin } else { Origin::Runtime },

@@ -20,6 +20,7 @@ mod linker;
 mod memory;
 mod processor;
 mod registers;
+mod rust;
 mod simplify;
 mod slots;
 mod start;
@@ -33,7 +34,9 @@ use smallvec::SmallVec;
 
 use crate::binding::Module;
 pub use function::is_unoptimised;
+pub use linker::ALLOCATOR;
 use linker::{Linker, Pending};
+pub use start::is_constructor;
 pub use user::{UserModule, specs_of};
 
 /// The scalars of one LLVM value, in order.
@@ -63,5 +66,6 @@ pub fn lower(user: &UserModule, runtime: Option<Module>, assumes: &mut Vec<Strin
         }
     }
     assumes.extend(linker.asks_about_processor.then(|| processor::ASSUMPTION.into()));
+    assumes.extend(linker.has_random_hashes.then(|| rust::ASSUMPTION.into()));
     linker.finish()
 }

@@ -7,7 +7,7 @@ use super::layout::member_count;
 use super::linker::Linker;
 use super::user::UserModule;
 use super::{Scalars, Unsupported, debug};
-use crate::binding::{TypeKind, Value};
+use crate::binding::{TypeKind, Value, ValueKind};
 
 const STATUS_WIDTH: Width = 32;
 
@@ -29,6 +29,11 @@ pub fn synthesise(linker: &mut Linker, user: &UserModule, entry: Value, destruct
     for (function, origin) in listed_functions(code.linker, "llvm.global_ctors") {
         call_with_arguments(&mut code, function, origin, &arguments);
     }
+    for function in
+        user.module.variables().filter(|&variable| is_constructor(variable)).filter_map(Value::initializer)
+    {
+        call_with_arguments(&mut code, function, Origin::User, &arguments);
+    }
     let results = call_with_arguments(&mut code, entry, Origin::User, &arguments);
     let result_type = entry.content_type().result();
     let status = match results[..] {
@@ -45,6 +50,11 @@ pub fn synthesise(linker: &mut Linker, user: &UserModule, entry: Value, destruct
     }
     code.emit(Op::Unreachable);
     code.finish(arguments.len() as u32);
+}
+
+/// A pointer that the loader calls, which is how Rust asks for a constructor.
+pub fn is_constructor(symbol: Value) -> bool {
+    symbol.kind() == ValueKind::Variable && symbol.section().starts_with(".init_array")
 }
 
 pub fn synthesise_destructors(linker: &mut Linker) -> FunctionId {

@@ -7,6 +7,7 @@ mod inputs;
 mod jumps;
 mod math;
 mod output;
+mod panic;
 mod processes;
 
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
@@ -84,6 +85,8 @@ pub enum Builtin {
     EndProcess,
     SilentExit,
     Abort,
+    Panic,
+    InputCount,
     /// `klee_assert`, called without the header that makes it a macro.
     Assert,
     AssertFail,
@@ -156,6 +159,9 @@ impl Builtin {
             "__everypath_end_process" => Self::EndProcess,
             "klee_silent_exit" => Self::SilentExit,
             "abort" | "klee_abort" => Self::Abort,
+            "__everypath_panic" => Self::Panic,
+            "__everypath_input_count" => Self::InputCount,
+            "__everypath_made" | "__everypath_cover" => Self::Nothing,
             "__assert_fail" => Self::AssertFail,
             "klee_report_error" => Self::ReportError,
             "reach_error" | "__VERIFIER_error" => Self::ReachError,
@@ -218,6 +224,7 @@ impl Runner<'_, '_> {
                 (Value::from_term(self.used(&self.argument(site, 0, 32), 32, "the function's result")?), 32)
             }
             Builtin::HasConcreteInputs => (Value::Int(self.image.setup.has_concrete_inputs.into()), 32),
+            Builtin::InputCount => (Value::Int(self.state.inputs.len() as u64), pointer_width),
             Builtin::IsProving => (Value::Int(self.uses_invariants().into()), 32),
             Builtin::GetValue | Builtin::Fix => {
                 let what = match builtin {
@@ -316,6 +323,7 @@ impl Runner<'_, '_> {
             Builtin::Exit | Builtin::ExitAtOnce => Err(self.exit(builtin, site)?),
             Builtin::SilentExit => Err(End::Excluded),
             Builtin::Abort => Err(self.stop(BugKind::Abort, "the program aborts".to_owned())),
+            Builtin::Panic => self.panic(),
             Builtin::AssertFail => {
                 Err(self.stop(BugKind::Assertion, format!("`{}` is false", self.text(&pointer(self, 0)))))
             }

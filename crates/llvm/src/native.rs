@@ -1,0 +1,40 @@
+//! A native object from stored bitcode, for code that is newer than the user's clang.
+
+use crate::Error;
+use crate::binding::{self, AttributeKind, Context, Fit};
+use crate::input::{self, Input};
+
+/// What an entry point other than `main` is called in the object, since its own name may be none of C's.
+pub const NATIVE_ENTRY: &str = "everypath_native_entry";
+const NAME: &str = "the stored program";
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Sanitizer {
+    None,
+    /// From C sources, with UBSan and LeakSanitizer.
+    Address,
+    /// It cannot share a build with the others.
+    Memory,
+}
+
+pub fn native_object(bitcode: Vec<u8>, entry: &str, sanitizer: Sanitizer) -> Result<Vec<u8>, Error> {
+    let (input, entry) = (Input::bitcode(NAME.into(), bitcode), entry.to_owned());
+    input::open_library_for([&input].into_iter(), Fit::Quickest)?;
+    binding::guarded(move || {
+        let context = Context::new();
+        let module = input.parse(&context)?;
+        module.symbol(&entry).filter(|_| entry != "main").iter().for_each(|entry| entry.rename(NATIVE_ENTRY));
+        let failure = |message| Error::BrokenInput { name: NAME.into(), message };
+        let instrument = |attribute: &str, pass: &str| {
+            let defined = module.functions().filter(|function| !function.is_declaration());
+            defined.for_each(|function| function.add_function_attribute(AttributeKind::named(attribute)));
+            module.run_passes(pass).map_err(failure)
+        };
+        match sanitizer {
+            Sanitizer::None => {}
+            Sanitizer::Address => instrument("sanitize_address", "asan")?,
+            Sanitizer::Memory => instrument("sanitize_memory", "msan")?,
+        }
+        module.to_object().map_err(failure)
+    })
+}

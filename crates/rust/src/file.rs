@@ -1,0 +1,71 @@
+//! Builds a `.rs` file that belongs to no package.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use crate::sdk::Sdk;
+use crate::toolchain::{Toolchain, WHOLE_PROGRAM, code_flags, digest, locked, succeed};
+use crate::{Built, Error, Request};
+
+const NO_MAIN: &str = "error[E0601]";
+
+pub fn build(request: &Request) -> Result<Built, Error> {
+    let (name, options) = (request.root.display().to_string(), &request.options);
+    if !options.features.is_empty() || options.has_all_features || options.lacks_default_features {
+        return Err(Error::NoFeatures { name });
+    }
+    let here = std::env::current_dir().map_err(Error::at(Path::new(".")))?;
+    let toolchain = Toolchain::of(&here)?;
+    let mut flags = [code_flags(request), Sdk::build(&toolchain, request)?.flags(|_| false)].concat();
+    let shared = flags.clone();
+    if !options.rustc_flags.iter().any(|flag| flag.starts_with("--edition")) {
+        flags.push("--edition=2021".into());
+    }
+    flags.extend(options.rustc_flags.iter().cloned());
+
+    let folder = request.cache.join(format!("rust-file-{}", digest((&here, &request.root, &flags))));
+    let (_lock, crate_name) = (locked(&folder)?, crate_name(&request.root));
+    let [bitcode, sources, stamp] =
+        ["bc", "d", "stamp"].map(|end| folder.join(&crate_name).with_extension(end));
+    let built = Built { bitcode: bitcode.clone(), archives: Vec::new() };
+    if bitcode.exists() && fs::read_to_string(&stamp).is_ok_and(|stamp| stamp == contents_of(&sources)) {
+        return Ok(built);
+    }
+    fs::remove_file(&stamp).ok();
+    let rustc = || {
+        let mut command = toolchain.rustc();
+        command.args(["--emit=dep-info", "--crate-name", &crate_name, "--out-dir"]).arg(&folder).args(&flags);
+        command
+    };
+    match succeed(rustc().args(WHOLE_PROGRAM).args(["-Clinker=true", "--"]).arg(&request.root), &name) {
+        Err(Error::Compile { message, .. }) if message.contains(NO_MAIN) => {
+            succeed(rustc().args(["--crate-type=rlib", "--emit=link", "--"]).arg(&request.root), &name)?;
+            toolchain.link(&folder.join(format!("lib{crate_name}.rlib")), &[], &shared, &bitcode)?;
+        }
+        result => drop(result?),
+    }
+    fs::write(&stamp, contents_of(&sources)).map_err(Error::at(&stamp))?;
+    Ok(built)
+}
+
+fn crate_name(root: &Path) -> String {
+    let stem = root.file_stem().unwrap_or_default().to_string_lossy();
+    let name = stem.replace(|character: char| !character.is_ascii_alphanumeric(), "_");
+    let is_taken = ["kani", "everypath_sdk", "everypath_macros", "everypath_root", "std", "core", "alloc"]
+        .contains(&&*name);
+    if is_taken || name.starts_with(|first: char| first.is_ascii_digit()) { format!("_{name}") } else { name }
+}
+
+/// A digest of each file and variable that rustc says it has read.
+fn contents_of(list: &Path) -> String {
+    let text = String::from_utf8_lossy(&fs::read(list).unwrap_or_default()).into_owned();
+    let files = text
+        .lines()
+        .filter_map(|line| line.strip_suffix(':'))
+        .map(|name| PathBuf::from(name.replace("\\ ", " ")));
+    let variables = text.lines().filter_map(|line| line.strip_prefix("# env-dep:")?.split('=').next());
+    // A file that cannot be read never counts as unchanged.
+    let contents: Vec<_> =
+        files.map(|file| fs::read(file).map_err(|_| std::time::SystemTime::now())).collect();
+    digest((contents, variables.map(std::env::var_os).collect::<Vec<_>>()))
+}

@@ -1,0 +1,72 @@
+//! Builds a `.rs` file or a target of a Cargo package into one module of bitcode, with the standard library.
+
+mod cargo;
+mod error;
+mod file;
+mod package;
+mod sdk;
+mod toolchain;
+
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
+
+pub use error::Error;
+pub use package::{Kind, Target, targets};
+
+pub const MANIFEST: &str = "Cargo.toml";
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Options {
+    pub features: Vec<String>,
+    pub has_all_features: bool,
+    pub lacks_default_features: bool,
+    /// The members of a workspace to look in. With none, Cargo's default members.
+    pub packages: Vec<String>,
+    pub is_whole_workspace: bool,
+    /// Passed on as they are, after all other flags.
+    pub rustc_flags: Vec<String>,
+    /// An `everypath` executable, which then compiles the C of build scripts.
+    pub c_compiler: Option<PathBuf>,
+}
+
+/// What a build depends on beside the user's choices.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Request {
+    /// A `.rs` file. It is built by Cargo if it is the root of a package's target.
+    pub root: PathBuf,
+    pub options: Options,
+    /// The text after `-O`.
+    pub optimization: Option<String>,
+    /// A folder for what is kept between runs.
+    pub cache: PathBuf,
+}
+
+#[derive(Clone, Debug)]
+pub struct Built {
+    pub bitcode: PathBuf,
+    /// The static libraries that build scripts have made.
+    pub archives: Vec<PathBuf>,
+}
+
+pub fn is_source(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension == "rs")
+}
+
+pub fn is_package(path: &Path) -> bool {
+    path.ends_with(MANIFEST) || path.join(MANIFEST).is_file()
+}
+
+/// One process builds a request once, so all harnesses of a run see the same code.
+pub fn build(request: &Request) -> Result<Built, Error> {
+    static BUILT: Mutex<Vec<(Request, Built)>> = Mutex::new(Vec::new());
+    let mut built = BUILT.lock().unwrap_or_else(PoisonError::into_inner);
+    if let Some((_, known)) = built.iter().find(|known| known.0 == *request) {
+        return Ok(known.clone());
+    }
+    let new = match package::target_with_root(&request.root)? {
+        Some(target) => cargo::build(&target, request)?,
+        None => file::build(request)?,
+    };
+    built.push((request.clone(), new.clone()));
+    Ok(new)
+}
