@@ -7,6 +7,14 @@ learns() {
 
 is_accurate() { python3 -B "$TESTS/grammar/accuracy.py" "$1" out/grammar.json; }
 
+generates_arithmetic() {
+  "$CLANG" "$TESTS/grammar/arithmetic.c" -o native
+  exits 0 "$EVERYPATH" grammar "$1" --generate 30 --out inputs
+  local input
+  for input in inputs/input0000{01..30}; do ./native <"$input"; done
+  (($(cksum inputs/* | cut -d' ' -f1 | sort -u | wc -l) > 15))
+}
+
 test_json_from_a_file() {
   learns 0 "$TESTS/grammar/json.c" -- @@
   says 'lexer     scan'
@@ -22,11 +30,24 @@ test_arithmetic_whose_tokens_are_read_first() {
   is_accurate arithmetic
   exits 0 "$EVERYPATH" report out
   grep -q 'start ::=' out/report.html
+  generates_arithmetic out/grammar.json
+}
 
-  "$CLANG" "$TESTS/grammar/arithmetic.c" -o native
-  exits 0 "$EVERYPATH" grammar out/grammar.json --generate 30 --out inputs
-  local input
-  for input in inputs/input0000{01..30}; do ./native <"$input"; done
+test_a_stored_grammar_is_read() { generates_arithmetic "$TESTS/grammar/arithmetic.json"; }
+
+test_names_behind_a_hash_are_called() {
+  INSTRUCTIONS=30000000 learns 1 "$TESTS/grammar/library.c"
+  summary_has '[bug["kind"] for bug in bugs] == ["abort"]'
+  grep -qE '^text \. show \( "%Q[^"]*" , [0-9]+ \)' out/corpus/*
+  replays
+}
+
+test_bytes_are_explored_as_by_run() {
+  program <<<'int main(void) { if (getchar() == 40 && getchar() == 41) abort(); }'
+  learns 1 program.c --mode bytes
+  summary_has 'complete' 'len(files) == 3' '[bug["kind"] for bug in bugs] == ["abort"]'
+  [[ ! -e out/grammar.json && ! -e out/tokens.dict ]]
+  replays
 }
 
 test_lists_without_a_lexer() {

@@ -66,6 +66,15 @@ impl Input {
         }
     }
 
+    pub fn part(&self, span: Range<usize>) -> Self {
+        Self { sentence: self.sentence[span.clone()].into(), spellings: self.spellings[span].into() }
+    }
+
+    pub fn append(&mut self, other: &Self) {
+        self.sentence.extend(&other.sentence);
+        self.spellings.extend_from_slice(&other.spellings);
+    }
+
     /// Says where the new tokens lie.
     pub fn splice(&mut self, span: Range<usize>, other: &Self, from: Range<usize>) -> Range<usize> {
         self.sentence.splice(span.clone(), other.sentence[from.clone()].iter().copied());

@@ -3,18 +3,22 @@
 //! Nothing here knows the language that the parser is written in.
 
 mod branches;
+mod calls;
 mod completion;
 mod feedback;
 mod input;
 mod kinds;
 mod learner;
 mod lexer;
+mod literals;
 mod names;
 mod parser;
 mod recombination;
 mod rules;
 mod session;
+mod shares;
 mod splits;
+mod strings;
 mod subject;
 mod text;
 mod values;

@@ -1,98 +1,155 @@
 //! Tries each word of the program's constants in the place of a name, to find those that mean something there.
 //!
-//! A table that looks names up by their hash hides them from the solver. A word that few others behave like is known to
-//! the program, and may open a scope of its own, so the words are then tried in the next name's place too.
+//! A table that looks names up by their hash hides them from the solver. A word that reaches code which few others
+//! reach is known to the program. It may open a scope of its own, so the words are then tried in the name after it too.
 
+use std::cmp::Reverse;
 use std::collections::{BTreeMap, VecDeque};
-use std::rc::Rc;
+use std::ops::Range;
+
+use everypath_ir::BlockId;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::input::Input;
 use crate::kinds::Kind;
 use crate::lexer::Vocabulary;
+use crate::splits::hash;
 use crate::subject::{Subject, Verdict};
 
-const LONGEST_SENTENCE: usize = 7;
-/// A word is special if at most one in so many behaves like it.
-const RARITY: usize = 16;
+const LONGEST_SENTENCE: usize = 12;
+const MOST_SHAPES: usize = 4_096;
+/// A block is a word's own if at most so many reach it, which leaves room for another name of the same thing.
+const MOST_OWNERS: usize = 2;
+/// A word may open a scope if it reaches blocks that at most one word in so many reaches.
+const RARITY: usize = 8;
+const MOST_SCOPES_OF_A_PLACE: usize = 10;
+/// Fewer known words in one place may be chance, as when two hashes collide.
+const FEWEST_KNOWN: usize = 3;
+const LONGEST_PATH: usize = 5;
 
+#[derive(Default)]
 pub struct Names {
-    kind: Option<Kind>,
-    words: Vec<Rc<[u8]>>,
-    /// The words that were special somewhere. Mostly only these are tried as a first name.
-    special: Vec<Rc<[u8]>>,
-    /// By the kinds from the first name on.
-    shapes: BTreeMap<Vec<Kind>, Shape>,
-    turn: usize,
+    /// By the kinds before and after a name, the shortest sentence that has one there. None once it was swept.
+    shapes: BTreeMap<[Option<Kind>; 3], Option<Place>>,
+    /// Places that earlier sweeps point to. They come first.
+    leads: VecDeque<Place>,
+    led_to: FxHashSet<u64>,
+    owned: FxHashSet<BlockId>,
+}
+
+#[derive(Clone)]
+struct Place {
+    input: Input,
+    /// A name, or several with marks between them.
+    path: Range<usize>,
+    /// The name to replace.
+    index: usize,
 }
 
 #[derive(Default)]
-struct Shape {
-    /// Each input comes with the index of the name to replace.
-    waiting: VecDeque<(Input, usize)>,
-    runs: usize,
-    findings: usize,
+pub struct Sweep {
+    /// The inputs that showed something new.
+    pub findings: Vec<Input>,
+    /// Inputs with the path of a name that the program knows.
+    pub known: Vec<(Input, Range<usize>)>,
 }
 
 impl Names {
-    pub fn new(vocabulary: &Vocabulary) -> Self {
-        let is_name = |kind: &Kind| vocabulary.lexer.is_some() && vocabulary.plain(*kind) == b"a";
-        let kind = vocabulary.all().iter().find(is_name);
-        let words = kind.iter().flat_map(|&kind| &vocabulary.token(kind).words);
-        let words = words.map(|word| word[..].into()).collect();
-        Self { kind, words, special: Vec::new(), shapes: BTreeMap::new(), turn: 0 }
-    }
-
     /// Takes a valid sentence.
     pub fn add(&mut self, sentence: &[Kind], vocabulary: &Vocabulary) {
-        let is_fit = sentence.len() <= LONGEST_SENTENCE && !self.words.is_empty();
-        if let Some(index) = self.next_name(sentence, 0).filter(|_| is_fit) {
-            let waiting = || [(Input::plain(sentence, vocabulary), index)].into();
-            let shape = sentence[index..].iter().take(4).copied().collect();
-            self.shapes.entry(shape).or_insert_with(|| Shape { waiting: waiting(), ..Shape::default() });
+        if sentence.len() > LONGEST_SENTENCE || vocabulary.words.is_empty() {
+            return;
+        }
+        let name = vocabulary.spelled(b"a");
+        for index in (0..sentence.len()).filter(|&index| Some(sentence[index]) == name) {
+            let before = |distance| index.checked_sub(distance).map(|at| sentence[at]);
+            let shape = [before(2), before(1), sentence.get(index + 1).copied()];
+            let is_wanted = match self.shapes.get(&shape) {
+                Some(known) => {
+                    known.as_ref().is_some_and(|place| sentence.len() < place.input.sentence.len())
+                }
+                None => self.shapes.len() < MOST_SHAPES,
+            };
+            if is_wanted {
+                let input = Input::plain(sentence, vocabulary);
+                self.shapes.insert(shape, Some(Place { input, path: index..index + 1, index }));
+            }
         }
     }
 
-    fn next_name(&self, sentence: &[Kind], first: usize) -> Option<usize> {
-        (first..sentence.len()).find(|&index| Some(sentence[index]) == self.kind)
-    }
-
-    /// Tries words in one place. Gives the inputs that showed something new, or `None` if no place waits.
-    pub fn sweep(&mut self, subject: &mut Subject, vocabulary: &Vocabulary) -> Option<Vec<Input>> {
-        self.turn += 1;
-        // Turns go in rotation to a shape that was not tried yet, and to the one that has paid best.
-        let cost = |(kinds, shape): &(&Vec<Kind>, &Shape)| {
-            let is_out_of_turn = (shape.runs == 0) != self.turn.is_multiple_of(2);
-            (is_out_of_turn, shape.runs / (1 + shape.findings), kinds.len())
-        };
-        let key =
-            self.shapes.iter().filter(|(_, shape)| !shape.waiting.is_empty()).min_by_key(cost)?.0.clone();
-        let mut shape = self.shapes.remove(&key)?;
-        let (input, index) = shape.waiting.pop_front()?;
-        let is_first = shape.runs == 0;
-        let is_short = is_first && self.special.len() > 1 && !self.turn.is_multiple_of(16);
-        let words = if is_short { &self.special } else { &self.words };
-        let (mut found, mut alike) = (Vec::new(), BTreeMap::<u64, Vec<Input>>::new());
-        let usual = subject.with_functions(&input.text(vocabulary)).1;
+    /// Tries the words in one place, if any waits.
+    pub fn sweep(&mut self, subject: &mut Subject, vocabulary: &Vocabulary) -> Option<Sweep> {
+        let words = &vocabulary.words;
+        let place = self.leads.pop_front().or_else(|| self.likeliest(vocabulary))?;
+        let usual: FxHashSet<_> = subject.with_blocks(&place.input.text(vocabulary)).1.into_iter().collect();
+        let (mut sweep, mut tried) = (Sweep::default(), Vec::new());
+        let mut visitors = FxHashMap::<BlockId, usize>::default();
         for word in words {
-            let mut input = input.clone();
-            input.spellings[index] = word.clone();
-            let (run, functions) = subject.with_functions(&input.text(vocabulary));
-            found.extend(run.is_new.then(|| input.clone()));
-            if is_first && run.verdict == Verdict::Valid && functions != usual {
-                alike.entry(functions).or_default().push(input);
+            let mut input = place.input.clone();
+            input.spellings[place.index] = word[..].into();
+            let (run, mut blocks) = subject.with_blocks(&input.text(vocabulary));
+            sweep.findings.extend(run.is_new.then(|| input.clone()));
+            blocks.retain(|block| !usual.contains(block));
+            blocks.iter().for_each(|&block| *visitors.entry(block).or_default() += 1);
+            tried.push((input, blocks));
+        }
+        if place.index + 1 < place.path.end {
+            let rare = |blocks: &[BlockId]| {
+                blocks.iter().filter(|block| visitors[block] <= MOST_OWNERS.max(words.len() / RARITY)).count()
+            };
+            tried.retain(|(_, blocks)| rare(blocks) > 0);
+            tried.sort_by_cached_key(|(_, blocks)| Reverse(rare(blocks)));
+            for (input, _) in tried.into_iter().take(MOST_SCOPES_OF_A_PLACE) {
+                self.lead_to(Place { input, path: place.path.clone(), index: place.index + 2 });
+            }
+            return Some(sweep);
+        }
+        for (input, mut blocks) in tried {
+            blocks.retain(|block| visitors[block] <= MOST_OWNERS && self.owned.insert(*block));
+            if !blocks.is_empty() {
+                sweep.known.push((input, place.path.clone()));
             }
         }
-        (shape.runs, shape.findings) = (shape.runs + self.words.len(), shape.findings + found.len());
-        let mut groups: Vec<_> = alike.into_values().collect();
-        groups.retain(|group| group.len() * RARITY <= self.words.len());
-        groups.sort_by_key(Vec::len);
-        for input in groups.into_iter().flatten() {
-            if !self.special.contains(&input.spellings[index]) {
-                self.special.push(input.spellings[index].clone());
-            }
-            shape.waiting.extend(self.next_name(&input.sentence, index + 1).map(|next| (input, next)));
+        if sweep.known.len() >= FEWEST_KNOWN && place.path.len() < LONGEST_PATH {
+            self.lengthen(&place, subject, vocabulary);
         }
-        self.shapes.insert(key, shape);
-        Some(found)
+        Some(sweep)
+    }
+
+    /// What is called does the most, so a name beside a parenthesis comes first.
+    fn likeliest(&mut self, vocabulary: &Vocabulary) -> Option<Place> {
+        let cost = |place: &Place| {
+            let is_called = crate::calls::arguments(&place.input, &place.path, vocabulary).is_some();
+            place.input.sentence.len() * if is_called { 1 } else { 2 }
+        };
+        self.shapes
+            .values_mut()
+            .filter(|place| place.is_some())
+            .min_by_key(|place| place.as_ref().map(cost))?
+            .take()
+    }
+
+    /// Finds the marks that may join another name to the path.
+    fn lengthen(&mut self, place: &Place, subject: &mut Subject, vocabulary: &Vocabulary) {
+        let is_mark = |&kind: &Kind| vocabulary.plain(kind).first().is_some_and(u8::is_ascii_punctuation);
+        for mark in vocabulary.all().iter().filter(is_mark) {
+            let (mut input, end) = (place.input.clone(), place.path.end);
+            input.splice(end..end, &Input::plain(&[mark, input.sentence[place.index]], vocabulary), 0..2);
+            if subject.verdict(&input.text(vocabulary)).verdict == Verdict::Valid {
+                self.lead_to(Place { input, path: place.path.start..end + 2, index: place.index });
+            }
+        }
+    }
+
+    fn lead_to(&mut self, place: Place) {
+        let key = hash((&place.input.spellings[place.path.clone()], place.index - place.path.start));
+        if self.leads.len() < MOST_SHAPES && self.led_to.insert(key) {
+            // A scope is looked into before others are looked for.
+            if place.index + 1 == place.path.end {
+                self.leads.push_front(place);
+            } else {
+                self.leads.push_back(place);
+            }
+        }
     }
 }

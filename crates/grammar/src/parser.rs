@@ -18,7 +18,7 @@ use crate::subject::{Request, Run, Subject, TEXT_START, Verdict};
 /// Without a lexer these follow the text, to show what the parser would take there. Few languages have the byte.
 pub const PADDING: [u8; 8] = [0x7f; 8];
 const MOST_VERDICTS: usize = 1 << 20;
-const BRACKETS: [[&[u8]; 2]; 3] = [[b"(", b")"], [b"[", b"]"], [b"{", b"}"]];
+pub const BRACKETS: [[&[u8]; 2]; 3] = [[b"(", b")"], [b"[", b"]"], [b"{", b"}"]];
 
 pub struct Parser<'a> {
     pub subject: Subject<'a>,

@@ -77,6 +77,12 @@ impl Recombiner {
         Some(input)
     }
 
+    /// What some call consumed in a valid input.
+    pub fn phrase(&self, random: &mut Rng) -> Option<Input> {
+        let kept = random.choice(&self.kept).filter(|kept| kept.is_valid)?;
+        Some(kept.input.part(random.choice(&kept.calls)?.1.clone()))
+    }
+
     /// Puts another phrase of the same function in the place of a call's, beside it or around it. Says where it lies.
     fn graft(&self, input: &mut Input, (function, span): &Call, random: &mut Rng) -> Option<Range<usize>> {
         let choices = self.phrases.get(function)?;

@@ -8,6 +8,7 @@ use fastrand::Rng;
 use rustc_hash::FxHashMap;
 
 use crate::branches::{Branch, Branches};
+use crate::calls::Calls;
 use crate::completion::Completer;
 use crate::feedback::Generator;
 use crate::input::Input;
@@ -17,6 +18,8 @@ use crate::names::Names;
 use crate::parser::{Parser, Trace};
 use crate::recombination::Recombiner;
 use crate::rules::{START, Sampler};
+use crate::shares::{Shares, Task};
+use crate::strings::Strings;
 use crate::subject::Verdict;
 use crate::values::Values;
 use crate::{Mode, TextGrammar};
@@ -25,26 +28,8 @@ use crate::{Mode, TextGrammar};
 const PATIENCE: u64 = 600_000_000;
 const PATIENCE_FACTOR: u64 = 4;
 const MOST_UNLEARNED: usize = 2_000;
+const MOST_TO_VARY: usize = 10_000;
 const BATCH: usize = 32;
-
-#[derive(Clone, Copy)]
-enum Task {
-    Branch,
-    Values,
-    Learn,
-    Generate,
-    Recombine,
-    Names,
-}
-
-const SHARES: [(Task, u64); 6] = [
-    (Task::Branch, 5),
-    (Task::Values, 1),
-    (Task::Learn, 6),
-    (Task::Generate, 4),
-    (Task::Recombine, 10),
-    (Task::Names, 8),
-];
 
 pub struct Session<'a> {
     pub parser: Parser<'a>,
@@ -55,6 +40,8 @@ pub struct Session<'a> {
     generator: Generator,
     recombiner: Recombiner,
     names: Names,
+    calls: Calls,
+    strings: Strings,
     values: Values,
     /// Inputs that found something, in the order in which their values are varied again and again.
     to_vary: VecDeque<Input>,
@@ -72,7 +59,9 @@ impl<'a> Session<'a> {
     pub fn new(parser: Parser<'a>, settings: &Settings) -> Self {
         let mode = parser.subject.options.mode;
         Self {
-            names: Names::new(&parser.vocabulary),
+            names: Names::default(),
+            calls: Calls::default(),
+            strings: Strings::new(),
             learner: Learner::new(parser.vocabulary.alphabet(), settings.seed),
             parser,
             mode,
@@ -93,23 +82,22 @@ impl<'a> Session<'a> {
     pub fn explore(&mut self, seeds: &[Vec<u8>], known: Option<&TextGrammar>) {
         self.follow(Branch { sentence: Vec::new(), open: Vec::new() }, true);
         seeds.iter().for_each(|text| self.adopt(text, true));
-        let (mut spent, mut covered) = ([0; SHARES.len()], 0);
+        let mut shares = Shares::default();
         while !self.parser.is_spent() {
-            let work = self.parser.subject.work;
-            if std::mem::replace(&mut covered, self.parser.subject.progress().covered_instructions) < covered
-            {
-                self.last_finding = work;
-            }
+            let (work, covered) =
+                (self.parser.subject.work, self.parser.subject.progress().covered_instructions);
             if work - self.last_finding > PATIENCE.max(PATIENCE_FACTOR * self.last_finding) {
                 break;
             }
-            let mut order: Vec<_> = (0..SHARES.len()).collect();
-            order.sort_by_key(|&task| spent[task] / SHARES[task].1);
-            let Some(task) = order.into_iter().find(|&task| self.work_on(SHARES[task].0, known)) else {
+            let Some(task) = shares.order().into_iter().find(|&task| self.work_on(task, known)) else {
                 break;
             };
             self.parser.subject.work += 100;
-            spent[task] += self.parser.subject.work - work;
+            let gain = self.parser.subject.progress().covered_instructions - covered;
+            if gain > 0 {
+                self.last_finding = self.parser.subject.work;
+            }
+            shares.charge(task, self.parser.subject.work - work, gain);
         }
     }
 
@@ -122,16 +110,18 @@ impl<'a> Session<'a> {
                 .map(|(branch, is_unexplored)| self.follow(branch, is_unexplored))
                 .is_some(),
             Task::Values => self.vary(),
-            Task::Learn | Task::Generate | Task::Recombine | Task::Names if self.mode != Mode::Grammar => {
-                false
+            Task::Strings => {
+                let inputs = self.strings.vary(&mut self.parser, &mut self.random);
+                for input in inputs.iter().flatten() {
+                    self.try_out(input);
+                }
+                inputs.is_some()
             }
+            _ if self.mode != Mode::Grammar => false,
             Task::Learn => self.learn(),
             Task::Recombine => self.recombine(),
-            Task::Names => {
-                let found = self.names.sweep(&mut self.parser.subject, &self.parser.vocabulary);
-                found.iter().flatten().for_each(|input| self.branch_out(input, true));
-                found.is_some()
-            }
+            Task::Names => self.sweep_names(),
+            Task::Calls => self.vary_calls(),
             Task::Generate => {
                 let given = known.map(|known| known.sample(&mut self.random));
                 given.iter().for_each(|text| self.adopt(text, false));
@@ -199,6 +189,7 @@ impl<'a> Session<'a> {
         // A parser may act on a value before it refuses the rest.
         if is_new {
             self.to_vary.push_front(input.clone());
+            self.to_vary.truncate(MOST_TO_VARY);
         }
         if is_new && self.mode == Mode::Grammar {
             let trace =
@@ -207,6 +198,8 @@ impl<'a> Session<'a> {
             self.recombiner.keep(input.clone(), calls, verdict == Verdict::Valid);
         }
         if is_new && verdict != Verdict::Invalid {
+            self.strings.keep(&input, &self.parser.vocabulary);
+            self.calls.keep(&input, &self.parser.vocabulary);
             self.generator.keep(input);
         }
     }
@@ -297,14 +290,43 @@ impl<'a> Session<'a> {
             let Some(input) = self.recombiner.next(&self.parser.vocabulary, &mut self.random) else {
                 return false;
             };
-            let run = self.parser.subject.verdict(&input.text(&self.parser.vocabulary));
-            if run.is_new {
-                self.branch_out(&input, true);
-            } else if run.verdict == Verdict::Valid {
+            if self.try_out(&input) == Verdict::Valid {
                 self.names.add(&input.sentence, &self.parser.vocabulary);
             }
         }
         true
+    }
+
+    fn sweep_names(&mut self) -> bool {
+        let Some(sweep) = self.names.sweep(&mut self.parser.subject, &self.parser.vocabulary) else {
+            return false;
+        };
+        sweep.findings.iter().for_each(|input| self.branch_out(input, true));
+        for (input, path) in sweep.known {
+            self.calls.add_callee(&input, path, &self.parser.vocabulary);
+        }
+        true
+    }
+
+    fn vary_calls(&mut self) -> bool {
+        for _ in 0..BATCH {
+            let Some(input) = self.calls.next(&self.recombiner, &self.parser.vocabulary, &mut self.random)
+            else {
+                return false;
+            };
+            let verdict = self.try_out(&input);
+            self.calls.hear(verdict);
+        }
+        true
+    }
+
+    /// Runs an input, and explores along it if it shows something new.
+    fn try_out(&mut self, input: &Input) -> Verdict {
+        let run = self.parser.subject.verdict(&input.text(&self.parser.vocabulary));
+        if run.is_new {
+            self.branch_out(input, true);
+        }
+        run.verdict
     }
 
     /// Puts some phrase in the place of a token of a sample. That finds where a rule is too narrow, which the branches

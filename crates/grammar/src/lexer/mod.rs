@@ -38,6 +38,8 @@ pub struct Vocabulary {
     pub separators: Vec<u8>,
     /// Longer texts that it skips.
     pub comments: Vec<Vec<u8>>,
+    /// The program's constant strings that are spelled like names, in its order.
+    pub words: Vec<Vec<u8>>,
 }
 
 #[derive(Default)]
@@ -46,8 +48,6 @@ pub struct Token {
     pub value: u64,
     /// The plainest first.
     pub spellings: Vec<Vec<u8>>,
-    /// Those that are whole strings among the program's constants.
-    pub words: Vec<Vec<u8>>,
     /// All of its spellings, unless it has just one.
     pub automaton: Option<Automaton>,
 }
@@ -95,7 +95,7 @@ impl Vocabulary {
         let token = |byte: u8| Token { value: byte.into(), spellings: vec![vec![byte]], ..Token::default() };
         let mut tokens: Vec<_> = (0..128).map(token).collect();
         tokens[usize::from(END)].spellings[0].clear();
-        Self { lexer: None, tokens, separators: Vec::new(), comments: Vec::new() }
+        Self { lexer: None, tokens, separators: Vec::new(), comments: Vec::new(), words: Vec::new() }
     }
 
     pub fn learn(subject: &mut Subject, lexer: Lexer, words: &Words) -> Self {
@@ -132,7 +132,6 @@ impl Vocabulary {
 
         let mut tokens =
             vec![Token { value: end.unwrap_or(u64::MAX), spellings: vec![Vec::new()], ..Token::default() }];
-        let whole: BTreeSet<_> = words.whole.iter().collect();
         let mut others: Vec<_> = spellings.into_iter().collect();
         for (_, spellings) in &mut others {
             spellings.sort_by_key(|text| {
@@ -149,7 +148,6 @@ impl Vocabulary {
                 tokens.push(Token {
                     value,
                     automaton: states.automaton(value).or_else(|| Automaton::of_words(&spellings)),
-                    words: spellings.iter().filter(|text| whole.contains(text)).cloned().collect(),
                     spellings,
                 });
             } else if let Some(name) = tokens.iter_mut().find(|token| token.spellings[0] == b"a") {
@@ -157,7 +155,15 @@ impl Vocabulary {
                 name.spellings.extend(spellings);
             }
         }
-        Self { lexer: Some(lexer), tokens, separators, comments: states.comments }
+        let names = tokens.iter().filter(|token| token.spellings[0] == b"a");
+        let names: BTreeSet<_> = names.flat_map(|token| &token.spellings).collect();
+        let words = words.whole.iter().filter(|word| names.contains(word)).cloned().collect();
+        Self { lexer: Some(lexer), tokens, separators, comments: states.comments, words }
+    }
+
+    /// The kind whose plainest spelling this is.
+    pub fn spelled(&self, spelling: &[u8]) -> Option<Kind> {
+        self.all().iter().find(|&kind| self.plain(kind) == spelling)
     }
 
     pub fn all(&self) -> Kinds {
