@@ -43,8 +43,9 @@ pub struct Session<'a> {
     calls: Calls,
     strings: Strings,
     values: Values,
-    /// Inputs that found something, in the order in which their values are varied again and again.
-    to_vary: VecDeque<Input>,
+    /// Inputs that found something, in the order in which their values are varied again and again. Each says
+    /// whether it has yet to have a turn.
+    to_vary: VecDeque<(Input, bool)>,
     /// Valid sentences that may not parse, the shortest first.
     unlearned: BTreeSet<(usize, Vec<Kind>)>,
     /// How often a prefix was completed from each state of the parser.
@@ -188,7 +189,7 @@ impl<'a> Session<'a> {
         }
         // A parser may act on a value before it refuses the rest.
         if is_new {
-            self.to_vary.push_front(input.clone());
+            self.to_vary.push_front((input.clone(), true));
             self.to_vary.truncate(MOST_TO_VARY);
         }
         if is_new && self.mode == Mode::Grammar {
@@ -215,12 +216,14 @@ impl<'a> Session<'a> {
 
     fn vary(&mut self) -> bool {
         let vocabulary = &self.parser.vocabulary;
-        let Some(mut input) = self.to_vary.pop_front() else { return false };
-        self.to_vary.push_back(input.clone());
+        let Some((mut input, is_fresh)) = self.to_vary.pop_front() else { return false };
+        self.to_vary.push_back((input.clone(), false));
         // A wider spelling has room for more values.
         for (kind, spelling) in input.sentence.iter().zip(&mut input.spellings) {
-            if let Some(automaton) = vocabulary.token(*kind).automaton.as_ref().filter(|_| self.random.bool())
-            {
+            let Some(automaton) = &vocabulary.token(*kind).automaton else { continue };
+            if is_fresh && vocabulary.plain(*kind) == b"1" {
+                *spelling = automaton.spelling(self.random.usize(4..=10), &mut self.random).into();
+            } else if self.random.bool() {
                 *spelling = automaton.spelling(self.random.usize(1..=10), &mut self.random).into();
             }
         }

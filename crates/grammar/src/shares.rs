@@ -22,7 +22,7 @@ pub enum Task {
 /// While they all find as much.
 const SHARES: [(Task, f64); 8] = [
     (Task::Branch, 5.0),
-    (Task::Values, 1.0),
+    (Task::Values, 2.0),
     (Task::Strings, 5.0),
     (Task::Learn, 6.0),
     (Task::Generate, 4.0),

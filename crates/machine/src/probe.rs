@@ -24,8 +24,9 @@ pub struct Probe {
     /// The machine pauses after the outermost call of each returns.
     pub watched: Vec<FunctionId>,
     /// Whether a symbolic index stays so only into a global table of numbers, and only if it is made of one byte.
-    /// A value that is computed in many steps is then fixed too.
     pub keeps_only_tables: bool,
+    /// Whether a value that is computed in many steps is fixed.
+    pub fixes_intricate_values: bool,
     pub keeps_calls: bool,
     pub decisions: Vec<Decision>,
     pub returned: Option<Returned>,
@@ -261,7 +262,7 @@ impl Runner<'_, '_> {
         const MOST_NODES: usize = 24;
         match symbolic_bits(&value) {
             Some(term)
-                if self.keeps_only_tables()
+                if self.machine.probe.as_ref().is_some_and(|probe| probe.fixes_intricate_values)
                     && !value.is_pointer()
                     && term.width() > 1
                     && !is_small(term, MOST_NODES) =>

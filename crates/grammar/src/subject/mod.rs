@@ -152,6 +152,8 @@ impl<'a> Subject<'a> {
                 .collect(),
             watched: request.lexer.into_iter().chain(self.options.fuzz_entry).collect(),
             keeps_only_tables: !request.keeps_values,
+            // Without a lexer, such a value may be the comparison of several bytes with a keyword.
+            fixes_intricate_values: !request.keeps_values && request.lexer.is_some(),
             keeps_calls: request.keeps_calls,
             ..Probe::default()
         };
