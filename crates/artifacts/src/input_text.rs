@@ -12,10 +12,13 @@ use crate::wording::printable;
 /// A longer run of zeros at the end of an array is left out, as an initialiser may.
 const LONGEST_ZERO_TAIL: usize = 16;
 
-/// A line for each input, and for each allocation that fails.
+/// A line for each input, or in Rust for each value, and for each allocation that fails.
 pub fn describe_inputs(program: &Program, inputs: &[Input], model: &Model) -> Vec<String> {
     let printer = Printer { program, pointer: &|_| None };
     let describe = |input: &Input| {
+        if let Some(reading) = &input.reading {
+            return reading.value.as_ref().map(|value| printable(&format!("{} = {value}", input.name)));
+        }
         let bytes = input_bytes(input, model);
         let value = match input.source {
             InputSource::AllocationFails(number) => {

@@ -218,7 +218,7 @@ fn inputs() -> Vec<Input> {
     let mut end = 0;
     let input = |&(_, name, size, source): &(&str, &str, u32, InputSource)| {
         end += size;
-        Input { name: name.into(), offset: end - size, size, source }
+        Input { name: name.into(), offset: end - size, size, source, reading: None }
     };
     VARIABLES.iter().map(input).collect()
 }

@@ -21,7 +21,8 @@ const DESCRIPTION: &[u8] = include_bytes!("format_1/run.json");
 
 #[test]
 fn a_test_has_klees_layout() {
-    let input = |name: &str, offset, size, source| Input { name: name.into(), offset, size, source };
+    let input =
+        |name: &str, offset, size, source| Input { name: name.into(), offset, size, source, reading: None };
     let inputs =
         [input("fails", 0, 1, InputSource::AllocationFails(0)), input("n", 1, 3, InputSource::Signed)];
     let test = KTest::of_path(&[b"a".into()], &inputs, &Model::from_bytes(vec![1, 7, 8]));
@@ -133,8 +134,13 @@ fn a_kquery_labels_shared_terms_and_declares_its_arrays() {
         Term::overflows(OverflowOp::UnsignedMultiply, &square, &square).inverted(),
         entry.below(&Term::constant(16, 500)),
     ];
-    let input =
-        |name: &str, offset, size| Input { name: name.into(), offset, size, source: InputSource::Signed };
+    let input = |name: &str, offset, size| Input {
+        name: name.into(),
+        offset,
+        size,
+        source: InputSource::Signed,
+        reading: None,
+    };
     let condition = |term| Condition {
         term,
         source: ConditionSource::Branch,

@@ -9,10 +9,10 @@ use crate::{Status, terminal};
 
 const REPLAY_LIBRARY: &[u8] = include_bytes!("../../../sdk/c/replay.c");
 
-/// Write the headers and the replay library, for your own native builds of a harness
+/// Write the headers, the replay library and the Rust crates, for your own native builds of a harness
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// The folder for include/ and replay.c
+    /// The folder for include/, replay.c and rust/
     #[arg(value_name = "DIR")]
     folder: PathBuf,
 }
@@ -22,6 +22,8 @@ pub fn sdk(arguments: &Arguments) -> Result<Status> {
     let headers = everypath_llvm::include_dir()?;
     collect(&headers, &arguments.folder.join("include"), &mut files)
         .with_context(|| format!("cannot read {}", headers.display()))?;
+    let packages = everypath_rust::sdk_packages().into_iter();
+    files.extend(packages.map(|(name, text)| (arguments.folder.join("rust").join(name), text.into())));
     files.sort();
     for (path, contents) in &files {
         if fs::read(path).is_ok_and(|existing| existing != *contents) {

@@ -38,7 +38,7 @@ pub struct Arguments {
 pub fn show(arguments: &Arguments) -> Result<Status> {
     match (arguments.target.is_dir(), arguments.stdout) {
         (true, true) => bail!("--stdout needs a .ktest file, and {} is a folder", arguments.target.display()),
-        (true, false) => show_run(&StoredRun::open(&arguments.target)?)?,
+        (true, false) => show_folder(&arguments.target)?,
         (false, true) => match StoredTest::open(&arguments.target, &Detail::default())?.path {
             Some((_, trace)) => terminal::print_bytes(&trace.stdout),
             None => bail!("no run in the folder of {} has this test", arguments.target.display()),
@@ -56,6 +56,18 @@ fn with_solver() -> Detail {
         cross_check: false,
     };
     Detail { branches: false, solver: Some(solver) }
+}
+
+fn show_folder(folder: &Path) -> Result<()> {
+    let harnesses = StoredRun::of_harnesses(folder);
+    if harnesses.is_empty() {
+        return show_run(&StoredRun::open(folder)?);
+    }
+    for (name, folder) in harnesses.iter().take_while(|_| !terminal::is_closed()) {
+        terminal::print(&format!("== {}", printable(name)));
+        show_run(&StoredRun::open(folder)?)?;
+    }
+    Ok(())
 }
 
 fn show_run(run: &StoredRun) -> Result<()> {

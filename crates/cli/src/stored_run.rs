@@ -58,6 +58,21 @@ impl StoredRun {
         Ok(Self { folder: folder.into(), setup, description, program })
     }
 
+    /// The runs of Rust harnesses that a folder holds, each with its harness's name.
+    pub fn of_harnesses(folder: &Path) -> Vec<(String, PathBuf)> {
+        let summary =
+            fs::read(folder.join(file_names::SUMMARY)).ok().and_then(|text| Summary::parse(&text).ok());
+        let is_rust = |folder: &Path| {
+            let text = fs::read(folder.join(file_names::DESCRIPTION)).unwrap_or_default();
+            RunDescription::parse(&text).is_ok_and(|description| {
+                description.sources.iter().any(|source| everypath_rust::is_source(&source.path.to_path()))
+            })
+        };
+        let entries = summary.into_iter().flat_map(|summary| summary.functions);
+        let runs = entries.filter_map(|entry| Some((entry.name, folder.join(entry.folder?))));
+        runs.filter(|(_, inner)| inner != folder && is_rust(inner)).collect()
+    }
+
     /// The run in whose folder a file lies.
     pub fn around(file: &Path) -> Result<Option<Self>> {
         let folder = file.parent().filter(|folder| *folder != Path::new("")).unwrap_or(Path::new("."));

@@ -6,6 +6,7 @@ mod cover;
 mod edges;
 mod function_harness;
 mod minimize;
+mod rust_file;
 mod shell_script;
 mod suite;
 
@@ -13,5 +14,6 @@ pub use c_file::{CBuild, Start, c_file};
 pub use edges::{Edge, EdgeFinder};
 pub use function_harness::function_harness;
 pub use minimize::{Minimum, minimize};
+pub use rust_file::{HarnessTests, RustBuild, rust_file, rust_script};
 pub use shell_script::{shell_script, shell_word};
 pub use suite::{Case, CaseBug, Expected, NamedInput, ResultKind, Suite};

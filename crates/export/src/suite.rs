@@ -21,6 +21,8 @@ pub struct Case {
     pub name: String,
     /// What the program asks for itself, in order.
     pub inputs: Vec<NamedInput>,
+    /// In Rust, where a value takes several inputs, a line for each value.
+    pub values: Vec<String>,
     /// Without the program's name.
     pub arguments: Vec<Vec<u8>>,
     /// Each is `NAME=VALUE`.

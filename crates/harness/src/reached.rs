@@ -180,7 +180,7 @@ fn view(subject: &Subject, of: TypeId, needed: &mut Vec<TypeId>) -> Vec<String> 
             };
             Scalar::whole(types, of).members(types).into_iter().map(member).collect()
         }
-        Shape::Array { .. } | Shape::Opaque => refusal(),
+        Shape::Array { .. } | Shape::Variants { .. } | Shape::Vector { .. } | Shape::Opaque => refusal(),
         _ if described.size > MOST_VALUE_BYTES => refusal(),
         Shape::Float => {
             see(&format!("__builtin_isnan(*(const {} *)everypath_at)", unqualified(&described.name)))

@@ -19,4 +19,4 @@ pub use program::{
     Block, BlockId, Body, Constant, Function, FunctionId, Global, GlobalId, HARNESS_ENTRY, Language, Origin,
     Program, Symbol, Target, VariadicAbi,
 };
-pub use source::{Field, FileId, Position, Shape, Type, TypeId, Variable, VariableId};
+pub use source::{Field, FileId, Position, Receiver, Shape, Type, TypeId, Variable, VariableId, Variant};

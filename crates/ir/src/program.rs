@@ -1,6 +1,8 @@
 //! Functions, globals and constants. Ids index the program's lists, which only ever grow.
 
-use crate::{CallSite, CodeIndex, Op, Operand, Position, Switch, Type, Variable, VariableId, Width};
+use crate::{
+    CallSite, CodeIndex, FileId, Op, Operand, Position, Receiver, Switch, Type, Variable, VariableId, Width,
+};
 
 /// The entry point of a generated harness. It checks results only once it has them, so a path that ends within it is cut.
 pub const HARNESS_ENTRY: &str = "everypath_harness";
@@ -79,6 +81,8 @@ pub struct Body {
     /// frame pointer and the variables held in slots.
     pub stack_bytes: u32,
     pub calls: Vec<CallSite>,
+    /// In Rust, by the position of the call. Inputs are named after them.
+    pub receivers: Vec<(Position, Receiver)>,
     pub switches: Vec<Switch>,
     pub returned: Vec<Operand>,
     /// Each names a construct, such as "inline assembly".
@@ -150,6 +154,10 @@ impl Program {
             variables: Vec::new(),
             types: Vec::new(),
         }
+    }
+
+    pub fn is_rust_file(&self, file: FileId) -> bool {
+        self.language == Language::Rust && self.files[file.0 as usize].ends_with(".rs")
     }
 
     pub fn function(&self, id: FunctionId) -> &Function {

@@ -26,7 +26,7 @@ pub struct TypeId(pub u32);
 
 #[derive(Clone, Debug)]
 pub struct Type {
-    /// As the source spells it: `unsigned int`, `struct node *`, `size_t`. An array has its element's name.
+    /// As the source spells it: `unsigned int`, `struct node *`, `size_t`. A C array has its element's name.
     pub name: String,
     /// In bytes. Zero for an array whose length is not a constant.
     pub size: u64,
@@ -41,12 +41,49 @@ pub enum Shape {
     UnsignedChar,
     Boolean,
     Float,
-    Pointer { pointee: Option<TypeId> },
-    Enumeration { values: Vec<(String, i64)> },
-    Array { element: TypeId, length: Option<u64> },
-    Structure { fields: Vec<Field> },
-    Union { fields: Vec<Field> },
+    Pointer {
+        pointee: Option<TypeId>,
+    },
+    Enumeration {
+        values: Vec<(String, i64)>,
+    },
+    Array {
+        element: TypeId,
+        length: Option<u64>,
+    },
+    Structure {
+        fields: Vec<Field>,
+    },
+    Union {
+        fields: Vec<Field>,
+    },
+    /// A Rust enum that has data. With no tag, it has at most one variant.
+    Variants {
+        tag: Option<Field>,
+        variants: Vec<Variant>,
+    },
+    /// Rust's `Vec` or `VecDeque`, whose fields do not tell the type of its elements.
+    Vector {
+        element: TypeId,
+        fields: Vec<Field>,
+    },
     Opaque,
+}
+
+#[derive(Clone, Debug)]
+pub struct Variant {
+    /// `None` for the variant that all other values of the tag stand for.
+    pub tag: Option<u128>,
+    /// A structure with the variant's name, which lies over the whole enum.
+    pub type_id: TypeId,
+}
+
+/// Where the result of a call goes, unchanged.
+#[derive(Clone, Debug)]
+pub enum Receiver {
+    /// Several are those of a pattern.
+    Variables(Vec<VariableId>),
+    Caller,
 }
 
 #[derive(Clone, Debug)]

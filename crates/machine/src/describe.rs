@@ -3,7 +3,7 @@
 use std::fmt;
 
 use everypath_arith::sign_extend;
-use everypath_ir::{Position, Program, Shape, TypeId, Variable};
+use everypath_ir::{Language, Position, Program, Shape, TypeId, Variable};
 use everypath_outcome::BugKind;
 use everypath_term::{Model, Term};
 
@@ -99,6 +99,7 @@ pub fn name_of(program: &Program, object: &Object) -> String {
     match object.kind {
         Kind::Global(global) => match &program.globals[global.0 as usize].name {
             name if name.starts_with(".str") => "a string literal".to_owned(),
+            name if program.language == Language::Rust && is_made_up(name) => "a constant".to_owned(),
             name => format!("`{name}`"),
         },
         Kind::Arguments => "the program's arguments".to_owned(),
@@ -108,6 +109,11 @@ pub fn name_of(program: &Program, object: &Object) -> String {
         Kind::VariadicArguments => "the variadic arguments".to_owned(),
         Kind::Heap { .. } => "a heap block".to_owned(),
     }
+}
+
+/// Whether rustc has named it, as it does literals and tables.
+fn is_made_up(name: &str) -> bool {
+    name.is_empty() || ["alloc_", "anon.", "vtable."].iter().any(|start| name.starts_with(start))
 }
 
 pub fn notes_on(program: &Program, object: &Object) -> Vec<(Position, String)> {
@@ -123,6 +129,9 @@ pub fn notes_on(program: &Program, object: &Object) -> Vec<(Position, String)> {
 fn declaration(program: &Program, variable: &Variable) -> String {
     let Some(id) = variable.type_id else { return variable.name.clone() };
     let mut declared = &program.types[id.0 as usize];
+    if program.is_rust_file(variable.declared.file) {
+        return format!("{}: {}", variable.name, declared.name);
+    }
     let space = if declared.name.ends_with('*') { "" } else { " " };
     let mut text = format!("{}{space}{}", declared.name, variable.name);
     while let Shape::Array { element, length } = declared.shape {

@@ -10,6 +10,6 @@ mod trace;
 pub use behaviour::{Behaviour, FileHistory, FileState, OutputByte};
 pub use bug::{Bug, BugKind, Checks, StackFrame};
 pub use cut::{Cut, CutReason, Gap};
-pub use path::{Ending, Input, InputSource, PathResult, Record, Side};
+pub use path::{Ending, Input, InputSource, PathResult, Reading, Record, Side};
 pub use setup::{GivenFile, Seed, Setup};
 pub use trace::{BranchOutcome, Condition, ConditionSource, Trace};

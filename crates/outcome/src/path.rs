@@ -60,6 +60,17 @@ pub struct Input {
     pub offset: u32,
     pub size: u32,
     pub source: InputSource,
+    /// Only a rebuilt path of a Rust program has these.
+    pub reading: Option<Box<Reading>>,
+}
+
+/// What an input is to the Rust value that it went into.
+#[derive(Clone, Debug)]
+pub struct Reading {
+    /// The place that it fills, such as `point.x`.
+    pub place: String,
+    /// The whole value as Rust, on the first of its inputs.
+    pub value: Option<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -11,7 +11,8 @@ use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
 pub use error::Error;
-pub use package::{Kind, Target, targets};
+pub use package::{Kind, Target, target_with_root, targets};
+pub use sdk::sdk_packages;
 
 pub const MANIFEST: &str = "Cargo.toml";
 

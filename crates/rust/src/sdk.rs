@@ -15,6 +15,25 @@ const CRATES: [[&str; 3]; 3] = [
     ["everypath-kani", "kani", "libkani.rlib"],
 ];
 
+/// The three crates as Cargo packages that belong to no workspace: each file's name and text.
+pub fn sdk_packages() -> Vec<(String, String)> {
+    let manifest = |(index, [folder, name, _]): (usize, [&str; 3])| {
+        let (version, license) = (env!("CARGO_PKG_VERSION"), env!("CARGO_PKG_LICENSE"));
+        let mut text = format!(
+            "[package]\nname = \"{folder}\"\nversion = \"{version}\"\nedition = \"2024\"\nlicense = \"{license}\"\n\
+             publish = false\n\n[lib]\nname = \"{name}\"\nproc-macro = {}\ntest = false\ndoctest = false\n\n\
+             [lints.rust]\nunexpected_cfgs = {{ level = \"warn\", check-cfg = [\"cfg(everypath)\"] }}\n\n[dependencies]\n",
+            index == 0
+        );
+        text.extend(
+            CRATES[..index].iter().map(|[used, ..]| format!("{used} = {{ path = \"../{used}\" }}\n")),
+        );
+        (format!("{folder}/{}", crate::MANIFEST), text)
+    };
+    let sources = FILES.iter().map(|&(name, text)| (name.into(), text.into()));
+    sources.chain(CRATES.into_iter().enumerate().map(manifest)).collect()
+}
+
 pub struct Sdk {
     pub folder: PathBuf,
 }

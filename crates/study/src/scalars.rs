@@ -79,6 +79,7 @@ impl Scalars {
                 offset,
                 size: 1,
                 source: InputSource::Unsigned,
+                reading: None,
             };
             match named.filter(is_text) {
                 Some(named) => (input.offset..).zip(&named.scalars).map(byte).collect(),
@@ -212,7 +213,7 @@ impl Walk<'_> {
             Shape::Signed | Shape::SignedChar => integer(true),
             Shape::Enumeration { values } => integer(values.iter().any(|(_, value)| *value < 0)),
             Shape::Float => self.float_type(&described.name, described.size),
-            Shape::Opaque => None,
+            Shape::Variants { .. } | Shape::Vector { .. } | Shape::Opaque => None,
             _ => integer(false),
         };
         let is_character = described.name.ends_with("char") && bit_width.is_none();

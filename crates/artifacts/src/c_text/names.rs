@@ -33,10 +33,12 @@ pub(super) enum ScalarKind {
 impl<'a> InputNames<'a> {
     pub fn new(program: &'a Program, inputs: &'a [Input]) -> Self {
         let mut uses = FxHashMap::<&str, u32>::default();
-        let mut name = |input: &'a Input| match *uses.entry(&input.name).and_modify(|n| *n += 1).or_insert(1)
-        {
-            1 => printable(&input.name),
-            number => format!("{}_{number}", printable(&input.name)),
+        let mut name = |input: &'a Input| {
+            let name = input.reading.as_ref().map_or(&input.name, |reading| &reading.place);
+            match *uses.entry(name).and_modify(|n| *n += 1).or_insert(1) {
+                1 => printable(name),
+                number => format!("{}_{number}", printable(name)),
+            }
         };
         let mut inputs: Vec<_> = inputs.iter().map(|input| (input, name(input))).collect();
         inputs.sort_by_key(|(input, _)| input.offset);
@@ -120,7 +122,7 @@ impl<'a> InputNames<'a> {
                 Shape::Float => {
                     ScalarKind::Float(float_format(self.program, &described.name, described.size as usize)?)
                 }
-                Shape::Opaque => return None,
+                Shape::Variants { .. } | Shape::Vector { .. } | Shape::Opaque => return None,
                 _ => ScalarKind::Integer(Sign::Unsigned),
             };
             let width = match kind {

@@ -8,12 +8,13 @@ use everypath_artifacts::wording::{counted, file_and_line, file_name};
 use everypath_artifacts::{Invocation, KTest, SuppressedBug, describe_inputs};
 use everypath_explore::Detail;
 use everypath_export::{Case, CaseBug, EdgeFinder, Expected, NamedInput, Suite};
-use everypath_ir::Program;
+use everypath_ir::{Language, Program};
 use everypath_outcome::{Bug, BugKind, Ending, GivenFile, InputSource, PathResult, Trace};
 
 use super::Format;
 use super::function::ResultFinder;
 use crate::stored_run::StoredRun;
+use crate::test_input::TestInput;
 
 const REGULAR_FILE: u32 = 0o100000;
 
@@ -23,6 +24,7 @@ pub struct LeftOut {
     cut: u64,
     failing_calls: u64,
     failing_allocations: u64,
+    exiting: u64,
 }
 
 pub fn read(run: &StoredRun, needs_edges: bool) -> Result<(Suite, LeftOut)> {
@@ -93,6 +95,10 @@ fn case(
     let returned = results.filter(|_| is_defined).and_then(|results| results.result_of(&trace));
     Ok(Some(Case {
         inputs,
+        values: match run.program.language {
+            Language::Rust => TestInput::of(&run.program, &run.setup, path).values,
+            Language::C => Vec::new(),
+        },
         arguments: invocation.arguments.into_iter().skip(1).collect(),
         variables: symbolic.chain(run.setup.environment.iter().cloned()).collect(),
         files: files.collect(),
@@ -148,6 +154,14 @@ impl LeftOut {
             suite.cases.retain(|case| case.expected.is_some() || !case.bugs.is_empty());
             self.cut = (before - suite.cases.len()) as u64;
         }
+        if format == Format::Rust {
+            let before = suite.cases.len();
+            suite.cases.retain(|case| case.failing_allocations.is_empty());
+            let between = suite.cases.len();
+            suite.cases.retain(|case| case.expected.as_ref().is_none_or(|expected| expected.status == 0));
+            (self.failing_allocations, self.exiting) =
+                ((before - between) as u64, (between - suite.cases.len()) as u64);
+        }
     }
 
     pub fn lines(&self) -> Vec<String> {
@@ -155,6 +169,7 @@ impl LeftOut {
             (self.cut, "whose path was cut, so that no result is known"),
             (self.failing_calls, "in which a system call must fail"),
             (self.failing_allocations, "in which an allocation must fail"),
+            (self.exiting, "in which the program exits, which would end all tests"),
         ];
         let met = reasons.into_iter().filter(|(count, _)| *count > 0);
         met.map(|(count, reason)| format!("{} {reason}", counted(count, "test"))).collect()

@@ -6,6 +6,7 @@ mod corpus;
 mod function;
 mod needs;
 mod output;
+mod rust;
 
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
@@ -30,7 +31,7 @@ pub struct Arguments {
     /// The folder of a run
     #[arg(value_name = "DIR", default_value = "everypath-last")]
     folder: PathBuf,
-    /// What to write [default: corpus for a libFuzzer harness, shell for a command-line program, otherwise c]
+    /// What to write [default: corpus for a libFuzzer harness, shell for a command-line program, otherwise c or rust]
     #[arg(long, value_enum)]
     format: Option<Format>,
     /// Keep the fewest tests that have the same line and branch coverage, and every bug
@@ -52,14 +53,26 @@ enum Format {
     Shell,
     /// A raw file for each input, for a fuzzer
     Corpus,
+    /// A file of #[test] functions, for Rust harnesses
+    Rust,
 }
 
 pub fn export(arguments: &Arguments) -> Result<Status> {
+    let harnesses = StoredRun::of_harnesses(&arguments.folder);
+    if !harnesses.is_empty() {
+        return rust::export(arguments, harnesses.into_iter().map(|(_, folder)| StoredRun::open(&folder)));
+    }
     let run = StoredRun::open(&arguments.folder)?;
+    if arguments.format.is_none_or(|format| format == Format::Rust) && rust::has_harness(&run) {
+        return rust::export(arguments, [Ok(run)].into_iter());
+    }
     let (mut suite, mut left_out) = cases::read(&run, arguments.minimize)?;
     let needs = Needs::of(&run, &suite);
     let format = arguments.format.unwrap_or_else(|| needs.usual_format());
     needs.check(format)?;
+    if format == Format::Rust {
+        return rust::export(arguments, [Ok(run)].into_iter());
+    }
     left_out.drop_unfit(&mut suite, format);
     if suite.cases.is_empty() {
         let reasons: String = left_out.lines().iter().map(|line| format!(": {line}")).collect();
@@ -73,7 +86,7 @@ pub fn export(arguments: &Arguments) -> Result<Status> {
 
     let mut output = Output::new(&arguments.out);
     let (written, advice) = match format {
-        Format::C => add_c_file(&run, &suite, &needs, &mut output)?,
+        Format::C | Format::Rust => add_c_file(&run, &suite, &needs, &mut output)?,
         Format::Shell => add_script(&run, &suite, &needs, &mut output),
         Format::Corpus => corpus::add(&suite, &mut output)?,
     };

@@ -6,7 +6,7 @@ use anyhow::{Result, bail};
 use everypath_artifacts::Text;
 use everypath_artifacts::wording::printable;
 use everypath_export::{Start, Suite};
-use everypath_ir::{Origin, Program};
+use everypath_ir::{Language, Origin, Program};
 
 use super::Format;
 use crate::stored_run::StoredRun;
@@ -22,6 +22,7 @@ pub struct Needs {
     pub builds_inputs: bool,
     allocations_may_fail: bool,
     has_environment: bool,
+    language: Language,
     /// Why no native build behaves as the run did.
     obstacle: Option<String>,
 }
@@ -56,6 +57,7 @@ impl Needs {
                 || source_texts(run).any(|text| text.contains(super::INPUTS_HEADER)),
             allocations_may_fail: run.setup.alloc_may_fail,
             has_environment,
+            language: run.program.language,
             obstacle: obstacle(run, suite),
         }
     }
@@ -63,6 +65,13 @@ impl Needs {
     pub fn usual_format(&self) -> Format {
         match self.start {
             Start::Fuzzer => Format::Corpus,
+            _ if self.language == Language::Rust => {
+                if self.check(Format::Shell).is_ok() {
+                    Format::Shell
+                } else {
+                    Format::Rust
+                }
+            }
             _ if self.has_environment && !self.reads_clock && self.check(Format::Shell).is_ok() => {
                 Format::Shell
             }
@@ -79,10 +88,21 @@ impl Needs {
             Start::Main => None,
             _ => Some("the tests do not start at `main`"),
         };
+        let is_rust = self.language == Language::Rust;
         match (format, &self.obstacle, beyond_a_script) {
-            (Format::C | Format::Shell, Some(obstacle), _) => bail!("{obstacle}"),
+            (Format::C, ..) if is_rust => bail!("the program is in Rust; leave out --format c"),
+            (Format::Rust, ..) if !is_rust => bail!("the program is in C; leave out --format rust"),
+            (Format::C | Format::Shell | Format::Rust, Some(obstacle), _) => bail!("{obstacle}"),
+            (Format::Rust, ..) if matches!(self.start, Start::Fuzzer) => {
+                bail!("the tests of a fuzz target are a corpus; name its folder alone, with no --format")
+            }
+            (Format::Rust, ..) if self.has_environment => bail!(
+                "a #[test] function cannot be given arguments, variables or files; {}",
+                if beyond_a_script.is_some() { "use `everypath replay`" } else { "use --format shell" }
+            ),
             (Format::Shell, _, Some(reason)) => {
-                bail!("a shell script cannot hold these tests: {reason}; use --format c")
+                let other = if is_rust { "rust" } else { "c" };
+                bail!("a shell script cannot hold these tests: {reason}; use --format {other}")
             }
             _ => Ok(()),
         }

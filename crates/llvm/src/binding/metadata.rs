@@ -61,6 +61,22 @@ impl Metadata {
         list.into_iter().flat_map(operands).flatten().map(Value::as_metadata).collect()
     }
 
+    /// The first type that a generic composite type is given.
+    pub fn first_type_argument(self, module: Module) -> Option<Metadata> {
+        self.node(module, first_operand_of_derived_types() + 3)?.node(module, 0)?.node(module, 1)
+    }
+
+    /// The member that tells the variants of a variant part apart.
+    pub fn discriminator(self, module: Module) -> Option<Metadata> {
+        self.node(module, first_operand_of_derived_types() + 5)
+    }
+
+    /// The discriminator's value for a member of a variant part, extended with its sign.
+    pub fn discriminant(self, module: Module) -> Option<i128> {
+        let printed = self.operand(module, first_operand_of_derived_types() + 1)?.print();
+        printed.rsplit(' ').next()?.parse().ok()
+    }
+
     /// The type of the function that a subprogram describes.
     pub fn subprogram_type(self, module: Module) -> Option<Metadata> {
         self.node(module, 4)

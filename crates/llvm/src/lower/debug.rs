@@ -1,5 +1,7 @@
 //! Source files, positions, variables and types, from the user's debug information.
 
+mod rust_types;
+
 use std::path::Path;
 
 use everypath_ir::{Field, FileId, Language, Position, Program, Shape, Type, TypeId, Variable, VariableId};
@@ -21,6 +23,7 @@ pub mod tag {
     pub const RANGE: u16 = 0x21;
     pub const BASE: u16 = 0x24;
     pub const CONST: u16 = 0x26;
+    pub const VARIANT_PART: u16 = 0x33;
     pub const VOLATILE: u16 = 0x35;
     pub const RESTRICT: u16 = 0x37;
     pub const ATOMIC: u16 = 0x47;
@@ -41,6 +44,8 @@ pub struct DebugInfo {
     types: FxHashMap<Metadata, TypeId>,
     /// Types that have an id but no shape yet. Types refer to each other in cycles.
     shapeless: Vec<(TypeId, Metadata)>,
+    /// Whether the types that are being added are Rust's. A Rust program may have parts in C.
+    is_in_rust: bool,
 }
 
 impl DebugInfo {
@@ -62,6 +67,7 @@ impl DebugInfo {
             variables: FxHashMap::default(),
             types: FxHashMap::default(),
             shapeless: Vec::new(),
+            is_in_rust: false,
         }
     }
 
@@ -133,7 +139,9 @@ impl DebugInfo {
             line: node.variable_line(),
             column: 0,
         };
+        self.is_in_rust = program.is_rust_file(declared.file);
         let type_id = type_node.map(|node| self.whole_type(program, node));
+        self.is_in_rust = false;
         let id = VariableId(program.variables.len() as u32);
         program.variables.push(Variable { name, declared, type_id });
         self.variables.insert(node, id);
@@ -153,7 +161,11 @@ impl DebugInfo {
         if let Some(&known) = self.types.get(&node) {
             return known;
         }
-        let (name, size) = (self.name(Some(node), LONGEST_CHAIN), self.size(Some(node)));
+        let name = match self.is_in_rust {
+            true => self.rust_name(node, LONGEST_CHAIN),
+            false => self.name(Some(node), LONGEST_CHAIN),
+        };
+        let size = self.size(Some(node));
         let id = add_type(program, Type { name, size, shape: Shape::Opaque });
         self.types.insert(node, id);
         self.shapeless.push((id, node));
@@ -201,6 +213,11 @@ impl DebugInfo {
 
     fn shape(&mut self, program: &mut Program, node: Metadata) -> Shape {
         let Some(node) = self.underlying(Some(node)) else { return Shape::Opaque };
+        if self.is_in_rust
+            && let Some(shape) = self.rust_shape(program, node)
+        {
+            return shape;
+        }
         let module = self.module;
         match node.tag() {
             tag::BASE => match node.printed_field(module, "encoding").as_deref() {
@@ -231,15 +248,16 @@ impl DebugInfo {
 
     fn fields(&mut self, program: &mut Program, node: Metadata) -> Vec<Field> {
         let members = node.elements(self.module).into_iter().filter(|member| member.tag() == tag::MEMBER);
-        let field = |member: Metadata| {
-            Some(Field {
-                name: member.type_name(),
-                bit_offset: member.offset_in_bits(),
-                bit_width: member.is_bit_field().then(|| member.size_in_bits() as u32),
-                type_id: self.type_id(program, member.base_type(self.module)?),
-            })
-        };
-        members.filter_map(field).collect()
+        members.filter_map(|member| self.field(program, member)).collect()
+    }
+
+    fn field(&mut self, program: &mut Program, member: Metadata) -> Option<Field> {
+        Some(Field {
+            name: member.type_name(),
+            bit_offset: member.offset_in_bits(),
+            bit_width: member.is_bit_field().then(|| member.size_in_bits() as u32),
+            type_id: self.type_id(program, member.base_type(self.module)?),
+        })
     }
 
     /// One node describes all the dimensions of an array, so the inner arrays are made here.

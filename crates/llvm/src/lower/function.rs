@@ -113,6 +113,9 @@ impl Lowering<'_> {
         let unknown = Position { line: 0, ..self.heading };
         self.code.position =
             self.is_described.then(|| debug.position(program, instruction)).flatten().unwrap_or(unknown);
+        if self.is_described && matches!(opcode, opcode::CALL | opcode::INVOKE) {
+            self.note_receiver(instruction);
+        }
         self.code.count_instruction();
         self.expanded = 0;
         match self.instruction(instruction, opcode) {

@@ -19,6 +19,7 @@ mod layout;
 mod linker;
 mod memory;
 mod processor;
+mod receivers;
 mod registers;
 mod rust;
 mod simplify;

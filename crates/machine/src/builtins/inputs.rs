@@ -159,11 +159,11 @@ impl Runner<'_, '_> {
     }
 
     pub(super) fn add_input(&mut self, name: String, size: u32, source: InputSource) {
-        let name = if name.is_empty() { "unnamed".to_owned() } else { name };
+        let name = if name.is_empty() { self.rust_input_name().unwrap_or("unnamed".into()) } else { name };
         self.drop_misshapen_seeds(&name, size);
         self.machine.pauses |= self.machine.probe.is_some();
         let offset = self.state.input_end();
-        Arc::make_mut(&mut self.state.inputs).push(Input { name, offset, size, source });
+        Arc::make_mut(&mut self.state.inputs).push(Input { name, offset, size, source, reading: None });
     }
 }
 

@@ -5,10 +5,12 @@ mod cbmc;
 mod heap;
 mod inputs;
 mod jumps;
+mod made;
 mod math;
 mod output;
 mod panic;
 mod processes;
+mod rust_text;
 
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
@@ -87,6 +89,7 @@ pub enum Builtin {
     Abort,
     Panic,
     InputCount,
+    Made,
     /// `klee_assert`, called without the header that makes it a macro.
     Assert,
     AssertFail,
@@ -161,7 +164,8 @@ impl Builtin {
             "abort" | "klee_abort" => Self::Abort,
             "__everypath_panic" => Self::Panic,
             "__everypath_input_count" => Self::InputCount,
-            "__everypath_made" | "__everypath_cover" => Self::Nothing,
+            "__everypath_made" => Self::Made,
+            "__everypath_cover" => Self::Nothing,
             "__assert_fail" => Self::AssertFail,
             "klee_report_error" => Self::ReportError,
             "reach_error" | "__VERIFIER_error" => Self::ReachError,
@@ -272,6 +276,10 @@ impl Runner<'_, '_> {
                 guard if guard.is_zero() => Ok(()),
                 guard => self.store(&pointer(self, 1), 1, &self.argument(site, 2, 8), &guard),
             },
+            Builtin::Made => {
+                self.read_made_value(site);
+                Ok(())
+            }
             Builtin::MakeSymbolic => self.make_symbolic(site),
             Builtin::Assume => self.condition(site, 0).and_then(|condition| self.assume(condition)),
             Builtin::Assert => {

@@ -24,7 +24,7 @@ fn subject() -> (Program, Vec<Input>, Scalars) {
     let mut end = 0;
     let inputs = INPUTS.map(|(name, size, source)| {
         end += size;
-        Input { name: name.into(), offset: end - size, size, source }
+        Input { name: name.into(), offset: end - size, size, source, reading: None }
     });
     let program = Program::empty(Target { pointer_width: 64, variadic: VariadicAbi::X86_64 });
     let scalars = Scalars::of(&program, &Setup::default(), &inputs);

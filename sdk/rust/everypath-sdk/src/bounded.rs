@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet, VecDeque};
 use std::hash::{BuildHasher, Hash};
 
-use crate::{Arbitrary, inputs, utf8};
+use crate::{Arbitrary, any_vec, inputs, utf8};
 
 /// A type whose values can be made up to a size. `#[bounded(N)]` on a field of a derived type uses it.
 #[diagnostic::on_unimplemented(note = "only a collection takes a bound; other types implement `Arbitrary`")]
@@ -44,17 +44,18 @@ macro_rules! bounded {
     )*};
 }
 
+// The engine cannot read a map or a set, so it shows the vector that `any_vec` has made for it.
 bounded! {
     [] String = string(N);
     [] Box<str> = string(N).into_boxed_str();
     [T: Arbitrary] Vec<T> = vector(N);
     [T: Arbitrary] Box<[T]> = vector(N).into_boxed_slice();
     [T: Arbitrary] VecDeque<T> = vector(N).into();
-    [T: Arbitrary + Ord] BTreeSet<T> = Self::from_iter(vector::<T>(N));
-    [K: Arbitrary + Ord, V: Arbitrary] BTreeMap<K, V> = Self::from_iter(vector::<(K, V)>(N));
-    [T: Arbitrary + Eq + Hash, S: BuildHasher + Default] HashSet<T, S> = Self::from_iter(vector::<T>(N));
+    [T: Arbitrary + Ord] BTreeSet<T> = Self::from_iter(any_vec::<T>(N));
+    [K: Arbitrary + Ord, V: Arbitrary] BTreeMap<K, V> = Self::from_iter(any_vec::<(K, V)>(N));
+    [T: Arbitrary + Eq + Hash, S: BuildHasher + Default] HashSet<T, S> = Self::from_iter(any_vec::<T>(N));
     [K: Arbitrary + Eq + Hash, V: Arbitrary, S: BuildHasher + Default] HashMap<K, V, S> =
-        Self::from_iter(vector::<(K, V)>(N));
+        Self::from_iter(any_vec::<(K, V)>(N));
     [T: BoundedArbitrary] Option<T> = if bool::any() { Some(T::bounded_any::<N>()) } else { None };
     [T: BoundedArbitrary, E: BoundedArbitrary] Result<T, E> =
         if bool::any() { Ok(T::bounded_any::<N>()) } else { Err(E::bounded_any::<N>()) };

@@ -81,13 +81,21 @@ pub fn unsupported(what: &CStr) {
     panic!("everypath does not support {}", what.to_string_lossy());
 }
 
-/// Mentions the harness, so that it is not reported as dead code.
+/// Mentions the harness, so that it is not reported as dead code. In a test build it also gives it a symbol, by which
+/// an exported test reaches it however private it is.
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __export_harness {
     ($name:ident, $call:expr) => {
         const _: () = {
             let _ = || $call;
+            #[cfg(test)]
+            #[unsafe(export_name = ::core::concat!(
+                        "everypath.harness.", ::core::module_path!(), "::", ::core::stringify!($name)
+                    ))]
+            fn __everypath_harness() {
+                let _ = $call;
+            }
         };
     };
 }
@@ -96,4 +104,17 @@ macro_rules! __export_harness {
 #[macro_export]
 macro_rules! __export_option {
     ($option:literal, $name:ident, $details:literal) => {};
+}
+
+/// A function that calls the harness with this whole path, in the same test build. Exported tests use it.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! harness_at {
+    ($path:literal) => {{
+        unsafe extern "Rust" {
+            #[link_name = ::core::concat!("everypath.harness.", $path)]
+            safe fn harness();
+        }
+        harness
+    }};
 }
