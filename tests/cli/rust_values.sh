@@ -10,7 +10,7 @@ test_values_read_as_rust_and_export_as_tests() {
   test_shape out/values.records/test000001.ktest | grep -F 'point:4'
 
   exits 0 "$EVERYPATH" show out
-  says "== values::records" "point.x == -3" "strip.width == 1" "items[1] == -2" "low == 200"
+  says "== values::records" "point.x == -3" "strip.width == 1" "point.tag.0 == 97" "items_length == 1" "low == 200"
   exits 0 "$EVERYPATH" report out
   "$EVERYPATH" report out --format lcov >lines.info
   "$EVERYPATH" report out --format sarif >bugs.sarif

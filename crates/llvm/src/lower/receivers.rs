@@ -50,6 +50,8 @@ impl Lowering<'_> {
         let variable = |id: &VariableId| &program.variables[id.0 as usize];
         let size_of =
             |id: &VariableId| variable(id).type_id.map_or(0, |of| program.types[of.0 as usize].size);
+        // The others are parameters of inlined code from the standard library.
+        variables.retain(|id| variable(id).declared.file == self.code.position.file);
         variables.sort_unstable_by_key(|id| id.0);
         variables.dedup();
         let first = *variables.first()?;

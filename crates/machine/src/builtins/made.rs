@@ -60,11 +60,10 @@ impl Runner<'_, '_> {
             }
             return None;
         };
-        let (mut value, is_alone) = (Some(text), inputs.len() == 1);
+        let mut value = Some(text);
         for input in inputs.iter_mut().filter(|input| matches!(input.source, InputSource::Memory { .. })) {
             let place = match leaves.iter().find(|leaf| leaf.input == input.offset) {
                 Some(leaf) => place_of(input, leaf),
-                None if is_alone && input.size < width / 8 => name.clone(),
                 None => {
                     let stem = name.replace(", ", "_").replace(['(', ')'], "");
                     format!("{stem}_{}", if input.size == width / 8 { "length" } else { "variant" })

@@ -80,7 +80,7 @@ impl<'r> Reader<'r> {
             Shape::Variants { tag, variants } => {
                 let variant = match tag {
                     Some(tag) => {
-                        let bits = self.number(member(part, tag), &format!("{place}_variant"))?;
+                        let bits = self.bits(member(part, tag))?;
                         let tagged = |wanted| variants.iter().find(|variant| variant.tag == wanted);
                         tagged(Some(bits)).or(tagged(None))?
                     }
@@ -249,7 +249,11 @@ impl<'r> Reader<'r> {
     }
 
     fn word(&mut self, part: Part) -> Option<u64> {
-        u64::try_from(self.model.evaluate(&self.term(part)?).as_u128()?).ok()
+        u64::try_from(self.bits(part)?).ok()
+    }
+
+    fn bits(&mut self, part: Part) -> Option<u128> {
+        self.model.evaluate(&self.term(part)?).as_u128()
     }
 
     fn term(&mut self, part: Part) -> Option<Term> {
