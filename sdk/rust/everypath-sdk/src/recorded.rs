@@ -91,8 +91,8 @@ macro_rules! __export_harness {
             let _ = || $call;
             #[cfg(test)]
             #[unsafe(export_name = ::core::concat!(
-                        "everypath.harness.", ::core::module_path!(), "::", ::core::stringify!($name)
-                    ))]
+                                "everypath.harness.", ::core::module_path!(), "::", ::core::stringify!($name)
+                            ))]
             fn __everypath_harness() {
                 let _ = $call;
             }
