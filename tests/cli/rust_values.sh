@@ -10,7 +10,7 @@ test_values_read_as_rust_and_export_as_tests() {
   test_shape out/values.records/test000001.ktest | grep -F 'point:4'
 
   exits 0 "$EVERYPATH" show out
-  says "== values::records" "point.x == -3" "strip.width == 1" "point.tag.0 == 97" "items_length == 1" "low == 200"
+  says "== values::records" "point.x == -3" "strip.width == 1" "point.tag.0 == 'a'" "items_length == 1" "low == 200"
   exits 0 "$EVERYPATH" report out
   "$EVERYPATH" report out --format lcov >lines.info
   "$EVERYPATH" report out --format sarif >bugs.sarif
@@ -53,4 +53,20 @@ END
   sed -i 's/{ 50 }/{ 51 }/' src/lib.rs
   exits 101 env -u CARGO_TARGET_DIR cargo test --offline --lib everypath_tests
   says "1 passed; 1 failed"
+}
+
+test_a_fuzz_target_and_its_memory_bug_read_as_rust() {
+  cat >target.rs <<'END'
+#![no_main]
+#[no_mangle]
+unsafe extern "C" fn LLVMFuzzerTestOneInput(data: *const u8, size: usize) -> i32 {
+    let table = [0i32; 4];
+    *table.as_ptr().add(if std::slice::from_raw_parts(data, size) == b"a\xff\"" { 4 } else { 0 })
+}
+END
+  exits 1 "$EVERYPATH" run target.rs --out out
+  # shellcheck disable=SC2016
+  says 'data = b"a\xff\""' 'read at index 4 of `table: [i32; 4]`'
+  exits 0 "$EVERYPATH" export out
+  printf 'a\xff"' | cmp - everypath-tests/crashes/*
 }
