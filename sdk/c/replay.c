@@ -183,6 +183,11 @@ static void take_object(void *address, size_t size, const char *name) {
         ((unsigned char *)address)[index] = data.start[index];
 }
 
+/* For Rust's SDK. Exported C tests take only the calls after these. */
+REPLACEABLE size_t __everypath_input_count(void) { return test.objects_taken; }
+REPLACEABLE void __everypath_made(const void *value, size_t first_input) {}
+REPLACEABLE void __everypath_cover(const char *text, size_t length) {}
+
 REPLACEABLE void klee_make_symbolic(void *address, size_t size, const char *name) {
     if (size > 0)
         take_object(address, size, name);
@@ -516,6 +521,3 @@ REPLACEABLE void klee_print_range(const char *label, int value) {}
 REPLACEABLE void klee_stack_trace(void) {}
 REPLACEABLE void klee_warning(const char *message) {}
 REPLACEABLE void klee_warning_once(const char *message) {}
-REPLACEABLE size_t __everypath_input_count(void) { return test.objects_taken; }
-REPLACEABLE void __everypath_made(const void *value, size_t first_input) {}
-REPLACEABLE void __everypath_cover(const char *text, size_t length) {}
