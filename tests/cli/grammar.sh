@@ -118,6 +118,8 @@ test_other_rules_of_validity() {
   done
   learns 3 program.c -DREFUSAL=1 --valid exit=9 --checks=-abort --mode grammar
   says 'accepted no text'
+  INSTRUCTIONS=20000 learns 3 program.c -DREFUSAL=1
+  says 'no text got a verdict'
 }
 
 test_samples_and_a_grammar_are_followed() {
@@ -143,6 +145,7 @@ test_bad_input_is_refused() {
   deep_bug
   refuses 'no function `lex`; these look at the text: next' grammar program.c -DREFUSAL=1 --lexer lex
   refuses '`refuse` does not look at the text' grammar program.c -DREFUSAL=1 --lexer refuse
+  refuses 'the budget ran out' grammar program.c -DREFUSAL=1 --lexer next --max-instructions 20000
   refuses 'no such function' grammar program.c -DREFUSAL=1 --valid calls=missing
   echo '{"<start>": ["<a>"], "<a>": ["(<b>)"]}' >broken.json
   refuses 'the rule <a> uses <b>' grammar program.c --grammar broken.json

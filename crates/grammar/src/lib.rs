@@ -89,6 +89,8 @@ pub enum Error {
     NoInput,
     #[error("the program had not read its text when the budget ran out")]
     NoInputYet,
+    #[error("the budget ran out before the lexer was understood; give a larger one")]
+    NoLexerYet,
     #[error("the program is cut before it reads its text")]
     CutBeforeInput(Cut),
     #[error(
@@ -120,7 +122,8 @@ pub fn explore(
     let mut subject = Subject::new(&image, options, settings, observer)?;
     let lexer = match &options.lexer {
         LexerChoice::Find => lexer::choose(&mut subject, None)?,
-        LexerChoice::Named(name) => lexer::choose(&mut subject, Some(name))?,
+        LexerChoice::Named(name) => lexer::choose(&mut subject, Some(name))
+            .map_err(|error| if subject.is_spent() { Error::NoLexerYet } else { error })?,
         LexerChoice::None => None,
     };
     let words = lexer::Words::of(program);

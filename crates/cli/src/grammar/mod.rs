@@ -146,6 +146,9 @@ fn print(outcome: &Outcome, arguments: &Arguments, folder: &std::path::Path) {
     terminal::print(&lines.join("\n"));
     let rule = &arguments.valid;
     match (valid, invalid) {
+        (0, 0) => terminal::warning(
+            "no text got a verdict: the budget ran out on the lexer, or each run met a bug or a limit; try a larger budget",
+        ),
         (0, _) => terminal::warning(&format!(
             "the program accepted no text that was tried, by the rule {rule}; give a sample with --seed-dir, or another rule with --valid"
         )),
