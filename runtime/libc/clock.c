@@ -114,6 +114,26 @@ static int pass_time(uint64_t seconds, uint64_t nanoseconds, struct timespec *re
     return -1;
 }
 
+void pass_time_until(int clock, const struct timespec *time) {
+    uint64_t start = clock == CLOCK_REALTIME ? START_SECOND : 0, now = working_nanoseconds + sleeping_nanoseconds;
+    const uint64_t longest = INT64_MAX / SECOND;
+    uint64_t seconds = time->seconds - start;
+    uint64_t then = select_u64(seconds < longest, seconds, longest) * SECOND + time->nanoseconds;
+    sleeping_nanoseconds += select_u64((time->seconds >= (long)start) & (then > now), then - now, 0);
+}
+
+int clock_nanosleep(int clock, int flags, const struct timespec *time, struct timespec *remaining) {
+    enum { TIMER_ABSTIME = 1 };
+    if (!is_valid(time) || !IS_BETWEEN(clock, CLOCK_REALTIME, CLOCK_BOOTTIME))
+        return EINVAL;
+    if (!(flags & TIMER_ABSTIME))
+        return pass_time(time->seconds, time->nanoseconds, remaining) ? EINTR : 0;
+    if (sleep_among_others)
+        __everypath_unsupported("sleeping until a time, with timers or other processes");
+    pass_time_until(clock, time);
+    return 0;
+}
+
 int nanosleep(const struct timespec *duration, struct timespec *remaining) {
     if (!is_valid(duration))
         return fail(EINVAL);

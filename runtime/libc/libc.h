@@ -30,7 +30,7 @@ typedef __PTRDIFF_TYPE__ ssize_t;
 #define LONG_MAX __LONG_MAX__
 #define COUNT_OF(array) (sizeof(array) / sizeof *(array))
 
-extern int errno PRIVATE(errno);
+extern _Thread_local int errno PRIVATE(errno);
 
 /* The test of a loop that builds terms: whether a step is needed for any input. `alive` says which
  * inputs need it, and the loop's body guards its effects by that. */

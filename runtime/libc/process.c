@@ -2,6 +2,7 @@
 #include "process.h"
 
 #include "file_system.h"
+#include "threads.h"
 
 char **environ;
 extern char **__environ __attribute__((alias("environ")));
@@ -65,6 +66,8 @@ _Noreturn void end_at_once(int wait_status) {
 
 _Noreturn void exit(int status) {
     static int destructors_started;
+    if (destroy_objects)
+        destroy_objects();
     if (exit_handlers)
         run_handlers(&exit_handlers, status);
     if (!destructors_started) {
@@ -106,12 +109,6 @@ int on_exit(void (*function)(int, void *), void *argument) {
 }
 
 int __cxa_atexit(void (*function)(void *), void *argument, void *library) {
-    (void)library;
-    return add_handler(&exit_handlers, TAKES_ARGUMENT, (void (*)(void))function, argument);
-}
-
-/* The main thread's thread-local objects end at `exit`. */
-int __cxa_thread_atexit_impl(void (*function)(void *), void *argument, void *library) {
     (void)library;
     return add_handler(&exit_handlers, TAKES_ARGUMENT, (void (*)(void))function, argument);
 }

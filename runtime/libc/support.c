@@ -3,7 +3,7 @@
 
 enum { STEPS_BETWEEN_BRANCHES = 64 };
 
-int errno;
+_Thread_local int errno;
 
 int *__errno_location(void) {
     return &errno;

@@ -1,5 +1,5 @@
 /* The system calls that programs make by number, and what Rust's start-up asks of the C library. */
-#include "libc.h"
+#include "threads.h"
 
 #include <stdarg.h>
 
@@ -10,27 +10,49 @@ enum { SYS_FUTEX = 240, SYS_GETPID = 20, SYS_GETTID = 224 };
 #else
 enum { SYS_FUTEX = 202, SYS_GETPID = 39, SYS_GETTID = 186 };
 #endif
-enum { FUTEX_WAKE = 1, FUTEX_OPERATION = 0x7f };
+enum { FUTEX_WAIT, FUTEX_WAKE, FUTEX_WAIT_BITSET = 9, FUTEX_WAKE_BITSET, FUTEX_OPERATION = 0x7f, FUTEX_REALTIME = 256 };
 
 int getpid(void);
 
 int gettid(void) {
-    return getpid();
+    return getpid() + own_handle() - 1;
+}
+
+static long futex(va_list arguments) {
+    unsigned *word = va_arg(arguments, unsigned *);
+    int flags = va_arg(arguments, int), operation = flags & FUTEX_OPERATION;
+    unsigned value = va_arg(arguments, unsigned);
+    if (operation == FUTEX_WAKE)
+        return __everypath_thread_signal(word, value);
+    if (operation != FUTEX_WAIT && operation != FUTEX_WAIT_BITSET && operation != FUTEX_WAKE_BITSET)
+        __everypath_unsupported("this operation on a futex");
+    struct limit limit = {flags & FUTEX_REALTIME ? 0 : 1, va_arg(arguments, const struct timespec *)};
+    struct timespec end;
+    if (operation != FUTEX_WAIT) {
+        (void)va_arg(arguments, void *);
+        if (va_arg(arguments, unsigned) != ALL_BITS)
+            __everypath_unsupported("a futex with only some bits");
+    } else if (limit.time) {
+        end = calendar_time();
+        end = (struct timespec){end.seconds + limit.time->seconds, end.nanoseconds + limit.time->nanoseconds};
+        limit = (struct limit){0, &end};
+    }
+    if (operation == FUTEX_WAKE_BITSET)
+        return __everypath_thread_signal(word, value);
+    int error = wait_on_futex(word, value, limit);
+    return error ? fail(error) : 0;
 }
 
 long syscall(long number, ...) {
     if (number == SYS_GETPID || number == SYS_GETTID)
-        return getpid();
+        return getpid() + (number == SYS_GETTID ? own_handle() - 1 : 0);
     if (number != SYS_FUTEX)
         __everypath_unsupported("a system call by its number");
     va_list arguments;
     va_start(arguments, number);
-    (void)va_arg(arguments, int *);
-    int operation = va_arg(arguments, int) & FUTEX_OPERATION;
+    long result = futex(arguments);
     va_end(arguments);
-    if (operation != FUTEX_WAKE)
-        __everypath_unsupported("waiting forever on a futex with only one thread");
-    return 0;
+    return result;
 }
 
 unsigned long getauxval(unsigned long kind) {

@@ -1,13 +1,7 @@
 /* pthread_attr_t. Stacks have no place and no guard here, so those values are only kept. */
-#include "libc.h"
+#include "threads.h"
 
 enum { PAGE_BYTES = 4096, USUAL_STACK_BYTES = 8 << 20, LEAST_STACK_BYTES = 16384 };
-
-struct thread_attributes {
-    int is_detached;
-    size_t guard_size, stack_size;
-    void *stack;
-};
 
 static const struct thread_attributes usual = {0, PAGE_BYTES, USUAL_STACK_BYTES, NULL};
 

@@ -13,8 +13,10 @@
 #include "generate.h"
 
 static void use_mutex(pthread_mutex_t *mutex, int may_wait) {
-    for (int round = 0; round < 40; round++) {
-        if (below(2))
+    for (int round = 0, is_locked = 0; round < 40; round++) {
+        /* Only a mutex that checks may be unlocked when it is free. */
+        is_locked = below(2) || !(may_wait || is_locked);
+        if (is_locked)
             printf("%d ", may_wait && below(2) ? pthread_mutex_lock(mutex) : pthread_mutex_trylock(mutex));
         else
             printf("%d ", pthread_mutex_unlock(mutex));

@@ -1,18 +1,18 @@
 //! The log of a run's paths, which is only ever appended to.
 //!
 //! After the header, each entry is its length and then: the test's number or 0, the ending, the counts of
-//! instructions and faults, the depth (since version 2), why the path was cut, and the model. Numbers are
+//! instructions and faults, the depth (since version 2), why the path was cut, the schedule (since version 3), and the model. Numbers are
 //! LEB128. Neighbouring paths have
 //! similar models, so a model is a series of pairs: how many bytes to keep from the model before, and a string
 //! of new bytes.
 
 use std::io::{self, BufRead, Read};
 
-use everypath_outcome::{Ending, Record};
+use everypath_outcome::{Choice, Ending, Record};
 use everypath_term::Model;
 
 const MAGIC: &[u8] = b"everypath paths\n";
-const VERSION: u8 = 2;
+const VERSION: u8 = 3;
 const STOPPED: u64 = 256;
 const CUT: u64 = 257;
 /// A shorter run of equal bytes costs more to describe than to repeat.
@@ -54,6 +54,8 @@ impl LogEncoder {
             put_number(entry, number);
         }
         put_string(entry, cut.unwrap_or_default().as_bytes());
+        put_number(entry, record.schedule.len() as u64);
+        entry.extend(record.schedule.iter().map(|choice| choice.0));
         put_changes(entry, &self.previous_model, record.model.bytes());
         self.previous_model.clear();
         self.previous_model.extend(record.model.bytes());
@@ -147,7 +149,8 @@ impl<R: BufRead> LogReader<R> {
         let depth = (self.version > 1).then(|| take_number(entry)).transpose()?;
         let depth = depth.map(u32::try_from).transpose().map_err(|_| io::ErrorKind::InvalidData)?;
         let cut = Some(String::from_utf8_lossy(&take_string(entry)?).into_owned());
-        let mut model = Vec::new();
+        let schedule = if self.version > 2 { take_string(entry)? } else { Vec::new() };
+        let (mut model, schedule) = (Vec::new(), schedule.into_iter().map(Choice).collect());
         while !entry.is_empty() {
             let before = self.previous_model.get(model.len()..).unwrap_or_default();
             let kept = usize::try_from(take_number(entry)?).ok().and_then(|length| before.get(..length));
@@ -155,7 +158,7 @@ impl<R: BufRead> LogReader<R> {
             model.extend(take_string(entry)?);
         }
         self.previous_model.clone_from(&model);
-        let record = Record { model: Model::from_bytes(model), ending, instructions, faults };
+        let record = Record { model: Model::from_bytes(model), ending, instructions, faults, schedule };
         Ok(LogEntry { record, test, depth, cut: cut.filter(|reason| !reason.is_empty()) })
     }
 }

@@ -9,6 +9,7 @@ pub fn cut_name(reason: &CutReason) -> &'static str {
         CutReason::TimeLimit => "time-limit",
         CutReason::MemoryLimit => "memory-limit",
         CutReason::DepthLimit => "depth-limit",
+        CutReason::PreemptionLimit => "preemption-limit",
         CutReason::PathLimit => "path-limit",
         CutReason::InstructionLimit => "instruction-limit",
         CutReason::Interrupted => "interrupted",
@@ -37,6 +38,7 @@ pub fn cut_message(reason: &CutReason) -> String {
     match reason {
         CutReason::TimeLimit => "the time ran out (--max-time)".into(),
         CutReason::MemoryLimit => "the memory ran out (--max-memory)".into(),
+        CutReason::PreemptionLimit => "other schedules have too many preemptions (--max-preemptions)".into(),
         CutReason::DepthLimit => "the path has too many branches (--max-depth)".into(),
         CutReason::PathLimit => "enough paths have ended (--max-paths)".into(),
         CutReason::InstructionLimit => "enough instructions have run (--max-instructions)".into(),

@@ -18,6 +18,7 @@ mod tally;
 mod worker;
 
 pub use deepest::{Deepest, deepest};
+pub use everypath_machine::Scheduling;
 pub use everypath_machine::{Cost, Image, is_builtin};
 pub use rebuild::{NewlyReached, Rebuilder, rebuild};
 pub use report::{Detail, Observer, PathCounts, Progress, Totals};

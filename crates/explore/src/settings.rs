@@ -19,6 +19,7 @@ pub struct Settings {
     pub max_memory: Option<u64>,
     /// The most branches with two possible outcomes on one path.
     pub max_depth: Option<u32>,
+    pub scheduling: everypath_machine::Scheduling,
     /// The most paths to run to their end.
     pub max_paths: Option<u64>,
     /// The most instructions to run on all paths together. A run may pass it by a little.

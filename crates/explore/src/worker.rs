@@ -55,6 +55,7 @@ pub fn work<'a>(shared: &'a Shared<'a>, number: u64) -> Tally {
     if settings.proving.is_none() {
         worker.machine.count_sides();
     }
+    (worker.machine.explores_threads, worker.machine.scheduling) = (true, settings.scheduling);
     worker.machine.opens_regions = settings.merging != Merging::Never;
     settings.proving.iter().for_each(|proving| worker.machine.start_proving(proving.clone()));
     while let Some(job) = shared.take() {

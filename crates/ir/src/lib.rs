@@ -13,7 +13,7 @@ mod visit;
 
 pub use flow::Reach;
 pub use liveness::{LiveSlots, Liveness};
-pub use op::{Argument, CallSite, CodeIndex, Op, Operand, Slot, Switch, Undefined, Width};
+pub use op::{Argument, CallSite, CodeIndex, Op, Operand, Ordering, Slot, Switch, Undefined, Width};
 pub use order::{Loop, Order};
 pub use program::{
     Block, BlockId, Body, Constant, Function, FunctionId, Global, GlobalId, HARNESS_ENTRY, Language, Origin,

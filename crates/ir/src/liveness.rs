@@ -83,6 +83,8 @@ impl Program {
             }
             Op::Offset { index_width, base, index, .. } => all(&[(base, pointer), (index, index_width)]),
             Op::Load { address: only, .. }
+            | Op::ThreadLocal { from: only, .. }
+            | Op::BeginAtomic { address: only, .. }
             | Op::Allocate { size: only, .. }
             | Op::RestoreStack { saved: only }
             | Op::StartVariadic { list: only } => all(&[(only, pointer)]),
@@ -93,7 +95,7 @@ impl Program {
             Op::FillBytes { destination, byte, length } => {
                 all(&[(destination, pointer), (byte, 8), (length, pointer)]);
             }
-            Op::Branch { condition, .. } => all(&[(condition, 1)]),
+            Op::Branch { condition, .. } | Op::EndAtomic { writes: condition, .. } => all(&[(condition, 1)]),
             Op::Call { site } => {
                 let call = &body.calls[site as usize];
                 all(&[(call.callee, pointer)]);
@@ -108,6 +110,7 @@ impl Program {
             }
             Op::Enter { .. }
             | Op::SaveStack { .. }
+            | Op::Fence { .. }
             | Op::Jump { .. }
             | Op::Unreachable
             | Op::Unsupported { .. } => {}

@@ -155,6 +155,26 @@ pub enum Op {
     StartVariadic {
         list: Operand,
     },
+    /// The running thread's copy of a thread-local variable.
+    ThreadLocal {
+        to: Slot,
+        from: Operand,
+    },
+    /// The ops up to `EndAtomic` are one step, and access just these bytes.
+    BeginAtomic {
+        bytes: u8,
+        address: Operand,
+    },
+    /// `writes` is one bit. Without it, the store has only put back what was there.
+    EndAtomic {
+        reads: bool,
+        writes: Operand,
+        if_written: Ordering,
+        otherwise: Ordering,
+    },
+    Fence {
+        ordering: Ordering,
+    },
     Jump {
         target: CodeIndex,
     },
@@ -192,6 +212,26 @@ pub enum Op {
     Unsupported {
         reason: u32,
     },
+}
+
+/// C11's orderings of atomic accesses.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Ordering {
+    Relaxed,
+    Acquire,
+    Release,
+    AcquireRelease,
+    Sequential,
+}
+
+impl Ordering {
+    pub fn acquires(self) -> bool {
+        !matches!(self, Self::Relaxed | Self::Release)
+    }
+
+    pub fn releases(self) -> bool {
+        !matches!(self, Self::Relaxed | Self::Acquire)
+    }
 }
 
 /// What an undefined result means.

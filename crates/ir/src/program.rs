@@ -58,6 +58,8 @@ pub struct Function {
     pub parameters: Vec<Width>,
     pub results: Vec<Width>,
     pub variadic: bool,
+    /// Unlike the rest of the runtime, the C library guards its own state against threads.
+    pub is_in_libc: bool,
     /// `None` when the program only declares the function: the machine provides it, or a call cuts the path.
     pub body: Option<Body>,
 }
@@ -112,6 +114,8 @@ pub struct Global {
     pub size: u64,
     pub align_log2: u8,
     pub read_only: bool,
+    /// Thread-local, and used without `Op::ThreadLocal`, as before LLVM 16.
+    pub is_old_thread_local: bool,
     /// False when the program only declares it. An access then cuts the path.
     pub defined: bool,
     /// Runs of initial bytes, each at its offset. All other bytes are zero.

@@ -14,6 +14,9 @@ impl Body {
             | Op::Freeze { from: only, .. }
             | Op::IsSymbolic { from: only, .. }
             | Op::Load { address: only, .. }
+            | Op::ThreadLocal { from: only, .. }
+            | Op::BeginAtomic { address: only, .. }
+            | Op::EndAtomic { writes: only, .. }
             | Op::Allocate { size: only, .. }
             | Op::RestoreStack { saved: only }
             | Op::StartVariadic { list: only }
@@ -43,6 +46,7 @@ impl Body {
             }
             Op::Enter { .. }
             | Op::SaveStack { .. }
+            | Op::Fence { .. }
             | Op::Jump { .. }
             | Op::Unreachable
             | Op::Unsupported { .. } => {}
@@ -96,6 +100,7 @@ impl Op {
             | Op::IsSymbolic { to, .. }
             | Op::Offset { to, .. }
             | Op::Load { to, .. }
+            | Op::ThreadLocal { to, .. }
             | Op::Allocate { to, .. }
             | Op::SaveStack { to } => Some(to),
             Op::Call { .. }
@@ -106,6 +111,9 @@ impl Op {
             | Op::MoveBytes { .. }
             | Op::FillBytes { .. }
             | Op::StartVariadic { .. }
+            | Op::BeginAtomic { .. }
+            | Op::EndAtomic { .. }
+            | Op::Fence { .. }
             | Op::Jump { .. }
             | Op::Branch { .. }
             | Op::BranchIf { .. }

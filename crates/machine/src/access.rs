@@ -37,6 +37,7 @@ impl Runner<'_, '_> {
     /// The result is arbitrary where `guard` is false.
     pub fn load(&mut self, pointer: &Value, bytes: u32, guard: &Term) -> Step<Value> {
         if let Some((id, offset)) = self.surely_within(pointer, bytes.into(), Access::Read) {
+            self.note_access(id, offset, bytes.into(), Access::Read)?;
             let contents = &self.state.memory.object(id).contents;
             let value = contents.read(offset, bytes).map_err(|error| self.too_complex(error))?;
             if contents.layer().is_some() {
@@ -53,6 +54,7 @@ impl Runner<'_, '_> {
         if guard.as_u64() == Some(1)
             && let Some((id, offset)) = self.surely_within(pointer, bytes.into(), Access::Write)
         {
+            self.note_access(id, offset, bytes.into(), Access::Write)?;
             self.state.memory.object_mut(id).contents.write(offset, bytes, value);
             return Ok(());
         }
@@ -131,6 +133,19 @@ impl Runner<'_, '_> {
 
     /// Checks an access of `length` bytes that happens when `guard` holds, and says where it may land.
     pub fn resolve(&mut self, pointer: &Value, length: &Term, access: Access, guard: &Term) -> Step<Targets> {
+        let targets = self.resolve_unnoted(pointer, length, access, guard)?;
+        self.note_targets(&targets, length, access)?;
+        Ok(targets)
+    }
+
+    /// Likewise, but other threads learn nothing of it.
+    pub fn resolve_unnoted(
+        &mut self,
+        pointer: &Value,
+        length: &Term,
+        access: Access,
+        guard: &Term,
+    ) -> Step<Targets> {
         // A table that one byte indexes is small enough without bounds.
         if !self.keeps_only_tables() {
             self.state.update_bounds();
@@ -260,6 +275,7 @@ impl Runner<'_, '_> {
         guard: Term,
     ) -> Step<Option<Target>> {
         let Some(object) = self.state.memory.get(id) else {
+            self.note_stale(id);
             let layout = self.image.layout;
             let was_local = is_between(address, layout.stack_bottom, layout.stack_top);
             let (local, freed) = match self.state.memory.remains(id).map(|remains| remains.kind) {

@@ -22,6 +22,7 @@ pub struct Facts {
     /// Conditions that make a clearer test, the best first.
     preferred: Vec<Term>,
     position: Option<Position>,
+    threads: Vec<(u8, Vec<StackFrame>)>,
 }
 
 pub struct Finding {
@@ -34,7 +35,13 @@ pub struct Finding {
 
 impl Facts {
     pub fn new(message: impl Fn(&Model) -> String + Send + Sync + 'static) -> Self {
-        Self { message: Box::new(message), notes: Vec::new(), preferred: Vec::new(), position: None }
+        Self {
+            message: Box::new(message),
+            notes: Vec::new(),
+            preferred: Vec::new(),
+            position: None,
+            threads: Vec::new(),
+        }
     }
 
     pub fn text(message: impl Into<String>) -> Self {
@@ -49,6 +56,11 @@ impl Facts {
 
     pub fn preferring(mut self, condition: Term) -> Self {
         self.preferred.push(condition);
+        self
+    }
+
+    pub fn with_threads(mut self, threads: Vec<(u8, Vec<StackFrame>)>) -> Self {
+        self.threads = threads;
         self
     }
 
@@ -68,6 +80,7 @@ impl Finding {
             notes: self.facts.notes.clone(),
             stack: self.stack.clone(),
             depth: self.depth,
+            threads: self.facts.threads.clone(),
         }
     }
 }
@@ -97,6 +110,14 @@ impl Runner<'_, '_> {
         }
         if !self.is_checked(kind) {
             return self.restrict(bad.inverted(), CutReason::UncheckedBug(kind));
+        }
+        // The inputs that meet the bug go on as a path too, since the search must see what the other threads then do.
+        if let Some(threads) = self.state.threads.as_ref().filter(|_| kind != BugKind::Leak) {
+            return match (threads.is_searching(), self.decide(bad)?) {
+                (_, false) => Ok(()),
+                (true, true) => Err(End::Stopped),
+                (false, true) => self.meet(kind, facts),
+            };
         }
         if !self.model().holds(bad) {
             match self.ask(bad, Purpose::Check)? {
@@ -151,6 +172,7 @@ impl Runner<'_, '_> {
         self.state.faults += 1;
         let here = self.state.position(self.image.program);
         let stops = !kind.is_survivable()
+            || self.state.threads.is_some() && kind != BugKind::Leak
             || self.machine.stops_at == Some((kind, here.line))
             || self.state.last_fault == Some(self.state.faults)
             || original == Some((self.state.faults, Ending::Stopped));

@@ -19,12 +19,22 @@ impl Runner<'_, '_> {
     /// Says whether it stopped at an instruction for `step`, and not because the path has run `until`
     /// instructions.
     pub fn run_concrete(&mut self, until: u64) -> bool {
-        while self.run_within_frame(until) {
+        self.run_frames::<false>(until)
+    }
+
+    /// It also stops at each block, access and return, since threads must know of those.
+    pub fn run_concrete_among_threads(&mut self) {
+        self.run_frames::<true>(u64::MAX);
+    }
+
+    #[inline(always)]
+    fn run_frames<const HAS_THREADS: bool>(&mut self, until: u64) -> bool {
+        while self.run_within_frame::<HAS_THREADS>(until) {
             let frame = self.state.frame();
             let body = self.image.body(frame.function);
             let is_done = match body.code[frame.next as usize] {
                 Op::Call { .. } | Op::Return { .. } if self.machine.watches_calls => None,
-                Op::Return { .. } if self.is_watched(frame.function) => None,
+                Op::Return { .. } if HAS_THREADS || self.is_watched(frame.function) => None,
                 Op::Call { site } => self.call_plainly(&body.calls[site as usize]),
                 Op::Return { first, count: count @ ..=1 } => {
                     self.return_plainly((count == 1).then(|| body.returned[first as usize]))
@@ -42,7 +52,7 @@ impl Runner<'_, '_> {
     }
 
     #[inline(always)]
-    fn run_within_frame(&mut self, until: u64) -> bool {
+    fn run_within_frame<const HAS_THREADS: bool>(&mut self, until: u64) -> bool {
         let state = &mut *self.state;
         let frame = state.frames.last_mut().expect("a path has a frame");
         let body = self.image.body(frame.function);
@@ -70,6 +80,9 @@ impl Runner<'_, '_> {
         }
         macro_rules! enter {
             ($block:expr, $instructions:expr) => {{
+                if HAS_THREADS {
+                    break true;
+                }
                 if executed >= until {
                     break false;
                 }
@@ -175,14 +188,16 @@ impl Runner<'_, '_> {
                         _ => break true,
                     }
                 }
-                Op::Load { width, to, address, offset } => {
+                Op::BeginAtomic { .. } | Op::EndAtomic { .. } | Op::Fence { .. } if !HAS_THREADS => {}
+                Op::ThreadLocal { to, from } if !HAS_THREADS => registers.copy(to, from),
+                Op::Load { width, to, address, offset } if !HAS_THREADS => {
                     let (object, address) = or_step!(registers.pointer(address, offset));
                     match or_step!(load(memory, object, address, width)) {
                         Loaded::Int(bits) => registers.set_int(to, bits),
                         Loaded::Cell(value) => registers.slot(to).assign(value),
                     }
                 }
-                Op::Store { width, value, address, offset } => {
+                Op::Store { width, value, address, offset } if !HAS_THREADS => {
                     let (object, address) = or_step!(registers.pointer(address, offset));
                     or_step!(store(memory, object, address, width, registers.get(value)));
                 }

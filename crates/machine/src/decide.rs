@@ -88,6 +88,12 @@ impl Runner<'_, '_> {
 
     /// Likewise, where the other inputs stand for no real run.
     pub fn assume_proved(&mut self, condition: Term) -> Step {
+        // In another schedule the other inputs may not come here, so they go on without this thread.
+        if self.state.threads.as_ref().is_some_and(|threads| threads.is_searching())
+            && !self.decide(&condition)?
+        {
+            return Err(End::Excluded);
+        }
         if self.model().holds(&condition) {
             self.constrain(condition.clone(), ConditionSource::Assumption);
         } else if let Other::Possible(model) = self.insist(&condition)? {

@@ -118,7 +118,7 @@ fn is_made_up(name: &str) -> bool {
 
 pub fn notes_on(program: &Program, object: &Object) -> Vec<(Position, String)> {
     let places = match object.kind {
-        Kind::Heap { allocated, freed } => {
+        Kind::Heap { allocated, freed, .. } => {
             [Some((allocated, "allocated here")), freed.map(|at| (at, "freed here"))]
         }
         _ => [variable_of(program, object).map(|variable| (variable.declared, "declared here")), None],

@@ -96,6 +96,7 @@ impl<'a> Image<'a> {
             is_branch_counted: false,
             last_fault: None,
             merging: None,
+            threads: None,
         };
         let builtins = program.functions.iter().map(|function| match function.body {
             Some(_) => None,
@@ -125,6 +126,10 @@ impl<'a> Image<'a> {
         let liveness =
             self.analyses[function.0 as usize].1.get_or_init(|| Liveness::new(self.program, function));
         liveness.before(self.program, before)
+    }
+
+    pub(crate) fn first_memory(&self) -> &Memory {
+        &self.start.memory
     }
 
     pub fn program(&self) -> &'a Program {

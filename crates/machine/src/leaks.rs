@@ -46,6 +46,7 @@ impl Runner<'_, '_> {
     pub fn check_leaks(&mut self) -> Step {
         if self.state.memory.live_heap_blocks == 0
             || !self.is_checked(BugKind::Leak)
+            || self.state.threads.as_ref().is_some_and(|threads| !threads.have_others_ended())
             || self.image.program.language != everypath_ir::Language::C
         {
             return Ok(());

@@ -26,6 +26,7 @@ mod sides;
 mod stack;
 mod state;
 mod step;
+mod threads;
 mod transfer;
 mod value;
 
@@ -40,3 +41,4 @@ pub use proof::{Effects, Induction, Milestone, Observation, Proving, Role, SpecC
 pub use question::{Question, Reply};
 pub use sides::FirstTaken;
 pub use state::State;
+pub use threads::Scheduling;

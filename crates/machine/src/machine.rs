@@ -3,7 +3,9 @@
 use std::sync::Arc;
 
 use everypath_ir::{BlockId, Operand, Slot};
-use everypath_outcome::{BranchOutcome, Bug, BugKind, Condition, Cut, CutReason, Ending, PathResult, Record};
+use everypath_outcome::{
+    BranchOutcome, Bug, BugKind, Choice, Condition, Cut, CutReason, Ending, PathResult, Record,
+};
 use everypath_solver::{Patience, Solver};
 use everypath_term::Term;
 
@@ -16,6 +18,7 @@ use crate::proof::{Induction, Milestone, Prover, Proving};
 use crate::question::Question;
 use crate::sides::{FirstTaken, SideCounts};
 use crate::state::State;
+use crate::threads::Scheduling;
 use crate::value::Value;
 
 /// One worker's machine. It runs any number of paths, one at a time.
@@ -34,6 +37,9 @@ pub struct Machine<'a> {
     pub(crate) costs: Costs,
     /// Whether `klee_open_merge` has an effect.
     pub opens_regions: bool,
+    /// Without this, a path that creates a thread is cut, unless it is rebuilt.
+    pub explores_threads: bool,
+    pub scheduling: Scheduling,
     /// Whether the runtime has asked if a value is symbolic, of one that was.
     pub has_told_symbolic: bool,
     pub(crate) has_used_layout: bool,
@@ -90,6 +96,7 @@ pub struct Recording {
     pub(crate) transcript: Option<Box<Transcript>>,
     /// The number of faults that the path met the first time, and how it ended then.
     pub(crate) original: Option<(u64, Ending)>,
+    pub(crate) schedule: Vec<Choice>,
 }
 
 #[derive(Clone, Debug)]
@@ -136,7 +143,12 @@ impl<'a> Machine<'a> {
 
     pub fn follow(&mut self, record: &Record, keep_branches: bool) {
         let (branches, original) = (keep_branches.then(Vec::new), Some((record.faults, record.ending)));
-        self.mode = Mode::Following(Box::new(Recording { branches, original, ..Recording::default() }));
+        self.mode = Mode::Following(Box::new(Recording {
+            branches,
+            original,
+            schedule: record.schedule.clone(),
+            ..Recording::default()
+        }));
         (self.events, self.pauses) = (Events::default(), false);
     }
 
@@ -173,6 +185,8 @@ impl<'a> Machine<'a> {
             bulk_work: 0,
             patience: Patience::Full,
             opens_regions: true,
+            explores_threads: false,
+            scheduling: Scheduling::default(),
             has_told_symbolic: false,
             has_used_layout: false,
             probe: None,
@@ -192,12 +206,18 @@ impl<'a> Machine<'a> {
         let most_work = self.extra_work() + MAX_EXTRA_WORK;
         let mut runner = Runner { image: self.image, machine: self, state, faults_before: 0, tainted: false };
         for _ in 0..MAX_GENERAL_STEPS {
-            if !runner.run_concrete(until) {
-                break;
-            }
-            (runner.faults_before, runner.tainted) = (runner.state.faults, false);
-            if let Err(end) = runner.step() {
-                return Some(end);
+            let goes_on = if runner.state.threads.is_some() {
+                runner.step_among_threads(until)
+            } else if runner.run_concrete(until) {
+                (runner.faults_before, runner.tainted) = (runner.state.faults, false);
+                runner.step().map(|()| true)
+            } else {
+                Ok(false)
+            };
+            match goes_on {
+                Ok(true) => {}
+                Ok(false) => break,
+                Err(end) => return Some(end),
             }
             let (pauses, events) = (std::mem::take(&mut runner.machine.pauses), &runner.machine.events);
             if pauses

@@ -60,6 +60,20 @@ impl Stack {
         self.entries.get(index as usize).map(|entry| entry.object)
     }
 
+    pub fn objects_from(&self, first: u32) -> impl Iterator<Item = ObjectId> {
+        self.entries.iter().skip(first as usize).map(|entry| entry.object)
+    }
+
+    /// The objects from this one on lie below that address.
+    pub fn top_before(&self, object: u32) -> u64 {
+        self.entries.get(object as usize).map_or(self.top, |entry| entry.top_before)
+    }
+
+    /// Whether a live local at this address is one of its own.
+    pub fn holds(&self, address: u64) -> bool {
+        (self.top..self.top_before(0)).contains(&address)
+    }
+
     /// Ends every object after the first `objects`.
     #[inline]
     pub fn unwind(&mut self, objects: u32, memory: &mut Memory) {

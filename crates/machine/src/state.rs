@@ -14,6 +14,7 @@ use crate::known::Known;
 use crate::memory::Memory;
 use crate::merging::Merging;
 use crate::stack::Stack;
+use crate::threads::Threads;
 use crate::value::Value;
 
 /// A plain value: it holds no solver, and shares its memory with its relatives.
@@ -49,6 +50,8 @@ pub struct State {
     pub(crate) last_fault: Option<u64>,
     /// Set from the first region on in which paths merge.
     pub(crate) merging: Option<Box<Merging>>,
+    /// Set once a thread has been created. The frames, slots and stack above are then the running thread's.
+    pub(crate) threads: Option<Box<Threads>>,
 }
 
 pub(crate) struct FollowedSeed {
@@ -134,7 +137,10 @@ impl State {
                 Op::Copy { .. } => next + 1,
                 Op::Jump { target } => target,
                 Op::Enter { .. } => {
-                    return !self.has_bugs() && !self.follows_a_seed() && self.merging.is_none();
+                    return !self.has_bugs()
+                        && !self.follows_a_seed()
+                        && self.merging.is_none()
+                        && self.threads.is_none();
                 }
                 _ => return false,
             }
@@ -187,16 +193,25 @@ impl State {
     pub(crate) fn result_with(&self, model: &Model, ending: Ending, cut: Option<Cut>) -> PathResult {
         let (inputs, own_model) = match &self.merging {
             Some(merging) => merging.inputs_taken(&self.inputs, model),
+            None if self.threads.is_some() => side_by_side(self.inputs.iter(), model),
             None => (self.inputs.clone(), model.clone()),
         };
+        let (schedule, turns) = self.threads.as_ref().map(|threads| threads.schedule()).unwrap_or_default();
         PathResult {
-            record: Record { model: own_model, ending, instructions: self.instructions, faults: self.faults },
+            record: Record {
+                model: own_model,
+                ending,
+                instructions: self.instructions,
+                faults: self.faults,
+                schedule,
+            },
             inputs,
             bugs: self.findings.iter().map(|finding| finding.bug(model)).collect(),
             cut,
             constraints: self.constraints,
             new_blocks: Vec::new(),
             new_sides: Vec::new(),
+            turns,
         }
     }
 
@@ -220,6 +235,19 @@ impl Frame {
             *positions.iter().take(64).find(|position| position.line != 0).unwrap_or(&positions[0]);
         StackFrame { function: self.function, position }
     }
+}
+
+/// The inputs as a plain run would lay them out, and their bytes.
+pub(crate) fn side_by_side<'i>(
+    inputs: impl Iterator<Item = &'i Input>,
+    model: &Model,
+) -> (Arc<Vec<Input>>, Model) {
+    let (mut taken, mut bytes) = (Vec::new(), Vec::new());
+    for input in inputs {
+        taken.push(Input { offset: bytes.len() as u32, ..input.clone() });
+        bytes.extend((input.offset..input.offset + input.size).map(|at| model.byte(at)));
+    }
+    (Arc::new(taken), Model::from_bytes(bytes))
 }
 
 pub(crate) fn user_position(program: &Program, frames: &[Frame]) -> Position {

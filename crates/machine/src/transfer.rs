@@ -33,6 +33,8 @@ impl Runner<'_, '_> {
             && let Some((to, offset)) = self.surely_within(destination, bytes, Access::Write)
             && (from != to || overlap == Overlap::Allowed || start.abs_diff(offset) >= bytes)
         {
+            self.note_access(from, start, bytes, Access::Read)?;
+            self.note_access(to, offset, bytes, Access::Write)?;
             self.machine.bulk_work += bytes / 16;
             let source = self.state.memory.object(from).contents.clone();
             let copied = self.state.memory.object_mut(to).contents.copy(offset, &source, start, bytes);
@@ -93,6 +95,7 @@ impl Runner<'_, '_> {
         if let (&Value::Int(bytes), &Value::Int(byte)) = (length, byte)
             && let Some((id, offset)) = self.surely_within(destination, bytes, Access::Write)
         {
+            self.note_access(id, offset, bytes, Access::Write)?;
             let object = self.state.memory.object_mut(id);
             if bytes == object.capacity && bytes > MAX_WORDWISE_BYTES {
                 object.contents = Contents::filled(Filling::Byte(byte as u8));

@@ -15,6 +15,8 @@ pub struct Bug {
     pub stack: Vec<StackFrame>,
     /// The number of frames on the stack, with those left out.
     pub depth: usize,
+    /// For a race or a deadlock, each thread that takes part, with its stack.
+    pub threads: Vec<(u8, Vec<StackFrame>)>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -45,10 +47,12 @@ pub enum BugKind {
     Abort,
     Unreachable,
     Panic,
+    DataRace,
+    Deadlock,
 }
 
 impl BugKind {
-    pub const ALL: [Self; 20] = [
+    pub const ALL: [Self; 22] = [
         Self::OutOfBounds,
         Self::NullDereference,
         Self::UseAfterFree,
@@ -69,6 +73,8 @@ impl BugKind {
         Self::Abort,
         Self::Unreachable,
         Self::Panic,
+        Self::DataRace,
+        Self::Deadlock,
     ];
 
     pub fn name(self) -> &'static str {
@@ -93,6 +99,8 @@ impl BugKind {
             Self::Abort => "abort",
             Self::Unreachable => "unreachable",
             Self::Panic => "panic",
+            Self::DataRace => "data-race",
+            Self::Deadlock => "deadlock",
         }
     }
 

@@ -17,6 +17,7 @@ pub enum CutReason {
     MemoryLimit,
     DepthLimit,
     PathLimit,
+    PreemptionLimit,
     InstructionLimit,
     /// The run was told to stop, by a signal or because its results could not be kept.
     Interrupted,

@@ -4,6 +4,7 @@ mod behaviour;
 mod bug;
 mod cut;
 mod path;
+mod schedule;
 mod setup;
 mod trace;
 
@@ -11,5 +12,6 @@ pub use behaviour::{Behaviour, FileHistory, FileState, OutputByte};
 pub use bug::{Bug, BugKind, Checks, StackFrame};
 pub use cut::{Cut, CutReason, Gap};
 pub use path::{Ending, Input, InputSource, PathResult, Reading, Record, Side};
+pub use schedule::{Action, Choice, Turn};
 pub use setup::{GivenFile, Seed, Setup};
 pub use trace::{BranchOutcome, Condition, ConditionSource, Trace};

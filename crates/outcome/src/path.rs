@@ -5,7 +5,7 @@ use std::sync::Arc;
 use everypath_ir::{BlockId, CodeIndex, FunctionId, TypeId};
 use everypath_term::Model;
 
-use crate::{Bug, Cut};
+use crate::{Bug, Choice, Cut, Turn};
 
 /// A path has failed if it has bugs, whatever its ending. Otherwise it is completed or cut.
 #[derive(Clone, Debug)]
@@ -23,6 +23,8 @@ pub struct PathResult {
     pub new_blocks: Vec<BlockId>,
     /// Sides of the user's branches that no path of its worker had taken before.
     pub new_sides: Vec<Side>,
+    /// From the creation of the first thread on.
+    pub turns: Vec<Turn>,
 }
 
 /// One way out of a branch or a switch.
@@ -43,6 +45,8 @@ pub struct Record {
     pub instructions: u64,
     /// How many times the path met a bug, which is where the rebuilding of a stopped path stops.
     pub faults: u64,
+    /// One for each turn.
+    pub schedule: Vec<Choice>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -116,6 +116,7 @@ fn give_result_away(program: &mut Program, entry: &str) -> Option<()> {
         parameters: if is_small { vec![32] } else { vec![32, width, width] },
         results: Vec::new(),
         variadic: false,
+        is_in_libc: false,
         body: None,
     });
     let first = program.constants.len() as u32;

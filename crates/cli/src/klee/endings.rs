@@ -64,7 +64,11 @@ impl<'a> Error<'a> {
             BugKind::SignedOverflow | BugKind::DivisionOverflow => ("overflow", "overflow: "),
             BugKind::BadCall => ("exec", "invalid function pointer"),
             BugKind::Unreachable => ("exec", "reached \"unreachable\" instruction"),
-            BugKind::Uninitialized | BugKind::Leak | BugKind::Overlap => ("user", "error: "),
+            BugKind::Uninitialized
+            | BugKind::Leak
+            | BugKind::Overlap
+            | BugKind::DataRace
+            | BugKind::Deadlock => ("user", "error: "),
         };
         let message = match headline.ends_with(' ') {
             true => format!("{headline}{}", condition(&detail)),

@@ -70,6 +70,7 @@ impl Limits {
             deadline: self.time.map(|limit| Instant::now() + limit),
             max_memory: self.memory.or_else(|| Some(host_memory::available_bytes()? / 2)),
             max_depth: self.depth,
+            scheduling: Default::default(),
             max_paths: self.paths,
             max_instructions: None,
             merging: Merging::InRegions,

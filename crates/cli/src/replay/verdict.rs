@@ -209,7 +209,8 @@ fn is_sign_of(kind: BugKind, headline: &str) -> bool {
         BugKind::Overlap => &["param-overlap"],
         BugKind::StackOverflow => &["stack-overflow"],
         BugKind::Unreachable => &["unreachable program point"],
-        BugKind::Assertion | BugKind::Abort | BugKind::Panic => &[],
+        BugKind::DataRace => &["data race"],
+        BugKind::Assertion | BugKind::Abort | BugKind::Panic | BugKind::Deadlock => &[],
     };
     signs.iter().any(|sign| headline.contains(sign))
 }

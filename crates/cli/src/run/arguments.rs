@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 use clap::{ValueEnum, value_parser};
 use everypath_artifacts::ArgumentItem;
-use everypath_explore::{Merging, Search, Settings};
+use everypath_explore::{Merging, Scheduling, Search, Settings};
 use everypath_llvm::{CompileOptions, Request};
 use everypath_outcome::{BugKind, Checks, Setup};
 use everypath_solver::Backend;
@@ -79,6 +79,12 @@ pub struct Arguments {
     /// Cut a path after this many branches that could go either way
     #[arg(long, value_name = "N", help_heading = "Limits")]
     max_depth: Option<u32>,
+    /// Try only the schedules that interrupt a thread which could go on at most this often
+    #[arg(long, value_name = "N", help_heading = "Limits")]
+    max_preemptions: Option<u32>,
+    /// Try steps of threads in every order, also those that commute
+    #[arg(long, hide = true)]
+    no_reduction: bool,
     /// Stop when this many paths have ended
     #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..), help_heading = "Limits")]
     max_paths: Option<u64>,
@@ -227,6 +233,7 @@ impl Arguments {
             deadline: self.max_time.map(|limit| started + limit),
             max_memory: self.max_memory.or_else(|| Some(host_memory::available_bytes()? / 2)),
             max_depth: self.max_depth,
+            scheduling: Scheduling { most_preemptions: self.max_preemptions, is_reduced: !self.no_reduction },
             max_paths: self.max_paths,
             solver: everypath_solver::Options {
                 backend: match self.solver {

@@ -100,6 +100,9 @@ methods! { Value:
     /// Negative for a lane that is left undefined.
     pub fn shuffle_source(lane: u32) -> i32 = LLVMGetMaskValue;
     pub fn atomic_operation() -> u32 = LLVMGetAtomicRMWBinOp;
+    pub fn ordering() -> u32 = LLVMGetOrdering;
+    pub fn success_ordering() -> u32 = LLVMGetCmpXchgSuccessOrdering;
+    pub fn failure_ordering() -> u32 = LLVMGetCmpXchgFailureOrdering;
     pub fn entry_block() -> Option<BasicBlock> = LLVMGetFirstBasicBlock;
     fn raw_kind() -> u32 = LLVMGetValueKind;
     fn raw_linkage() -> u32 = LLVMGetLinkage;
@@ -114,6 +117,8 @@ predicates! { Value:
     pub fn is_declaration = LLVMIsDeclaration;
     pub fn is_read_only = LLVMIsGlobalConstant;
     pub fn has_no_signed_wrap = LLVMGetNSW;
+    pub fn is_thread_local = LLVMIsThreadLocal;
+    pub fn is_within_one_thread = LLVMIsAtomicSingleThread;
     fn is_string = LLVMIsConstantString;
 }
 

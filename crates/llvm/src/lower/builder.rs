@@ -269,7 +269,15 @@ impl<'a> Builder<'a> {
 
 /// A function of the runtime or the machine, with no body so far.
 pub fn declaration(name: &str, parameters: Vec<Width>, results: Vec<Width>) -> Function {
-    Function { name: name.into(), origin: Origin::Runtime, parameters, results, variadic: false, body: None }
+    Function {
+        name: name.into(),
+        origin: Origin::Runtime,
+        parameters,
+        results,
+        variadic: false,
+        is_in_libc: false,
+        body: None,
+    }
 }
 
 pub fn named_arguments(values: &[(Operand, Width)]) -> Vec<Argument> {

@@ -113,6 +113,7 @@ pub fn absolute_table(linker: &mut Linker, table: Value, origin: Origin) -> Opti
         size: pointers.len() as u64 * stride,
         align_log2: stride.trailing_zeros() as u8,
         read_only: true,
+        is_old_thread_local: false,
         defined: true,
         data: Vec::new(),
         pointers,

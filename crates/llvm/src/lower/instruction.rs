@@ -61,7 +61,7 @@ impl Lowering<'_> {
             opcode::FREEZE => self.freeze(value),
             opcode::PHI => self.phi(value),
             opcode::ALLOCA => self.allocate(value),
-            opcode::LOAD => self.load(value),
+            opcode::LOAD => self.maybe_atomic(value, (0, value.value_type()), |own| own.load(value)),
             opcode::ELEMENT_POINTER => self.element_pointer(value),
             opcode::COMPARE_EXCHANGE => self.compare_exchange(value),
             opcode::READ_MODIFY_WRITE => self.read_modify_write(value),
@@ -79,7 +79,9 @@ impl Lowering<'_> {
 
     fn statement(&mut self, value: Value, opcode: u32) -> Lowered {
         match opcode {
-            opcode::STORE => self.store(value)?,
+            opcode::STORE => {
+                self.maybe_atomic(value, (1, value.operand(0).value_type()), |own| own.store(value))?
+            }
             opcode::BRANCH => self.branch(value)?,
             opcode::SWITCH => self.switch(value)?,
             opcode::INDIRECT_BRANCH => self.indirect_branch(value)?,
@@ -89,7 +91,7 @@ impl Lowering<'_> {
                 self.code.return_values(&results.unwrap_or_default());
             }
             opcode::UNREACHABLE => self.code.emit(Op::Unreachable),
-            opcode::FENCE => {}
+            opcode::FENCE => self.fence(value),
             opcode::CALL_BRANCH => return unsupported("inline assembly with jumps"),
             opcode::LANDING_PAD | opcode::RESUME => return unsupported("exception handling"),
             _ => return unsupported(format!("the instruction `{}`", value.print().trim())),

@@ -35,7 +35,7 @@ impl Lowering<'_> {
             | ["invariant", "end", _]
             | ["fake", "use", _]
             | ["experimental", "noalias", _] => return Ok(Scalars::new()),
-            ["expect" | "threadlocal" | "annotation", ..]
+            ["expect" | "annotation", ..]
             | ["ptr", "annotation", _]
             | ["launder" | "strip", "invariant", _]
             | ["arithmetic", "fence", _]
@@ -62,6 +62,10 @@ impl Lowering<'_> {
                 return Ok(Scalars::new());
             }
             ["x86", "xgetbv", _] => processor::saved_state(&mut self.code, 64),
+            ["threadlocal", ..] => {
+                let from = self.scalar(call.operand(0))?;
+                self.code.compute(|to| Op::ThreadLocal { to, from })
+            }
             ["stacksave", ..] => self.code.compute(|to| Op::SaveStack { to }),
             ["invariant", "start", _] => self.code.unset(),
             ["is", "constant", _] => self.code.integer(1, 0),

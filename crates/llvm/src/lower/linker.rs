@@ -235,6 +235,7 @@ impl Linker {
                 parameters: contents.parameters().into_iter().flat_map(widths).collect(),
                 results: widths(contents.result()).to_vec(),
                 variadic: contents.is_variadic(),
+                is_in_libc: origin == Origin::Runtime,
                 body: None,
             });
             self.pending.extend(defined.then_some(Pending::Function(id, symbol, origin)));
@@ -251,6 +252,7 @@ impl Linker {
             size: size.unwrap_or(0),
             align_log2: alignment.trailing_zeros() as u8,
             read_only: symbol.is_read_only(),
+            is_old_thread_local: origin == Origin::User && is_old_thread_local(symbol),
             defined,
             data: Vec::new(),
             pointers: Vec::new(),
@@ -259,6 +261,16 @@ impl Linker {
         self.pending.extend(defined.then_some(Pending::Global(id, symbol, origin)));
         Symbol::Global(id)
     }
+}
+
+fn is_old_thread_local(variable: Value) -> bool {
+    let asks_for_address = |user: Value| {
+        let callee = (user.kind() == ValueKind::Instruction).then(|| user.called_function()).flatten();
+        callee.is_some_and(|callee| callee.name().starts_with("llvm.threadlocal."))
+    };
+    variable.kind() == ValueKind::Variable
+        && variable.is_thread_local()
+        && !variable.users().all(asks_for_address)
 }
 
 /// If a definition is only a header's copy of a library function, the name of that function.

@@ -1,12 +1,11 @@
-//! Allocation, addresses, loads, stores and atomic accesses.
+//! Allocation, addresses, loads and stores.
 
-use everypath_arith::{BinaryOp, CompareOp, FloatOp, sign_extend};
+use everypath_arith::{BinaryOp, sign_extend};
 use everypath_ir::{Op, Operand, Width};
 use smallvec::{SmallVec, smallvec};
 
 use super::function::Lowering;
-use super::integer::Extremum;
-use super::layout::{Layout, Pieces, float_format};
+use super::layout::{Layout, Pieces};
 use super::{Lowered, Scalars, unsupported};
 use crate::binding::{Type, TypeKind, Value, ValueKind};
 
@@ -161,48 +160,5 @@ impl Lowering<'_> {
             return unsupported(format!("`{}` in memory", of.print()));
         }
         Ok(pieces)
-    }
-
-    pub fn compare_exchange(&mut self, exchange: Value) -> Lowered<Scalars> {
-        let width = self.layout.lane_width(exchange.operand(1).value_type())?;
-        let address = self.scalar(exchange.operand(0))?;
-        let (expected, new) = (self.scalar(exchange.operand(1))?, self.scalar(exchange.operand(2))?);
-        let old = self.code.load(width, address, 0);
-        let succeeded = self.code.compare(CompareOp::Equal, width, old, expected);
-        let stored = self.code.select(width, succeeded, new, old);
-        self.code.store(width, stored, address, 0);
-        Ok(smallvec![old, succeeded])
-    }
-
-    pub fn read_modify_write(&mut self, update: Value) -> Lowered<Scalars> {
-        let of = update.value_type();
-        let width = self.layout.lane_width(of)?;
-        let (address, given) = (self.scalar(update.operand(0))?, self.scalar(update.operand(1))?);
-        let code = &mut self.code;
-        let old = code.load(width, address, 0);
-        // These are the numbers of `LLVMAtomicRMWBinOp`.
-        let new = match update.atomic_operation() {
-            0 => given,
-            1 => code.binary(BinaryOp::Add, width, old, given),
-            2 => code.binary(BinaryOp::Subtract, width, old, given),
-            3 => code.binary(BinaryOp::And, width, old, given),
-            4 => {
-                let both = code.binary(BinaryOp::And, width, old, given);
-                code.binary_with(BinaryOp::Xor, width, both, -1)
-            }
-            5 => code.binary(BinaryOp::Or, width, old, given),
-            6 => code.binary(BinaryOp::Xor, width, old, given),
-            7 => code.extremum(Extremum::SignedMaximum, width, old, given),
-            8 => code.extremum(Extremum::SignedMinimum, width, old, given),
-            9 => code.extremum(Extremum::UnsignedMaximum, width, old, given),
-            10 => code.extremum(Extremum::UnsignedMinimum, width, old, given),
-            11 => code.float(FloatOp::Add, float_format(of)?, &[old, given]),
-            12 => code.float(FloatOp::Subtract, float_format(of)?, &[old, given]),
-            13 => code.float(FloatOp::Maximum, float_format(of)?, &[old, given]),
-            14 => code.float(FloatOp::Minimum, float_format(of)?, &[old, given]),
-            _ => return unsupported(format!("the instruction `{}`", update.print().trim())),
-        };
-        code.store(width, new, address, 0);
-        Ok(smallvec![old])
     }
 }

@@ -4,6 +4,7 @@
 //! through `builder`). Then `simplify` removes the needless ops, and `slots` packs the frame.
 
 mod assembly;
+mod atomic;
 mod builder;
 mod call;
 mod constant;

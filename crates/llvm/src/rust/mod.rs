@@ -18,6 +18,13 @@ const SYMBOLISER: [&str; 2] = [
     "<std::backtrace_rs::symbolize::gimli::Cache>::with_global",
 ];
 
+/// The slow ways of the locks, and the runtime's functions that do the same without spinning first.
+const LOCKS: [[&str; 2]; 3] = [
+    ["::futex::Mutex>::lock_contended", "__everypath_rust_lock"],
+    ["::futex::RwLock>::read_contended", "__everypath_rust_read_lock"],
+    ["::futex::RwLock>::write_contended", "__everypath_rust_write_lock"],
+];
+
 pub fn build(root: &Path, options: &CompileOptions) -> Result<Built, Error> {
     let (root, optimization, options) = (root.into(), options.optimization.clone(), options.rust.clone());
     Ok(everypath_rust::build(&everypath_rust::Request { root, options, optimization, cache: cache::root() })?)
@@ -46,6 +53,14 @@ pub fn trim(module: Module, request: &Request) -> Result<(), String> {
         empty.add_mark(SUPPORT_ATTRIBUTE);
         Writer::open(empty).finish(None);
         function.replace_uses(empty);
+    }
+    for function in module.functions().collect::<Vec<_>>() {
+        let name = names::readable(function.name());
+        if let Some([_, own]) =
+            LOCKS.iter().find(|[end, _]| name.starts_with("<std::sys::sync::") && name.ends_with(end))
+        {
+            function.replace_uses(module.declare(own, function.content_type()));
+        }
     }
     let specs: Vec<_> = lower::specs_of(module).collect();
     for symbol in

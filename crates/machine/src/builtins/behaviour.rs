@@ -40,7 +40,8 @@ pub(super) struct WaitingOutput {
 impl<'a> Machine<'a> {
     /// A machine and a fresh path that follow `model`, and keep the behaviour of all inputs that go the same way.
     pub fn transcribing(image: &'a Image<'a>, model: Model) -> (Self, State) {
-        let record = Record { model, ending: Ending::Exited(0), instructions: 0, faults: 0 };
+        let record =
+            Record { model, ending: Ending::Exited(0), instructions: 0, faults: 0, schedule: Vec::new() };
         let mut machine = Self::following(image, &record, false);
         if let Mode::Following(recording) = &mut machine.mode {
             recording.transcript = Some(Box::default());

@@ -87,7 +87,9 @@ impl Runner<'_, '_> {
     }
 
     fn place_block(&mut self, size: &Term, alignment: u64) -> Step<ObjectId> {
-        let kind = Kind::Heap { allocated: self.state.position(self.image.program), freed: None };
+        let is_the_librarys = self.image.program.function(self.state.frame().function).is_in_libc;
+        let kind =
+            Kind::Heap { allocated: self.state.position(self.image.program), freed: None, is_the_librarys };
         self.place_object(size, alignment, kind)
     }
 
@@ -111,6 +113,7 @@ impl Runner<'_, '_> {
 
     fn reallocate(&mut self, pointer: &Value, size: &Term) -> Step<Option<ObjectId>> {
         let Some(old) = self.block_to_free(pointer, "`realloc`")? else { return self.allocate(size) };
+        self.note_end_of(old)?;
         if !self.decide(&size.is_nonzero())? {
             self.release(old);
             return Ok(None);
@@ -135,6 +138,7 @@ impl Runner<'_, '_> {
 
     pub(super) fn free(&mut self, pointer: &Value) -> Step {
         if let Some(id) = self.block_to_free(pointer, "`free`")? {
+            self.note_end_of(id)?;
             self.release(id);
         }
         Ok(())
@@ -168,6 +172,7 @@ impl Runner<'_, '_> {
         };
         let program = self.image.program;
         let Some(object) = self.state.memory.get(id) else {
+            self.note_stale(id);
             let stack = self.image.layout.stack_bottom..=self.image.layout.stack_top;
             let (kind, fate) = match stack.contains(&self.model().value(&address)) {
                 true => (BugKind::InvalidFree, BugKind::UseAfterReturn),

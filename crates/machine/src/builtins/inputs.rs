@@ -133,7 +133,8 @@ impl Runner<'_, '_> {
     }
 
     pub(super) fn input_offset(&self, bytes: u64) -> Step<u32> {
-        let offset = self.state.input_end();
+        let of_threads = self.state.threads.as_ref().map(|threads| threads.input_offset(bytes as u32));
+        let offset = of_threads.unwrap_or_else(|| self.state.input_end());
         if bytes > MAX_INPUT_BYTES - u64::from(offset) {
             return Err(self.unsupported("more than 16 MiB of input on one path"));
         }
@@ -162,7 +163,8 @@ impl Runner<'_, '_> {
         let name = if name.is_empty() { self.rust_input_name().unwrap_or("unnamed".into()) } else { name };
         self.drop_misshapen_seeds(&name, size);
         self.machine.pauses |= self.machine.probe.is_some();
-        let offset = self.state.input_end();
+        let of_threads = self.state.threads.as_mut().map(|threads| threads.take_input(size));
+        let offset = of_threads.unwrap_or_else(|| self.state.input_end());
         Arc::make_mut(&mut self.state.inputs).push(Input { name, offset, size, source, reading: None });
     }
 }

@@ -27,6 +27,7 @@ pub use self::processes::Processes;
 use crate::check::Facts;
 use crate::describe::Access;
 use crate::machine::{End, Runner, Step};
+use crate::threads::Call;
 use crate::transfer::Overlap;
 use crate::value::Value;
 
@@ -83,6 +84,7 @@ pub enum Builtin {
     SharedAllocate,
     SharedFree,
     Fork,
+    Thread(Call),
     Switch,
     EndProcess,
     SilentExit,
@@ -184,7 +186,7 @@ impl Builtin {
             "__everypath_use_spec" | "__everypath_assume_spec" => Self::Nothing,
             "klee_is_replay" | "klee_set_forking" | "klee_mark_global" | "klee_stack_trace" => Self::Nothing,
             "__everypath_note_block" | "__everypath_note_free" => Self::Nothing,
-            _ => return CbmcCall::named(name).map(Self::Cbmc),
+            _ => return CbmcCall::named(name).map(Self::Cbmc).or(Call::named(name).map(Self::Thread)),
         })
     }
 }
@@ -242,6 +244,12 @@ impl Runner<'_, '_> {
             Builtin::BeginListing => (Value::Int(self.begin_listing().into()), 32),
             Builtin::ListFile => (Value::Int(self.list_file(site)?), 64),
             Builtin::SharedAllocate => (self.allocate_shared(site)?, pointer_width),
+            Builtin::Thread(call) => return self.thread_call(call, site),
+            Builtin::Exit | Builtin::ExitAtOnce if !self.has_turn_to_exit() => return Ok(()),
+            Builtin::OpenMerge | Builtin::CloseMerge if self.state.threads.is_some() => (Value::Int(0), 64),
+            Builtin::Fork if self.state.threads.is_some() => {
+                return Err(self.unsupported("`fork` after threads"));
+            }
             Builtin::Fork => (self.fork_process(), 32),
             Builtin::Switch | Builtin::EndProcess => return self.switch_process(builtin, site),
             Builtin::SetJump => (self.set_jump(&pointer(self, 0))?, 32),
@@ -386,7 +394,7 @@ impl Runner<'_, '_> {
     }
 
     /// An argument at the given width. Without a prototype, the call may have used another, or left it out.
-    fn argument(&self, site: &CallSite, index: usize, width: u32) -> Value {
+    pub(crate) fn argument(&self, site: &CallSite, index: usize, width: u32) -> Value {
         let argument = site.arguments.get(index);
         argument
             .map_or(Value::Unset, |argument| self.get(argument.value).resize(argument.width.into(), width))
@@ -410,7 +418,7 @@ impl Runner<'_, '_> {
     }
 
     /// A name or a message. It has no effect on the path, so a bad pointer just gives less text.
-    fn text(&self, pointer: &Value) -> String {
+    pub(crate) fn text(&self, pointer: &Value) -> String {
         let byte_at = |index| {
             let (id, offset) = self.surely_within(&self.advanced(pointer.clone(), index), 1, Access::Read)?;
             self.state.memory.object(id).contents.read(offset, 1).ok()?.concrete().filter(|&byte| byte != 0)

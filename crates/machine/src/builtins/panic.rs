@@ -13,7 +13,9 @@ impl Runner<'_, '_> {
             return Ok(());
         }
         // A merged path's bug is found again by a plain run.
-        let is_reported = self.is_checked(BugKind::Panic) && self.state.merging.is_none();
+        let is_reported = self.is_checked(BugKind::Panic)
+            && self.state.merging.is_none()
+            && self.state.threads.as_ref().is_none_or(|threads| !threads.is_searching());
         let message = is_reported.then(|| self.printed_by_panic()).and_then(|printed| message_in(&printed));
         Err(self.stop(BugKind::Panic, message.unwrap_or("the program panics".into())))
     }
@@ -22,7 +24,7 @@ impl Runner<'_, '_> {
         self.honour_preferences();
         let (mut machine, mut state) =
             (Machine::new(self.image, Mode::Following(Box::default())), self.state.clone());
-        machine.prints_panics = true;
+        (machine.prints_panics, state.threads) = (true, None);
         let last = state.instructions + MOST_INSTRUCTIONS;
         while state.instructions < last && machine.run(&mut state, last).is_none() {}
         String::from_utf8_lossy(machine.printed()[1]).into()

@@ -40,6 +40,14 @@ impl Memory {
         Some(pieces).filter(|pieces| pieces.len() <= MOST_CHANGES)
     }
 
+    /// Whether a live object surely holds what it did.
+    pub fn still_holds(&self, id: ObjectId, before: &Contents) -> bool {
+        self.get(id).is_some_and(|now| {
+            now.contents.has_same_layer(before)
+                && now.contents.differences(before, now.capacity).is_ok_and(|runs| runs.is_empty())
+        })
+    }
+
     /// The objects that may have been stored into.
     pub fn touched_since(&self, earlier: &Self) -> Vec<ObjectId> {
         let is_touched = |now: &Object, before: &Object| {

@@ -79,6 +79,8 @@ pub enum Kind {
     Heap {
         allocated: Position,
         freed: Option<Position>,
+        /// The C library has allocated it, as it does a stream.
+        is_the_librarys: bool,
     },
 }
 

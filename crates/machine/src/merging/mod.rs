@@ -155,13 +155,8 @@ impl State {
 impl Merging {
     /// The inputs that the program asks for under this model, side by side, and their bytes.
     pub fn inputs_taken(&self, inputs: &[Input], model: &Model) -> (Arc<Vec<Input>>, Model) {
-        let (mut taken, mut bytes) = (Vec::new(), Vec::new());
-        for (index, input) in inputs.iter().enumerate() {
-            if self.input_guards.get(index).is_none_or(|guard| model.holds(guard)) {
-                taken.push(Input { offset: bytes.len() as u32, ..input.clone() });
-                bytes.extend((input.offset..input.offset + input.size).map(|at| model.byte(at)));
-            }
-        }
-        (Arc::new(taken), Model::from_bytes(bytes))
+        let is_taken =
+            |(index, _): &(usize, _)| self.input_guards.get(*index).is_none_or(|guard| model.holds(guard));
+        crate::state::side_by_side(inputs.iter().enumerate().filter(is_taken).map(|(_, input)| input), model)
     }
 }
