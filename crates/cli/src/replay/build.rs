@@ -18,6 +18,7 @@ const CLOCK: (&str, &str) = ("clock", include_str!("../../../../sdk/c/clock.c"))
 const HARNESS_CALLS: (&str, &str) = ("harness_calls", everypath_harness::NATIVE_CALLS);
 const EMPTY_BLOCKS: (&str, &str) = ("empty_blocks", include_str!("empty_blocks.c"));
 const ENTRY: (&str, &str) = ("entry", include_str!("../../../../sdk/c/entry.c"));
+const RUST_LOCKS: (&str, &str) = ("rust_locks", include_str!("../../../../sdk/c/rust_locks.c"));
 const FAILING_ALLOCATIONS: (&str, &str) =
     ("failing_allocations", include_str!("../../../../sdk/c/failing_allocations.c"));
 
@@ -162,6 +163,7 @@ impl<'a> Builder<'a> {
             files.push(EMPTY_BLOCKS);
             link.push("-Wl,--wrap=malloc,--wrap=calloc".into());
         }
+        files.extend(self.is_rust().then_some(RUST_LOCKS));
         let entry = &self.run.description.entry;
         files.extend((entry == everypath_harness::ENTRY).then_some(HARNESS_CALLS));
         if entry != "main" {
