@@ -21,6 +21,8 @@ pub const INSTRUCTION_COUNTS: &str = "run.istats";
 pub const SIDES: [&str; 2] = ["equiv-first.c", "equiv-second.c"];
 /// The generated C file that builds the inputs of a function, and calls it.
 pub const FUNCTION_HARNESS: &str = "function-harness.c";
+/// The generated Rust that is added to the modules of the functions that a run calls.
+pub const RUST_HARNESS: &str = "function-harness.rs";
 
 /// The files that one test can have.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -73,6 +75,6 @@ pub fn is_written_by_a_run(name: &str) -> bool {
         .contains(&name)
         || [ACTIVITY, PAGE, GRAMMAR, GRAMMAR_EBNF, DICTIONARY].contains(&name)
         || SIDES.contains(&name)
-        || name == FUNCTION_HARNESS
+        || [FUNCTION_HARNESS, RUST_HARNESS].contains(&name)
         || TestFile::ALL.iter().any(|kind| kind.number(name).is_some())
 }

@@ -21,7 +21,10 @@ pub const SIDE_PREFIXES: [&str; 2] = ["everypath_first_", "everypath_second_"];
 
 const WRAPPERS: [&str; 2] = ["everypath_call_first", "everypath_call_second"];
 const OUTPUTS: [&str; 2] = ["everypath_first", "everypath_second"];
-const REQUIREMENT: &str = "everypath_call_requirement";
+const REQUIREMENTS: [&str; 2] = ["everypath_call_requirement", "everypath_call_admission"];
+
+/// A generated subject's function that says whether both sides can take an input. It is asked first.
+pub(crate) const ADMISSION: &str = "everypath_admits";
 
 pub struct Comparison {
     /// They list the same objects in the same order.
@@ -43,7 +46,7 @@ impl Comparison {
             Error::Mismatch { difference, first, second }
         };
         different_kinds(sides).map(mismatch).map_or(Ok(()), Err)?;
-        let sizes = &fixed_sizes(choices);
+        let sizes = &fixed_sizes(&choices.sizes);
         let (mut plans, built) =
             match flat_plans(subjects, sizes)?.filter(|_| sizes.len() == choices.sizes.len()) {
                 Some(plans) => (plans, None),
@@ -57,6 +60,11 @@ impl Comparison {
         state::add_globals(subjects, &mut plans, ignored_globals)?;
         let requirement =
             requirement.map(|name| requirement_plan(name, subjects, &plans, sizes)).transpose()?;
+        let is_generated =
+            subjects.iter().any(|subject| subject.signatures().iter().any(|one| one.name == ADMISSION));
+        let admission =
+            is_generated.then(|| requirement_plan(ADMISSION, subjects, &plans, sizes)).transpose()?;
+        plans[0].assumes.extend(subjects.iter().flat_map(|subject| subject.assumes.clone()));
         plans[0].assumes.extend(
             requirement.iter().map(|(_, plan)| format!("`{}` admits the input (--requires)", plan.function)),
         );
@@ -74,22 +82,24 @@ impl Comparison {
             call::define(&mut source, WRAPPERS[side], subjects[side].types(), &plans[side]);
             source
         });
-        if let Some((side, plan)) = &requirement {
-            call::define(&mut sources[*side], REQUIREMENT, subjects[*side].types(), plan);
+        let mut filters = Vec::new();
+        for (wrapper, filter) in REQUIREMENTS.into_iter().zip([requirement, admission]).rev() {
+            let Some((side, plan)) = filter else { continue };
+            call::define(&mut sources[side], wrapper, subjects[side].types(), &plan);
+            filters.push((wrapper, plan.objects[0].bytes));
         }
-        let admitted_bytes = requirement.map(|(_, plan)| plan.objects[0].bytes);
         built.iter().for_each(|inputs| reached::define_run(&mut sources[0], subjects[0], &plans[0], inputs));
-        write_entry(&mut sources[0], subjects[0].types(), &plans[0], admitted_bytes, built.is_some());
+        write_entry(&mut sources[0], subjects[0].types(), &plans[0], &filters, built.is_some());
         Ok(Self { plans, sources })
     }
 }
 
-fn fixed_sizes(choices: &Choices) -> Vec<Size> {
+pub fn fixed_sizes(sizes: &[(String, Extent)]) -> Vec<Size> {
     let fixed = |(name, extent): &(String, Extent)| match extent {
         Extent::Elements(count) => Some((name.clone(), *count)),
         _ => None,
     };
-    choices.sizes.iter().filter_map(fixed).collect()
+    sizes.iter().filter_map(fixed).collect()
 }
 
 /// `None` unless every input has a fixed size, and the result can point only into one of them.
@@ -256,22 +266,18 @@ fn requirement_plan(
     Ok((side, plan))
 }
 
-fn write_entry(
-    source: &mut Source,
-    types: &Program,
-    plan: &Plan,
-    admitted_bytes: Option<u64>,
-    is_built: bool,
-) {
+fn write_entry(source: &mut Source, types: &Program, plan: &Plan, filters: &[(&str, u64)], is_built: bool) {
     let call = |wrapper: &str, outputs: &str, list: usize| match is_built {
         true => format!("everypath_run({wrapper}, everypath_inputs, {outputs}, {list});"),
         false => format!("{wrapper}(everypath_inputs, {outputs});"),
     };
-    source.line(&format!("{};\n{};\n", call::prototype(WRAPPERS[1]), call::prototype(REQUIREMENT)));
+    for wrapper in filters.iter().map(|filter| filter.0).chain([WRAPPERS[1]]) {
+        source.line(&format!("{};", call::prototype(wrapper)));
+    }
     inputs::open_entry(source, types, plan);
     source.line(&format!("void *{0}[{2}], *{1}[{2}];", OUTPUTS[0], OUTPUTS[1], plan.objects.len() + 1));
-    if let Some(bytes) = admitted_bytes {
-        source.line(&call(REQUIREMENT, OUTPUTS[0], 2));
+    for &(wrapper, bytes) in filters {
+        source.line(&call(wrapper, OUTPUTS[0], 2));
         source.line(&format!("klee_assume({} != 0);", bits(&format!("{}[0]", OUTPUTS[0]), 8 * bytes as u32)));
     }
     let each_output = |side: usize| {

@@ -10,6 +10,18 @@ pub enum Error {
     UnspellablePath(String),
     #[error("{file} defines no function `{name}`; {hint}")]
     UnknownFunction { file: String, name: String, hint: String },
+    #[error("cannot read the Rust source {0}; correct that, or check the path")]
+    UnreadableRust(String),
+    #[error(
+        "{file} has several functions `{name}`: {all}; give more of the path, or add a function that calls one"
+    )]
+    AmbiguousFunction { file: String, name: String, all: String },
+    #[error("`{function}` {problem}; write a function of plain types that calls it, and name that one")]
+    Uncallable { function: String, problem: String },
+    #[error("--size {name}: give a slice, a vector or a string of `{heading}` a number, as in data=16")]
+    NoSlice { name: String, heading: String },
+    #[error("--assume {0}: that is no Rust expression ({1}); write a condition such as 'k < data.len()'")]
+    BadCondition(String, String),
     #[error("`{0}` takes a variable number of arguments; name a function that calls it with fixed ones")]
     Variadic(String),
     #[error("the size of what `{name}` points to is not known; pass --size {name}=N, where N counts {unit}")]

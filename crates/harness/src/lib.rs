@@ -12,13 +12,14 @@ mod layout;
 mod observation;
 mod plan;
 mod reached;
+pub mod rust;
 mod shape;
 mod state;
 mod subject;
 mod text;
 mod trial;
 
-pub use comparison::{Comparison, DIFFERENCE, NO_SHARED_STATE, SIDE_PREFIXES};
+pub use comparison::{Comparison, DIFFERENCE, NO_SHARED_STATE, SIDE_PREFIXES, fixed_sizes};
 pub use error::Error;
 pub use everypath_ir::HARNESS_ENTRY as ENTRY;
 pub use layout::{Scalar, scalars};

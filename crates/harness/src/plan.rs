@@ -47,6 +47,7 @@ pub enum Role {
 impl Plan {
     pub fn new(subject: &Subject, sizes: &[Size]) -> Result<Self, Error> {
         let mut plan = Self::shared(subject, subject.signature(), &[subject], sizes)?;
+        plan.assumes.extend(subject.assumes.iter().cloned());
         let state =
             subject.interface.state.iter().filter(|variable| variable.is_reached && !variable.is_constant());
         plan.assumes.extend(state.map(|variable| {

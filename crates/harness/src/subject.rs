@@ -16,6 +16,8 @@ pub struct Subject {
     /// The line that includes the file.
     pub(crate) include: String,
     pub(crate) interface: Interface,
+    /// What a generated function takes for granted, a sentence each.
+    pub(crate) assumes: Vec<String>,
 }
 
 impl Subject {
@@ -46,6 +48,20 @@ impl Subject {
         Ok(Self::new(file, include, interface))
     }
 
+    /// The first of these functions of a C text, which stands for `file`.
+    pub(crate) fn generated(
+        file: &str,
+        text: &str,
+        names: &[&str],
+        options: &CompileOptions,
+    ) -> Result<Self, Error> {
+        let uses: String = names.iter().enumerate().map(|(index, name)| use_of(index, name)).collect();
+        let wanted = Wanted::Named(names.iter().map(|&name| name.into()).collect());
+        let interface =
+            describe(&format!("the C signature for {file}"), &format!("{text}\n{uses}"), options, wanted)?;
+        Ok(Self::new(file.into(), text.into(), interface))
+    }
+
     fn new(file: String, include: String, mut interface: Interface) -> Self {
         let types = &mut interface.types.types;
         let is_void: Vec<_> = types.iter().map(|of| unqualified(&of.name) == "void").collect();
@@ -60,7 +76,7 @@ impl Subject {
             size: 1,
             shape: Shape::UnsignedChar,
         });
-        Self { file, include, interface }
+        Self { file, include, interface, assumes: Vec::new() }
     }
 
     pub fn signatures(&self) -> &[Signature] {

@@ -92,6 +92,11 @@ impl Notes {
     }
 }
 
+/// A process has one libLLVM, so one that reads C before it builds Rust must not settle for clang's.
+pub fn open_newest_library() -> Result<(), Error> {
+    binding::open_library(u32::MAX, Fit::Quickest).map(drop)
+}
+
 /// Compiles and links the user's files, and lowers what the entry point can reach.
 pub fn load(request: &Request) -> Result<Loaded, Error> {
     load_from(request, |_, entry, _| entry.to_owned())

@@ -8,7 +8,7 @@ use serde::Deserialize;
 
 use crate::package::{Kind, Target};
 use crate::sdk::Sdk;
-use crate::toolchain::{Toolchain, code_flags, digest, locked, succeed, tool};
+use crate::toolchain::{Library, Toolchain, code_flags, digest, link, locked, succeed, tool};
 use crate::{Built, Error, Request};
 
 const PROFILE: &str = "everypath";
@@ -75,7 +75,14 @@ pub fn build(target: &Target, request: &Request) -> Result<Built, Error> {
     let missing = || Error::NoBitcode { name: target.name.clone(), folder: folder.clone() };
     let is_own = |message: &&Message| message.target.as_ref().is_some_and(|own| own.src_path == target.root);
     let product = messages.iter().rfind(is_own).and_then(|own| own.filenames.first()).ok_or_else(missing)?;
-    let bitcode = if target.kind == Kind::Library {
+    let folders = vec![products.join("deps"), for_host.join("deps")];
+    let library = (target.kind == Kind::Library).then(|| Library {
+        file: product.clone(),
+        folders,
+        flags: shared,
+        toolchain,
+    });
+    let bitcode = if let Some(library) = &library {
         let stem = format!("{}-{}-", target.package, target.name);
         let bitcode = products.join(format!("{stem}{}.bc", digest(identity(product))));
         if !bitcode.exists() {
@@ -83,7 +90,7 @@ pub fn build(target: &Target, request: &Request) -> Result<Built, Error> {
                 file.file_name().is_some_and(|name| name.to_string_lossy().starts_with(&stem))
             };
             bitcode_in(&products).filter(is_earlier).for_each(|file| drop(fs::remove_file(file)));
-            toolchain.link(product, &[products.join("deps"), for_host.join("deps")], &shared, &bitcode)?;
+            link(&[library], &bitcode)?;
         }
         bitcode
     } else {
@@ -92,7 +99,7 @@ pub fn build(target: &Target, request: &Request) -> Result<Built, Error> {
         all.find(|file| identity(&file.with_extension("")) == identity(product)).ok_or_else(missing)?
     };
     let archives = messages.iter().flat_map(archives_of).filter(|archive| archive.starts_with(&products));
-    Ok(Built { bitcode, archives: archives.collect() })
+    Ok(Built { bitcode, archives: archives.collect(), library })
 }
 
 /// Cargo takes flags from one source alone, so ours join the one that the user has.
@@ -142,12 +149,12 @@ fn stand_in_for_native_tools(command: &mut Command, folder: &Path, request: &Req
     Ok(())
 }
 
-fn identity(file: &Path) -> Option<(u64, std::time::SystemTime)> {
+pub fn identity(file: &Path) -> Option<(u64, std::time::SystemTime)> {
     let metadata = fs::metadata(file).ok()?;
     Some((metadata.len(), metadata.modified().ok()?))
 }
 
-fn bitcode_in(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
+pub fn bitcode_in(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
     let files = fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());
     files.filter(|file| file.extension().is_some_and(|extension| extension == "bc"))
 }

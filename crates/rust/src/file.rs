@@ -4,7 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use crate::sdk::Sdk;
-use crate::toolchain::{Toolchain, WHOLE_PROGRAM, code_flags, digest, locked, succeed};
+use crate::toolchain::{Library, Toolchain, WHOLE_PROGRAM, code_flags, digest, link, locked, succeed};
 use crate::{Built, Error, Request};
 
 const NO_MAIN: &str = "error[E0601]";
@@ -27,7 +27,13 @@ pub fn build(request: &Request) -> Result<Built, Error> {
     let (_lock, crate_name) = (locked(&folder)?, crate_name(&request.root));
     let [bitcode, sources, stamp] =
         ["bc", "d", "stamp"].map(|end| folder.join(&crate_name).with_extension(end));
-    let built = Built { bitcode: bitcode.clone(), archives: Vec::new() };
+    let (file, is_library) = (folder.join(format!("lib{crate_name}.rlib")), !options.additions.is_empty());
+    let library = Library { file, folders: Vec::new(), flags: shared, toolchain: toolchain.clone() };
+    let built = Built {
+        bitcode: bitcode.clone(),
+        archives: Vec::new(),
+        library: is_library.then(|| library.clone()),
+    };
     if bitcode.exists() && fs::read_to_string(&stamp).is_ok_and(|stamp| stamp == contents_of(&sources)) {
         return Ok(built);
     }
@@ -37,12 +43,17 @@ pub fn build(request: &Request) -> Result<Built, Error> {
         command.args(["--emit=dep-info", "--crate-name", &crate_name, "--out-dir"]).arg(&folder).args(&flags);
         command
     };
-    match succeed(rustc().args(WHOLE_PROGRAM).args(["-Clinker=true", "--"]).arg(&request.root), &name) {
-        Err(Error::Compile { message, .. }) if message.contains(NO_MAIN) => {
-            succeed(rustc().args(["--crate-type=rlib", "--emit=link", "--"]).arg(&request.root), &name)?;
-            toolchain.link(&folder.join(format!("lib{crate_name}.rlib")), &[], &shared, &bitcode)?;
+    let executable =
+        || succeed(rustc().args(WHOLE_PROGRAM).args(["-Clinker=true", "--"]).arg(&request.root), &name);
+    match (!is_library).then(executable) {
+        Some(Ok(_)) => {}
+        Some(Err(error)) if !matches!(&error, Error::Compile { message, .. } if message.contains(NO_MAIN)) => {
+            return Err(error);
         }
-        result => drop(result?),
+        _ => {
+            succeed(rustc().args(["--crate-type=rlib", "--emit=link", "--"]).arg(&request.root), &name)?;
+            link(&[&library], &bitcode)?;
+        }
     }
     fs::write(&stamp, contents_of(&sources)).map_err(Error::at(&stamp))?;
     Ok(built)

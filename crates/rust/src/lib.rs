@@ -3,6 +3,7 @@
 mod cargo;
 mod error;
 mod file;
+mod mirror;
 mod package;
 mod sdk;
 mod toolchain;
@@ -11,6 +12,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
 pub use error::Error;
+pub use mirror::{ADDED_FILE, Addition};
 pub use package::{Kind, Target, target_with_root, targets};
 pub use sdk::sdk_packages;
 
@@ -28,6 +30,8 @@ pub struct Options {
     pub rustc_flags: Vec<String>,
     /// An `everypath` executable, which then compiles the C of build scripts.
     pub c_compiler: Option<PathBuf>,
+    /// With any, the crates that they go into are built, in place of the root alone.
+    pub additions: Vec<Addition>,
 }
 
 /// What a build depends on beside the user's choices.
@@ -47,6 +51,8 @@ pub struct Built {
     pub bitcode: PathBuf,
     /// The static libraries that build scripts have made.
     pub archives: Vec<PathBuf>,
+    /// `None` for an executable.
+    library: Option<toolchain::Library>,
 }
 
 pub fn is_source(path: &Path) -> bool {
@@ -64,9 +70,12 @@ pub fn build(request: &Request) -> Result<Built, Error> {
     if let Some((_, known)) = built.iter().find(|known| known.0 == *request) {
         return Ok(known.clone());
     }
-    let new = match package::target_with_root(&request.root)? {
-        Some(target) => cargo::build(&target, request)?,
-        None => file::build(request)?,
+    let new = if !request.options.additions.is_empty() {
+        mirror::build(request)?
+    } else if let Some(target) = package::target_with_root(&request.root)? {
+        cargo::build(&target, request)?
+    } else {
+        file::build(request)?
     };
     built.push((request.clone(), new.clone()));
     Ok(new)

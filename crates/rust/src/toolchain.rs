@@ -8,6 +8,7 @@ use std::process::{Command, Output, Stdio};
 
 use crate::{Error, Request};
 
+#[derive(Clone, Debug)]
 pub struct Toolchain {
     /// rustup chooses the toolchain by the folder.
     folder: PathBuf,
@@ -28,30 +29,34 @@ impl Toolchain {
     pub fn rustc(&self) -> Command {
         tool("rustc", &self.folder)
     }
+}
 
-    /// Links a library and all that it uses into one module. `libraries` are the folders of those.
-    pub fn link(
-        &self,
-        library: &Path,
-        libraries: &[PathBuf],
-        flags: &[String],
-        to: &Path,
-    ) -> Result<(), Error> {
-        let scratch = tempfile::tempdir_in(to.parent().unwrap_or(to)).map_err(Error::at(to))?;
-        let source = scratch.path().join("everypath_root.rs");
-        fs::write(&source, "extern crate linked;\n").map_err(Error::at(&source))?;
-        let mut command = self.rustc();
-        command.arg(&source).args(["--crate-type=staticlib", "--target", &self.host]).args(WHOLE_PROGRAM);
-        command
-            .args(flags)
-            .arg("--extern")
-            .arg(joined("linked=", library))
-            .arg("--out-dir")
-            .arg(scratch.path());
-        command.args(libraries.iter().map(|folder| joined("-Ldependency=", folder)));
-        succeed(&mut command, &library.display().to_string())?;
-        fs::rename(source.with_extension("bc"), to).map_err(Error::at(to))
+/// An rlib, and what it takes to link it.
+#[derive(Clone, Debug)]
+pub struct Library {
+    pub file: PathBuf,
+    /// Those of the crates that it uses.
+    pub folders: Vec<PathBuf>,
+    pub flags: Vec<String>,
+    pub toolchain: Toolchain,
+}
+
+/// Links libraries and all that they use into one module.
+pub fn link(libraries: &[&Library], to: &Path) -> Result<(), Error> {
+    let Library { toolchain, flags, file, .. } = libraries[0];
+    let scratch = tempfile::tempdir_in(to.parent().unwrap_or(to)).map_err(Error::at(to))?;
+    let source = scratch.path().join("everypath_root.rs");
+    let text: String = (0..libraries.len()).map(|index| format!("extern crate linked{index};\n")).collect();
+    fs::write(&source, text).map_err(Error::at(&source))?;
+    let mut command = toolchain.rustc();
+    command.arg(&source).args(["--crate-type=staticlib", "--target", &toolchain.host]).args(WHOLE_PROGRAM);
+    command.args(flags).arg("--out-dir").arg(scratch.path());
+    for (index, library) in libraries.iter().enumerate() {
+        command.arg(joined(&format!("--extern=linked{index}="), &library.file));
+        command.args(library.folders.iter().map(|folder| joined("-Ldependency=", folder)));
     }
+    succeed(&mut command, &file.display().to_string())?;
+    fs::rename(source.with_extension("bc"), to).map_err(Error::at(to))
 }
 
 /// rustc links bitcode only on its way to a native file.

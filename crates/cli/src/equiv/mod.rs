@@ -12,7 +12,7 @@ use crate::{Status, verify};
 #[group(id = "equiv")]
 #[command(mut_arg("entry", |flag| flag.hide(true)), mut_arg("function", |flag| flag.hide(true)))]
 #[command(mut_arg("passed", |flag| flag.hide(true)), mut_arg("conditions", |flag| flag.hide(true)))]
-#[command(mut_arg("files", |flag| flag.value_name("SIDE").help("Two functions, as A.c:f B.c:g, or two programs")))]
+#[command(mut_arg("files", |flag| flag.value_name("SIDE").help("Two functions, as A.c:f B.rs:g, or two programs")))]
 // Changing an argument moves it to the end, where the one after `--` must be.
 #[command(mut_arg("program_arguments", |flag| flag))]
 pub struct Arguments {

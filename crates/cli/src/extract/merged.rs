@@ -119,7 +119,8 @@ fn located(program: &Program, position: Position, message: &str) -> String {
 }
 
 fn is_generated(program: &Program, position: Position) -> bool {
-    file_name(program, position).ends_with(HARNESS_NAME)
+    let file = file_name(program, position);
+    file.ends_with(HARNESS_NAME) || crate::function::rust::is_added(file)
 }
 
 /// The first bug of each kind at each place.

@@ -8,10 +8,12 @@ mod smt;
 use anyhow::{Result, bail};
 use clap::ValueEnum;
 use everypath_artifacts::wording::printable;
-use everypath_harness::{Plan, Size, Subject};
+use everypath_harness::rust::{Bridge, Function, Purpose};
+use everypath_harness::{Choices, Extent, Plan, Size, Subject};
 
 use self::circuit::Circuit;
 use self::merged::Outcome;
+use crate::function::{Shapes, rust};
 use crate::{Status, run, terminal, verify};
 
 /// Print a function as one term
@@ -47,23 +49,37 @@ const EXIT_STATUS_HELP: &str = "Exit status: 0 printed, 1 the function has a bug
 
 fn adapt_flag(flag: clap::Arg) -> clap::Arg {
     match flag.get_id().as_str() {
-        "files" => flag.help("The C file that defines the function, and further files to link"),
+        "files" => flag.help("The C or Rust file that defines the function, and further files to link"),
         "max_time" => flag.help("Stop after this long, such as 30s, 5min or 1h [default: 60s]"),
         "entry" | "out" | "write" | "jobs" | "program_arguments" => flag.hide(true),
         _ => verify::hide_idle_flag(flag),
     }
 }
 
+/// A function of Rust gets a signature in C, and its crate joins the files.
+fn read(arguments: &Arguments, flags: &mut run::Arguments) -> Result<(Subject, Vec<Size>)> {
+    let (options, name) = (flags.request(&flags.setup()?).compile, &arguments.function);
+    if !rust::is_rust(&flags.files[0]) {
+        return Ok((Subject::read(&flags.files[0], name, None, &options)?, arguments.sizes.clone()));
+    }
+    everypath_llvm::open_newest_library()?;
+    let function = Function::find(&flags.files[0], name, &options.rust)?;
+    let sizes = arguments.sizes.iter().map(|(name, count)| (name.clone(), Extent::Elements(*count)));
+    let choices = Choices { sizes: sizes.collect(), ..Shapes::default().choices() };
+    let mut bridge = Bridge::new(&[&function], Purpose::Extracting, &choices, &options)?;
+    rust::add(flags, bridge.additions);
+    Ok((bridge.subjects.remove(0), everypath_harness::fixed_sizes(&bridge.sizes)))
+}
+
 pub fn extract(arguments: &Arguments) -> Result<Status> {
-    let flags = &arguments.run;
+    let flags = &mut arguments.run.clone();
     if flags.out.is_some() || flags.entry.is_some() {
         bail!(
             "`extract` takes neither --out nor --entry; name the function with --function, and redirect the output"
         );
     }
-    let options = flags.request(&flags.setup()?).compile;
-    let subject = Subject::read(&flags.files[0], &arguments.function, None, &options)?;
-    let plan = Plan::new(&subject, &arguments.sizes)?;
+    let (subject, sizes) = read(arguments, flags)?;
+    let plan = Plan::new(&subject, &sizes)?;
     let name = printable(&arguments.function);
     let merged = match merged::run(flags, &subject, &plan)? {
         Outcome::Merged(merged) => merged,

@@ -43,6 +43,14 @@ pub fn run(flags: &run::Arguments, shapes: &Shapes) -> Result<Status> {
     if !choices.conditions.is_empty() || !flags.seed_sources.is_empty() {
         bail!("--assume and --seed-dir fit the inputs of one function; name it with --function");
     }
+    if let Some(file) = flags
+        .files
+        .iter()
+        .find(|file| super::rust::is_rust(file))
+        .filter(|_| !flags.files.iter().any(|file| is_source(file)))
+    {
+        bail!("--function all is for C, and {} is Rust; name one function", file.display());
+    }
     let mut subjects = Vec::new();
     for (index, file) in flags.files.iter().enumerate().filter(|(_, file)| is_source(file)) {
         subjects.push((index, Subject::read_all(file, &options)?));

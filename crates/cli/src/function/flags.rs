@@ -34,7 +34,7 @@ pub struct Shapes {
     /// Give the parameter or member NAME this C expression, such as compare=by_value or out=stdout
     #[arg(long = "pass", value_name = "NAME=VALUE", value_parser = passed, help_heading = "Functions")]
     passed: Vec<(String, String)>,
-    /// Try only inputs that meet this C condition on the parameters, such as 'k < n'
+    /// Try only inputs that meet this C or Rust condition on the parameters, such as 'k < n'
     #[arg(long = "assume", value_name = "CONDITION", value_parser = one_line, allow_hyphen_values = true)]
     #[arg(help_heading = "Functions")]
     conditions: Vec<String>,
@@ -68,6 +68,13 @@ impl Shapes {
         flags.into_iter().find_map(|(name, is_given)| is_given.then_some(name))
     }
 
+    pub fn refuse_those_for_c(&self) -> Result<()> {
+        let given = [("--link-depth", self.link_depth.is_some()), ("--pass", !self.passed.is_empty())];
+        given.into_iter().find(|flag| flag.1).map_or(Ok(()), |(flag, _)| {
+            bail!("{flag} is for C; in Rust, write a function that builds the value and makes the call, and name that one")
+        })
+    }
+
     /// A misspelt name would leave the shapes as they were, with no word of it.
     pub fn check_names(&self, known: &BTreeSet<String>, place: &str) -> Result<()> {
         if let Some((name, _)) = self.sizes.iter().find(|(name, _)| !known.contains(name)) {
@@ -90,7 +97,7 @@ fn passed(text: &str) -> Result<(String, String), &'static str> {
 
 fn one_line(text: &str) -> Result<String, &'static str> {
     match text.trim() {
-        text if text.is_empty() || text.contains(['\n', '\r']) => Err("expected a C expression on one line"),
+        text if text.is_empty() || text.contains(['\n', '\r']) => Err("expected an expression on one line"),
         text => Ok(text.into()),
     }
 }

@@ -3,12 +3,13 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
-use everypath_artifacts::file_names::{DESCRIPTION, FUNCTION_HARNESS};
+use everypath_artifacts::file_names::{DESCRIPTION, FUNCTION_HARNESS, RUST_HARNESS};
+use everypath_artifacts::wording::file_name;
 use everypath_harness::{Subject, TRIAL_PREFIX, Trial};
 use everypath_llvm::CompileOptions;
 use everypath_outcome::{Bug, PathResult};
 
-use super::Target;
+use super::{Target, rust};
 use crate::run::{self, Audience, HeldFolder, OutFolder, Run};
 use crate::{report, terminal};
 
@@ -28,6 +29,24 @@ impl Harnessed {
         };
         if target.is_all() {
             bail!("only `run` takes --function all; name one function");
+        }
+        if let Some((place, found)) = rust::find(flags, function)? {
+            target.shapes.refuse_those_for_c()?;
+            let trial = everypath_harness::rust::Trial::new(&found, &target.shapes.choices())?;
+            let (mut flags, folder) = (flags.clone(), OutFolder::claim(flags.out.as_deref())?);
+            flags.program_name = flags.program_name.or(flags.files[0].file_stem().map(Into::into));
+            flags.files.remove(place);
+            rust::add(&mut flags, vec![trial.addition]);
+            rust::keep(&flags, &folder)?;
+            flags.entry = Some(trial.entry);
+            return Ok(Some(Self {
+                flags,
+                harness: folder.path().join(RUST_HARNESS),
+                folder: HeldFolder::new(folder),
+            }));
+        }
+        if flags.files.iter().any(|file| rust::is_rust(file)) {
+            everypath_llvm::open_newest_library()?;
         }
         let (file, subject) = find(&flags.files, function, &compile_options(flags)?)?;
         let signature = subject.signatures().iter().find(|signature| signature.name == *function);
@@ -76,6 +95,7 @@ impl Audience for Harnessed {
 pub(super) fn print_report(run: &Run, bug: &Bug, path: &PathResult, test: Option<&Path>) {
     let mut shown = bug.clone();
     shown.stack.retain(|frame| !run.program.function(frame.function).name.starts_with(TRIAL_PREFIX));
+    shown.stack.retain(|frame| !rust::is_added(file_name(&run.program, frame.position)));
     shown.depth -= bug.stack.len() - shown.stack.len();
     terminal::print(&report::render(&run.program, &run.setup, &shown, path, test));
 }

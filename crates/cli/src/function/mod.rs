@@ -4,6 +4,7 @@ mod all;
 mod editable;
 mod flags;
 mod harnessed;
+pub mod rust;
 mod table;
 
 use anyhow::Result;

@@ -1,6 +1,6 @@
 //! The flags that say how Rust is built.
 
-use everypath_rust::Options;
+use everypath_rust::{Addition, Options};
 
 #[derive(clap::Args, Clone)]
 #[group(id = "rust-flags")]
@@ -23,6 +23,9 @@ pub struct Flags {
     /// Pass a flag to rustc
     #[arg(long = "rustc-flag", value_name = "FLAG", allow_hyphen_values = true, help_heading = "Rust")]
     rustc_flags: Vec<String>,
+    /// The generated harnesses of functions.
+    #[arg(skip)]
+    pub additions: Vec<Addition>,
 }
 
 impl Flags {
@@ -34,6 +37,7 @@ impl Flags {
             packages: self.packages.clone(),
             is_whole_workspace: self.workspace,
             rustc_flags: self.rustc_flags.clone(),
+            additions: self.additions.clone(),
             c_compiler: std::env::current_exe().ok(),
         }
     }

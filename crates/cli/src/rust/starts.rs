@@ -6,6 +6,7 @@ use anyhow::{Result, bail};
 use everypath_artifacts::wording::printable;
 use everypath_rust::{Kind, Target};
 
+use crate::function::rust::is_rust;
 use crate::run;
 
 const MOST_LISTED: usize = 12;
@@ -24,10 +25,6 @@ pub struct Start {
     /// They name one `.rs` file, and the entry point.
     pub flags: run::Arguments,
     is_main: bool,
-}
-
-fn is_rust(path: &Path) -> bool {
-    everypath_rust::is_source(path) || everypath_rust::is_package(path)
 }
 
 /// The harnesses and fuzz targets, or else `main`. `None` if no file is Rust.

@@ -12,7 +12,8 @@ use everypath_ir::TypeId;
 
 pub(crate) use self::code::Writer;
 pub(crate) use self::infer::{Purpose, infer};
-pub(crate) use self::pairing::{is_integer, unqualified};
+pub(crate) use self::names::{measured, names_length_of};
+pub(crate) use self::pairing::{is_character, is_integer, unqualified};
 
 /// What the user has said about the shapes.
 #[derive(Clone, Debug)]

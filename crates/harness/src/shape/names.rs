@@ -41,7 +41,7 @@ fn has_word(list: &str, name: &str) -> bool {
 }
 
 /// If the name is that of a length, what it is the length of: `nums` for `numsSize`, and nothing for `n`.
-pub(super) fn measured(name: &str) -> Option<String> {
+pub(crate) fn measured(name: &str) -> Option<String> {
     let words = words(name);
     let is_measure = |word: &String| is_among(LENGTHS, word) || is_among(CAPACITIES, word);
     if words.iter().any(is_measure) && !words.iter().any(|word| word == "index" || word == "idx") {
@@ -52,7 +52,7 @@ pub(super) fn measured(name: &str) -> Option<String> {
 }
 
 /// `len` measures `data`, but `len_key` and `n2` measure only `key` and `text2`.
-pub(super) fn names_length_of(length: &str, array: &str) -> bool {
+pub(crate) fn names_length_of(length: &str, array: &str) -> bool {
     let (whole, words) = (words(array).concat(), words(array));
     let is_it = |stem: &str| {
         !stem.is_empty()

@@ -152,7 +152,7 @@ pub(crate) fn unqualified(name: &str) -> String {
 }
 
 /// `uint8_t` and `unsigned char` mostly hold numbers.
-pub(super) fn is_character(of: &Type) -> bool {
+pub(crate) fn is_character(of: &Type) -> bool {
     let name = unqualified(&of.name);
     matches!(of.shape, Shape::SignedChar | Shape::UnsignedChar)
         && name.ends_with("char")

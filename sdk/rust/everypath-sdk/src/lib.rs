@@ -142,6 +142,7 @@ fn made<T>(value: &T, first: usize) {
 pub mod __private {
     pub use crate::arbitrary::variant;
     pub use crate::inputs::unsupported;
+    pub use crate::utf8::is_valid as is_utf8;
     pub use crate::{__export_harness as export_harness, __export_option as export_option};
 
     /// The traits without the derive of the same name, in whose place everypath-kani has its own.

@@ -1,18 +1,17 @@
 //! Compares two functions, by proving a generated program that calls both.
 
 mod report;
+mod sides;
 mod verdict;
 
-use std::ffi::OsStr;
-use std::os::unix::ffi::OsStrExt;
-use std::path::{Path, PathBuf};
-
-use anyhow::{Context, Result, bail};
+use anyhow::{Result, bail};
 use everypath_artifacts::file_names;
-use everypath_harness::{Comparison, Subject};
+use everypath_harness::Comparison;
 use everypath_outcome::BugKind;
 
 use self::report::Reporter;
+use self::sides::Sides;
+use crate::function::rust;
 use crate::run::{HeldFolder, OutFolder};
 use crate::{Status, verify};
 
@@ -42,17 +41,8 @@ pub fn compare(arguments: &super::Arguments) -> Result<Status> {
             "two functions do not allocate alike, so no failure is the same for both; leave out --alloc-may-fail"
         );
     }
-    let options = proof.run.request(&setup).compile;
-    // A side that is nothing at all says more than a program beside it that names no function.
-    proof.run.files[..2]
-        .iter()
-        .filter(|side| !side.exists())
-        .try_for_each(|side| split_side(side).map(drop))?;
-    let read = |side: &PathBuf| {
-        let (file, function) = split_side(side)?;
-        anyhow::Ok(Subject::read(file, function, flags.requires.as_deref(), &options)?)
-    };
-    let subjects = [&read(&proof.run.files[0])?, &read(&proof.run.files[1])?];
+    let sides = Sides::read(&proof, flags.requires.as_deref())?;
+    let subjects = sides.subjects.each_ref();
     if let Some(name) =
         proof.uninterpreted.iter().find(|name| subjects.iter().any(|subject| subject.defines(name)))
     {
@@ -61,12 +51,7 @@ pub fn compare(arguments: &super::Arguments) -> Result<Status> {
              further file, and name that after the two sides"
         );
     }
-    let comparison = Comparison::new(
-        subjects,
-        &proof.target.shapes.choices(),
-        flags.requires.as_deref(),
-        &flags.ignored_globals,
-    )?;
+    let comparison = Comparison::new(subjects, &sides.choices, sides.requirement, &flags.ignored_globals)?;
 
     // With the generated files among the results, a replay builds from the user's sources as they are then.
     let folder = OutFolder::claim(proof.run.out.as_deref())?;
@@ -76,28 +61,17 @@ pub fn compare(arguments: &super::Arguments) -> Result<Status> {
         folder.write(name, source.text.as_bytes())?;
     }
     proof.run.files.splice(..2, generated.clone());
+    rust::add(&mut proof.run, sides.additions);
+    rust::keep(&proof.run, &folder)?;
     proof.run.entry = Some(everypath_harness::ENTRY.into());
     proof.run.checks = proof.run.checks.with(BugKind::Assertion);
-    let reporter = Reporter { subjects, comparison: &comparison, folder: HeldFolder::new(folder) };
+    let reporter =
+        Reporter { subjects, labels: sides.labels, comparison: &comparison, folder: HeldFolder::new(folder) };
     let entries = verify::execute(&proof, &reporter, &|summary| verdict::print(&reporter, summary));
     if entries.is_err() && !description.exists() {
         // Alone they would keep the next run from taking the folder.
-        generated.iter().for_each(|file| drop(std::fs::remove_file(file)));
+        let added = description.with_file_name(file_names::RUST_HARNESS);
+        generated.iter().chain([&added]).for_each(|file| drop(std::fs::remove_file(file)));
     }
     Ok(verify::status(&entries?))
-}
-
-fn split_side(side: &Path) -> Result<(&Path, &str)> {
-    let bytes = side.as_os_str().as_bytes();
-    let parts = bytes.iter().rposition(|&byte| byte == b':').and_then(|colon| {
-        let function = str::from_utf8(&bytes[colon + 1..]).ok().filter(|name| !name.is_empty())?;
-        Some((Path::new(OsStr::from_bytes(&bytes[..colon])), function))
-    });
-    parts.with_context(|| match side.exists() {
-        true => format!(
-            "{0} names no function; write both sides as {0}:FUNCTION, or name two programs",
-            side.display()
-        ),
-        false => format!("{} is not a file, nor of the form FILE:FUNCTION; check the path", side.display()),
-    })
 }

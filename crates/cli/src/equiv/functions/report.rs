@@ -6,10 +6,12 @@ use anyhow::Result;
 use everypath_artifacts::wording::{counted, file_name, printable};
 use everypath_artifacts::{describe_value, file_names};
 use everypath_explore::{Detail, rebuild};
+use everypath_harness::rust::MISFIT;
 use everypath_harness::{Comparison, DIFFERENCE, Object, Reached, Role, SIDE_PREFIXES, Subject, scalars};
 use everypath_ir::{Position, Program};
 use everypath_outcome::{Bug, BugKind, PathResult};
 
+use crate::function::rust;
 use crate::run::{Audience, HeldFolder, OutFolder, Run};
 use crate::test_input::TestInput;
 use crate::{report, terminal};
@@ -19,6 +21,7 @@ const MOST_DIFFERENCES: usize = 8;
 
 pub struct Reporter<'a> {
     pub subjects: [&'a Subject; 2],
+    pub labels: [String; 2],
     pub comparison: &'a Comparison,
     pub folder: HeldFolder,
 }
@@ -45,7 +48,7 @@ impl Audience for Reporter<'_> {
 
 impl Reporter<'_> {
     pub fn label(&self, side: usize) -> String {
-        printable(&format!("{}:{}", self.subjects[side].file, self.subjects[side].signature().name))
+        printable(&self.labels[side])
     }
 
     fn difference(&self, run: &Run, path: &PathResult, test: Option<&Path>) -> String {
@@ -178,7 +181,10 @@ impl Reporter<'_> {
             bug.message = format!("what one side leaves behind cannot be compared: {}", bug.message);
         }
         if let Some(owner) = owner {
-            bug.message = format!("{owner} has a bug of its own: {}", bug.message);
+            bug.message = match bug.message.contains(MISFIT) {
+                true => format!("{owner} differs: {}", bug.message),
+                false => format!("{owner} has a bug of its own: {}", bug.message),
+            };
         }
         without_prefixes(&report::render(program, &run.setup, &bug, path, test))
     }
@@ -193,7 +199,7 @@ fn is_generated(program: &Program, position: Position) -> bool {
 }
 
 pub fn is_generated_file(name: &str) -> bool {
-    file_names::SIDES.iter().any(|side| Path::new(name).ends_with(side))
+    file_names::SIDES.iter().any(|side| Path::new(name).ends_with(side)) || rust::is_added(name)
 }
 
 fn shortened(mut line: String) -> String {

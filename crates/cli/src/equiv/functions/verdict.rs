@@ -2,6 +2,7 @@
 
 use everypath_artifacts::wording::{file_and_line, printable};
 use everypath_artifacts::{CutEntry, ProofVerdict, Summary, file_names};
+use everypath_harness::rust::MISFIT;
 use everypath_harness::{DIFFERENCE, NO_SHARED_STATE};
 
 use super::report::{Reporter, is_generated_file, without_prefixes};
@@ -16,7 +17,7 @@ pub fn print(reporter: &Reporter, summary: &Summary) {
     let sides = format!("{} and {}", reporter.label(0), reporter.label(1));
     let mut lines = vec![match proof.verdict {
         ProofVerdict::Proved => format!("proved: {sides} are equal"),
-        ProofVerdict::Refuted if summary.bugs.iter().all(|bug| bug.message == DIFFERENCE) => {
+        ProofVerdict::Refuted if summary.bugs.iter().all(|bug| bug.message == DIFFERENCE || bug.message.contains(MISFIT)) => {
             format!("refuted: {sides} differ on the input above")
         }
         ProofVerdict::Refuted => "refuted: the bug above comes before any comparison; fix it, or exclude its inputs with --requires".into(),

@@ -39,11 +39,12 @@ pub struct Side {
 impl Loading {
     /// The files after the first two are linked into both programs.
     pub fn new(flags: &run::Arguments, index: usize, setup: &Setup) -> Result<Self> {
-        let mut request = flags.request(setup);
-        request.files.remove(1 - index);
+        let mut flags = flags.clone();
+        flags.files.remove(1 - index);
+        let request = crate::rust::only_one(&flags)?.request(setup);
         let loaded = everypath_llvm::load(&request)?;
         let prepared = Prepared::new(&request, setup.clone(), &loaded)?;
-        Ok(Self { index, name: request.files[0].display().to_string(), loaded, prepared })
+        Ok(Self { index, name: flags.files[0].display().to_string(), loaded, prepared })
     }
 
     pub fn start(self, top: &OutFolder, settings: &Settings, started: Instant) -> Result<Side> {
