@@ -15,7 +15,7 @@ test_a_private_method_gets_inputs_from_its_types() {
   cmp ports.rs "$TESTS/cli/rust_functions/ports.rs"
   exits 0 "$EVERYPATH" verify ports.rs --function look --size cells=3 --out out \
     --assume '!matches!(step, Step::Move { by: 2.. })'
-  says 'proved: look'
+  says 'proved: no assertion or check can fail'
 }
 
 test_a_port_is_proved_and_a_wrong_one_refuted() {
