@@ -59,6 +59,10 @@ impl Unit {
         if !triple.is_empty() && !expected.is_empty() && processor(&triple) != processor(&expected) {
             return Err(failure(format!("it was compiled for {triple}, and they for {expected}")));
         }
+        // rustc and clang name the vendor of one machine differently, of which the linker would warn.
+        if triple.replace("-pc-", "-unknown-") == expected.replace("-pc-", "-unknown-") {
+            other.module.set_triple(&expected);
+        }
         context.link(self.module, other.module).map_err(failure)?;
         Ok(self)
     }

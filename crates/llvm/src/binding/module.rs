@@ -137,6 +137,11 @@ impl Module {
         copy_text(llvm!(LLVMGetTarget(self => Module) -> *const c_char))
     }
 
+    pub fn set_triple(self, triple: &str) {
+        let triple = CString::new(triple).unwrap_or_default();
+        llvm!(LLVMSetTarget(self => Module, triple.as_ptr() => *const c_char));
+    }
+
     pub fn data_layout(self) -> String {
         copy_text(llvm!(LLVMGetDataLayoutStr(self => Module) -> *const c_char))
     }
