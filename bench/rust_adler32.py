@@ -16,13 +16,14 @@ from tools import EVERYPATH, Command, Failure, output_of, read_summary
 
 MOST_BYTES = 8
 STATUSES = {"proved": 0, "refuted": 1}
+# Without its default features the crate runs its portable code, whatever the processor.
 MANIFEST = """[package]
 name = "checksum"
 edition = "2021"
 [lib]
 path = "lib.rs"
 [dependencies]
-zlib-rs = "=0.6.10"
+zlib-rs = { version = "=0.6.10", default-features = false }
 [workspace]
 """
 LIBRARY = """fn adler32(start: u32, data: &[u8]) -> u32 {
