@@ -57,7 +57,13 @@ impl Path {
         deadline: Instant,
     ) -> Result<Self, NoPath> {
         let faults = fault.unwrap_or(u64::MAX);
-        let record = Record { model: model.clone(), ending: Ending::Stopped, instructions: u64::MAX, faults, schedule: Vec::new() };
+        let record = Record {
+            model: model.clone(),
+            ending: Ending::Stopped,
+            instructions: u64::MAX,
+            faults,
+            schedule: Vec::new(),
+        };
         let (mut machine, mut state) =
             (Machine::following(image, &record, false), image.start(model.clone()));
         let ending = loop {

@@ -6,6 +6,7 @@ mod manual;
 mod native;
 mod paths;
 mod proofs;
+mod schedules;
 mod scratch;
 mod scripts;
 
@@ -19,6 +20,7 @@ fn main() {
         scripts::trials(),
         proofs::trials(),
         generated::trials(),
+        schedules::trials(),
         manual::trials(),
     ];
     libtest_mimic::run(&Arguments::from_args(), trials.into_iter().flatten().collect()).exit();

@@ -30,6 +30,8 @@ pub struct Step {
     /// With itself, all steps that must stay before it. It is set when the step ends.
     pub past: Clock,
     pub touches: SmallVec<[Touch; 1]>,
+    /// It only reads, whatever it finds. A compare-and-exchange that has failed may write in another order.
+    pub never_writes: bool,
     /// It belongs to a round of a loop that changed nothing.
     pub is_futile: bool,
     /// It met a bug or a false assumption, so no real execution goes on after it.

@@ -104,6 +104,8 @@ impl Runner<'_, '_> {
 
     /// The orderings are those without a write, and with one.
     pub(super) fn end_atomic(&mut self, reads: bool, writes: Operand, orderings: [Ordering; 2]) -> Step {
+        self.threads_mut().execution.current().never_writes =
+            writes.is_constant() && self.get(writes) == Value::Int(0);
         let writes = self.used(&self.get(writes), 1, "this compare-and-exchange")?;
         let writes = self.decide(&writes)?;
         let (spot, before) = self.threads().orders.atomic.clone().expect("an atomic operation has begun");

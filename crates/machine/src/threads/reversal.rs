@@ -26,8 +26,7 @@ impl Runner<'_, '_> {
     pub(super) fn reverse_races(&mut self, operation: Option<Operation>) {
         let execution = &self.threads().execution;
         let step = execution.step(execution.latest());
-        let (choice, only_reads) =
-            (step.choice, !step.touches.is_empty() && step.touches.iter().all(|touch| !touch.writes()));
+        let (choice, only_reads) = (step.choice, step.never_writes);
         let own = execution.past_of(step.previous);
         let race_with = |&earlier: &StepIndex| match operation {
             Some(operation) if !operation.could_replace(execution, earlier, choice.thread()) => {
@@ -123,5 +122,16 @@ fn name_of(execution: &Execution, earlier: StepIndex, needs: &Clock, later: Choi
     }
     let write = execution.step(earlier);
     let before_write = write.previous.map(|previous| names[previous as usize]);
-    FxBuildHasher.hash_one((write.choice.0, before_write, later.0, name_of_past(&names, needs, None)))
+    // What the read would find there.
+    let touches = execution.step(execution.latest()).touches.iter();
+    let source = |&touch| execution.uses(touch).find(|other| other.step < earlier && other.touch.writes());
+    let sources: Vec<_> =
+        touches.map(|touch| source(touch).map(|other| names[other.step as usize])).collect();
+    FxBuildHasher.hash_one((
+        write.choice.0,
+        before_write,
+        sources,
+        later.0,
+        name_of_past(&names, needs, None),
+    ))
 }

@@ -67,6 +67,7 @@ impl Runner<'_, '_> {
             conflicts: Default::default(),
             past: Default::default(),
             touches: Default::default(),
+            never_writes: false,
             is_futile: false,
             is_void: false,
         });
