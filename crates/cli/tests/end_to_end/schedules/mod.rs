@@ -53,7 +53,8 @@ fn agrees_with_the_model(scratch: &Scratch, seed: u64) {
 }
 
 fn agrees_with_the_unreduced(scratch: &Scratch, seed: u64) {
-    let program = Program::new(seed, Size { threads: 2, statements: 4, has_races: true });
+    let of_size = |statements| Program::new(seed, Size { threads: 2, statements, has_races: true });
+    let program = (1..=5).rev().map(of_size).find(|program| program.steps() <= 14).unwrap();
     let unreduced = explore(scratch, &program, &["--no-reduction"]);
     for jobs in [0, 1].map(jobs) {
         assert_eq!(explore(scratch, &program, &[jobs]), unreduced, "{}", program.text());

@@ -74,6 +74,14 @@ impl Program {
         Self { threads }
     }
 
+    /// Roughly, since the number of orders grows so fast with it.
+    pub fn steps(&self) -> usize {
+        let steps = |instruction: &Instruction| {
+            if matches!(instruction, Instruction::WaitWhileZero(_)) { 5 } else { 1 }
+        };
+        self.threads.iter().flatten().map(steps).sum()
+    }
+
     pub fn line_of(&self, thread: usize, index: usize) -> u64 {
         let before: usize = self.threads[..thread].iter().map(|code| code.len() + 2).sum();
         (PRELUDE.lines().count() + before + index + 2) as u64
