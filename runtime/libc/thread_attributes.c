@@ -59,3 +59,10 @@ int pthread_attr_setdetachstate(struct thread_attributes *attributes, int is_det
     attributes->is_detached = is_detached;
     return 0;
 }
+
+/* Rust asks for this private function of glibc before it creates a thread, and does without it. */
+void *dlsym(void *library, const char *name) {
+    if (string_compare(name, "__pthread_get_minstack", SIZE_MAX))
+        __everypath_unsupported("looking up a symbol at run time");
+    return NULL;
+}
