@@ -24,6 +24,7 @@ pub struct Parts {
     /// Whether any of it was made by a build.
     pub has_products: bool,
     pub has_rust: bool,
+    pub stubs: Vec<rust::stubs::Stub>,
 }
 
 pub struct Optional {
@@ -63,7 +64,8 @@ pub fn gather(request: &Request, warnings: &mut String) -> Result<Parts, Error> 
                 parts.plain.push(Input::bitcode(name, Vec::new()));
             }
             "rs" => {
-                let built = rust::build(path, &request.compile)?;
+                let (built, stubs) = rust::stubs::build(path, request)?;
+                parts.stubs.extend(stubs);
                 parts.plain.push(Input::bitcode(name, read(&built.bitcode)?));
                 parts.has_rust = true;
                 for archive in &built.archives {

@@ -91,7 +91,10 @@ fn link_and_change(
     if !is_harness && !is_rust && is_one_unchanged_file(&parts, request) {
         return Ok((module, parts.plain.remove(0).bytes));
     }
-    replace::apply(module, request, &library, notes)?;
+    let unreplaced = rust::stubs::apply(module, &parts.stubs, notes)?;
+    let mut of_c = request.clone();
+    of_c.rewrites.stubs.retain(|stub| !parts.has_rust || !rust::stubs::is_of_rust(stub));
+    replace::apply(module, &of_c, &library, notes)?;
     if let Some(level) =
         request.compile.optimization.as_deref().filter(|&level| parts.has_products && level != "0")
     {
@@ -101,6 +104,7 @@ fn link_and_change(
         rust::trim(module, request)
             .map_err(|message| Error::BrokenInput { name: LINKED_NAME.into(), message })?;
     }
+    unreplaced.check(module)?;
     if request.symbolic_environment {
         module.add_marker("__everypath_symbolic_environment");
     }

@@ -181,18 +181,23 @@ fn find_stub(
             )));
         }
     };
+    Ok(check_fit(original, model, name).map(|()| stub))
+}
+
+/// Gives the reason why `model`, which the user knows as `name`, cannot take the calls of `original`.
+pub fn check_fit(original: Value, model: Value, name: &str) -> Result<(), String> {
     let (wanted, given) = (original.content_type(), model.content_type());
     let lacks_prototype =
         wanted.is_variadic() && wanted.parameter_count() == 0 && wanted.result() == given.result();
     if lacks_prototype || wanted == given && passed_in_memory(original) == passed_in_memory(model) {
-        return Ok(Ok(stub));
+        return Ok(());
     }
     let (wanted, given) = (wanted.print(), given.print());
     let types = match wanted == given {
         true => "they pass different structures".into(),
         false => format!("LLVM has them as `{wanted}` and `{given}`"),
     };
-    Ok(Err(format!("`{name}` does not fit it: {types}; give both the same parameters and result")))
+    Err(format!("`{name}` does not fit it: {types}; give both the same parameters and result"))
 }
 
 /// The printed layout of each structure that a pointer among the parameters stands for.
@@ -216,7 +221,7 @@ fn leaves(of: Type) -> Vec<Type> {
 }
 
 /// The replacement's own calls are left alone, so that a stub can wrap the original.
-fn redirect(original: Value, replacement: Value) {
+pub fn redirect(original: Value, replacement: Value) {
     let body = (replacement.kind() == ValueKind::Function).then(|| replacement.blocks());
     let instructions = body.into_iter().flatten().flat_map(|block| block.instructions());
     let operands = instructions.flat_map(|user| (0..user.operand_count()).map(move |index| (user, index)));

@@ -11,7 +11,7 @@ use crate::sdk::Sdk;
 use crate::toolchain::{Library, Toolchain, code_flags, digest, link, locked, succeed, tool};
 use crate::{Built, Error, Request};
 
-const PROFILE: &str = "everypath";
+pub const PROFILE: &str = "everypath";
 const PROFILE_SETTINGS: [&str; 5] =
     ["inherits='dev'", "lto='fat'", "panic='abort'", "incremental=false", "split-debuginfo='off'"];
 /// The SDK calls the engine, and a fuzzer's harness has no `main`.
@@ -37,7 +37,7 @@ struct Compiled {
 
 pub fn build(target: &Target, request: &Request) -> Result<Built, Error> {
     let home = target.manifest.parent().unwrap_or(&target.manifest);
-    let (toolchain, folder) = (Toolchain::of(home)?, target.target_folder.join(PROFILE));
+    let (toolchain, folder) = (Toolchain::of(home)?, target.own_folder());
     let sdk = Sdk::build(&toolchain, request)?;
     let shared =
         [code_flags(request), sdk.flags(|name| target.dependencies.iter().any(|used| used == name))].concat();
@@ -64,9 +64,11 @@ pub fn build(target: &Target, request: &Request) -> Result<Built, Error> {
         Kind::Example => command.args(["--example", &target.name, "--crate-type=bin"]),
         Kind::Test => command.args(["--test", &target.name]),
     };
+    command.arg("--");
     if target.kind != Kind::Library {
-        command.args(["--", "--emit=llvm-bc", TOLERANT_LINKER]);
+        command.args(["--emit=llvm-bc", TOLERANT_LINKER]);
     }
+    request.options.ask_for_kept(&mut command);
     let output = succeed(&mut command, &format!("the package `{}`", target.package))?;
     let lines = output.stdout.split(|&byte| byte == b'\n');
     let messages: Vec<Message> = lines.filter_map(|line| serde_json::from_slice(line).ok()).collect();
@@ -83,7 +85,7 @@ pub fn build(target: &Target, request: &Request) -> Result<Built, Error> {
         toolchain,
     });
     let bitcode = if let Some(library) = &library {
-        let stem = format!("{}-{}-", target.package, target.name);
+        let stem = format!("{}-{}-{}-", target.package, target.name, digest(&request.options.kept));
         let bitcode = products.join(format!("{stem}{}.bc", digest(identity(product))));
         if !bitcode.exists() {
             let is_earlier = |file: &PathBuf| {
@@ -99,7 +101,7 @@ pub fn build(target: &Target, request: &Request) -> Result<Built, Error> {
         all.find(|file| identity(&file.with_extension("")) == identity(product)).ok_or_else(missing)?
     };
     let archives = messages.iter().flat_map(archives_of).filter(|archive| archive.starts_with(&products));
-    Ok(Built { bitcode, archives: archives.collect(), library })
+    Ok(Built { bitcode, crate_name: target.name.replace('-', "_"), archives: archives.collect(), library })
 }
 
 /// Cargo takes flags from one source alone, so ours join the one that the user has.
@@ -125,9 +127,10 @@ fn pass_flags(command: &mut Command, flags: &[String]) {
 
 fn choose_features(command: &mut Command, target: &Target, request: &Request) {
     let options = &request.options;
-    command.args(
-        options.features.iter().chain(&target.required_features).map(|name| format!("--features={name}")),
-    );
+    let chosen = options.features.iter().flat_map(|list| list.split_whitespace());
+    let own = chosen.filter(|name| target.features_of_others.iter().all(|other| other != name));
+    let required = target.required_features.iter().map(String::as_str);
+    command.args(own.chain(required).map(|name| format!("--features={name}")));
     command.args(options.has_all_features.then_some("--all-features"));
     command.args(options.lacks_default_features.then_some("--no-default-features"));
 }

@@ -23,7 +23,8 @@ pub fn build(request: &Request) -> Result<Built, Error> {
     }
     flags.extend(options.rustc_flags.iter().cloned());
 
-    let folder = request.cache.join(format!("rust-file-{}", digest((&here, &request.root, &flags))));
+    let folder =
+        request.cache.join(format!("rust-file-{}", digest((&here, &request.root, &flags, &options.kept))));
     let (_lock, crate_name) = (locked(&folder)?, crate_name(&request.root));
     let [bitcode, sources, stamp] =
         ["bc", "d", "stamp"].map(|end| folder.join(&crate_name).with_extension(end));
@@ -31,6 +32,7 @@ pub fn build(request: &Request) -> Result<Built, Error> {
     let library = Library { file, folders: Vec::new(), flags: shared, toolchain: toolchain.clone() };
     let built = Built {
         bitcode: bitcode.clone(),
+        crate_name: crate_name.clone(),
         archives: Vec::new(),
         library: is_library.then(|| library.clone()),
     };
@@ -41,6 +43,7 @@ pub fn build(request: &Request) -> Result<Built, Error> {
     let rustc = || {
         let mut command = toolchain.rustc();
         command.args(["--emit=dep-info", "--crate-name", &crate_name, "--out-dir"]).arg(&folder).args(&flags);
+        options.ask_for_kept(&mut command);
         command
     };
     let executable =

@@ -9,6 +9,7 @@ mod sdk;
 mod toolchain;
 
 use std::path::{Path, PathBuf};
+use std::process::Command;
 use std::sync::{Mutex, PoisonError};
 
 pub use error::Error;
@@ -32,6 +33,19 @@ pub struct Options {
     pub c_compiler: Option<PathBuf>,
     /// With any, the crates that they go into are built, in place of the root alone.
     pub additions: Vec<Addition>,
+    /// Functions to compile though nothing calls them: a line for a harness's site, and one for each expression.
+    pub kept: Option<String>,
+}
+
+impl Options {
+    /// Ends a command line of rustc. The harness's macro reads the variable, and the flag sets the build apart.
+    fn ask_for_kept(&self, command: &mut Command) {
+        if let Some(kept) = &self.kept {
+            command
+                .env("EVERYPATH_KEPT", kept)
+                .arg(format!("--cfg=everypath_kept_{}", toolchain::digest(kept)));
+        }
+    }
 }
 
 /// What a build depends on beside the user's choices.
@@ -49,6 +63,7 @@ pub struct Request {
 #[derive(Clone, Debug)]
 pub struct Built {
     pub bitcode: PathBuf,
+    pub crate_name: String,
     /// The static libraries that build scripts have made.
     pub archives: Vec<PathBuf>,
     /// `None` for an executable.
@@ -61,6 +76,11 @@ pub fn is_source(path: &Path) -> bool {
 
 pub fn is_package(path: &Path) -> bool {
     path.ends_with(MANIFEST) || path.join(MANIFEST).is_file()
+}
+
+/// Where the builds of the package's target with this root go.
+pub fn own_folder(root: &Path) -> Option<PathBuf> {
+    Some(package::target_with_root(root).ok()??.own_folder())
 }
 
 /// One process builds a request once, so all harnesses of a run see the same code.

@@ -62,6 +62,7 @@ pub fn build(request: &Request) -> Result<Built, Error> {
     }
     Ok(Built {
         bitcode,
+        crate_name: crates[0].crate_name.clone(),
         archives: crates.into_iter().flat_map(|built| built.archives).collect(),
         library: None,
     })

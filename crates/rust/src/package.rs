@@ -1,11 +1,16 @@
 //! What Cargo says of a workspace.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
 
 use serde::Deserialize;
 
 use crate::toolchain::{output_of, tool};
 use crate::{Error, MANIFEST, Options};
+
+/// What `targets` has given out. A root may lie outside its package, which then cannot be found from it.
+static LISTED: Mutex<Vec<Target>> = Mutex::new(Vec::new());
 
 #[derive(Clone, Debug)]
 pub struct Target {
@@ -21,6 +26,15 @@ pub struct Target {
     /// The crates that any member of the workspace depends on directly.
     pub(crate) dependencies: Vec<String>,
     pub(crate) is_for_a_fuzzer: bool,
+    /// Those that only the other chosen packages have.
+    pub(crate) features_of_others: Vec<String>,
+}
+
+impl Target {
+    /// The one folder that we write into, within Cargo's.
+    pub(crate) fn own_folder(&self) -> PathBuf {
+        self.target_folder.join(crate::cargo::PROFILE)
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -45,6 +59,16 @@ struct Package {
     manifest_path: PathBuf,
     targets: Vec<ListedTarget>,
     dependencies: Vec<Dependency>,
+    features: BTreeMap<String, Vec<String>>,
+}
+
+impl Package {
+    fn has_feature(&self, name: &str) -> bool {
+        match name.split_once('/') {
+            Some((owner, _)) => owner == self.name || self.dependencies.iter().any(|used| used.name == owner),
+            None => self.features.contains_key(name),
+        }
+    }
 }
 
 #[derive(Deserialize)]
@@ -76,16 +100,25 @@ pub fn targets(path: &Path, options: &Options) -> Result<Vec<Target>, Error> {
         [] => workspace.workspace_default_members.contains(&package.id),
         names => names.contains(&package.name),
     };
-    Ok(workspace
-        .packages
-        .iter()
-        .filter(is_chosen)
-        .flat_map(|package| workspace.targets_of(package))
-        .collect())
+    let (chosen, mut targets) = (workspace.packages.iter().filter(is_chosen), Vec::new());
+    for package in chosen.clone() {
+        let is_of_others =
+            |name: &&str| !package.has_feature(name) && chosen.clone().any(|other| other.has_feature(name));
+        let features = options.features.iter().flat_map(|list| list.split_whitespace());
+        let features: Vec<_> = features.filter(is_of_others).map(String::from).collect();
+        let own = workspace.targets_of(package).into_iter();
+        targets.extend(own.map(|target| Target { features_of_others: features.clone(), ..target }));
+    }
+    LISTED.lock().unwrap_or_else(PoisonError::into_inner).extend(targets.iter().cloned());
+    Ok(targets)
 }
 
 /// A file that lies in a package and is no target's root is built alone.
 pub fn target_with_root(root: &Path) -> Result<Option<Target>, Error> {
+    let listed = LISTED.lock().unwrap_or_else(PoisonError::into_inner);
+    if let Some(target) = listed.iter().rfind(|target| target.root == root) {
+        return Ok(Some(target.clone()));
+    }
     let root = root.canonicalize().map_err(Error::at(root))?;
     let Some(manifest) = root.ancestors().map(|folder| folder.join(MANIFEST)).find(|file| file.is_file())
     else {
@@ -130,6 +163,7 @@ impl Workspace {
                 target_folder: self.target_directory.clone(),
                 dependencies: dependencies.clone(),
                 is_for_a_fuzzer: package.dependencies.iter().any(|used| used.name == "libfuzzer-sys"),
+                features_of_others: Vec::new(),
             })
         };
         package.targets.iter().filter_map(target).collect()

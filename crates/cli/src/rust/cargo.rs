@@ -48,10 +48,10 @@ const EXIT_STATUS_HELP: &str = "Exit status: the worst of the harnesses', in the
 
 fn adapt_flag(flag: clap::Arg) -> clap::Arg {
     match flag.get_id().as_str() {
-        "files" => flag
-            .required(false)
-            .value_name("FILTER")
-            .help("Run only the harnesses whose names contain one of these"),
+        "files" => flag.required(false).value_name("FILTER").help(
+            "Run only the harnesses whose names contain one of these. A file, such as x.c, is linked in",
+        ),
+        "out" => flag.help("Write the results into this folder [default: target/everypath/results]"),
         "max_time" => flag.help("Stop each harness after this long, such as 30s, 5min or 1h [default: 60s]"),
         name if HIDDEN_FLAGS.contains(&name) => flag.hide(true),
         _ => flag,
@@ -69,7 +69,10 @@ pub fn cargo(arguments: &Arguments) -> Result<Status> {
         bail!("`cargo everypath` runs harnesses; for one function, use `everypath run . --function NAME`");
     }
     let mut flags = arguments.verify.run.clone();
-    let filters = std::mem::replace(&mut flags.files, vec![manifest.clone()]);
+    // No harness has a dot in its name.
+    let (files, filters): (Vec<_>, Vec<_>) =
+        flags.files.drain(..).partition(|word| word.extension().is_some());
+    flags.files = [manifest.clone()].into_iter().chain(files).collect();
     let mut starts = starts::find(&flags)?.unwrap_or_default();
     starts::harnesses_only(&mut starts, &manifest)?;
     let known = starts::listed(&starts);
@@ -83,6 +86,8 @@ pub fn cargo(arguments: &Arguments) -> Result<Status> {
         starts.iter().for_each(|start| terminal::print(&printable(&start.name)));
         return Ok(Status::Clean);
     }
+    flags.out =
+        flags.out.or_else(|| Some(everypath_rust::own_folder(&starts[0].flags.files[0])?.join("results")));
     match arguments.prove {
         true => series::run_all(&flags, starts, &|flags| super::prove_one(&arguments.verify, flags)),
         false => series::run_all(&flags, starts, &super::run_one),

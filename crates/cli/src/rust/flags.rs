@@ -39,6 +39,7 @@ impl Flags {
             rustc_flags: self.rustc_flags.clone(),
             additions: self.additions.clone(),
             c_compiler: std::env::current_exe().ok(),
+            kept: None,
         }
     }
 }

@@ -115,6 +115,7 @@ methods! { Value:
 
 predicates! { Value:
     pub fn is_declaration = LLVMIsDeclaration;
+    pub fn has_intel_syntax = LLVMGetInlineAsmDialect;
     pub fn is_read_only = LLVMIsGlobalConstant;
     pub fn has_no_signed_wrap = LLVMGetNSW;
     pub fn is_thread_local = LLVMIsThreadLocal;

@@ -12,6 +12,8 @@ use crate::binding::Value;
 /// Instructions with no effect on a machine that runs one step at a time.
 const IDLE: [&str; 10] =
     ["nop", "pause", "rep", "rep nop", "yield", "isb", "mfence", "lfence", "sfence", "dmb ish"];
+/// How many instructions the message of a cut names.
+const MOST_NAMED: usize = 4;
 const GENERAL_REGISTERS: [&str; 6] = ["ax", "bx", "cx", "dx", "si", "di"];
 
 /// The contents of a register. `None` stands for what the compiler happened to leave there.
@@ -36,7 +38,12 @@ impl Lowering<'_> {
         let outputs: Vec<String> = outputs.map(|index| places[index].clone().unwrap_or_default()).collect();
         let widths = self.layout.widths(call.value_type())?;
 
-        let statements = statements(&call.callee().assembly_text());
+        let mut statements = statements(&call.callee().assembly_text());
+        let mnemonics = statements.iter().filter_map(|statement| statement.split(' ').next());
+        let name = format!("inline assembly `{}`", mnemonics.take(MOST_NAMED).collect::<Vec<_>>().join("; "));
+        if call.callee().has_intel_syntax() {
+            statements = statements.iter().map(|statement| from_intel_syntax(statement)).collect();
+        }
         if statements.iter().all(|statement| IDLE.contains(&statement.as_str())) {
             let tied: Vec<Value> = outputs.iter().filter_map(|output| inputs.get(output).copied()).collect();
             let (mut results, mut given) = (Scalars::new(), Vec::new());
@@ -51,7 +58,7 @@ impl Lowering<'_> {
             };
         }
         if !self.layout.is_x86 || outputs.len() != widths.len() {
-            return unsupported("inline assembly");
+            return unsupported(name);
         }
         let mut registers = FxHashMap::default();
         // In the order of the constraints, so that lowering is repeatable.
@@ -65,7 +72,7 @@ impl Lowering<'_> {
             state.stack.is_empty().then_some(())?;
             outputs.iter().zip(widths).map(|(output, width)| state.read(output, width)).collect()
         });
-        results.map_or_else(|| unsupported("inline assembly"), Ok)
+        results.map_or_else(|| unsupported(name), Ok)
     }
 }
 
@@ -95,7 +102,12 @@ fn statements(text: &str) -> Vec<String> {
     for (index, piece) in text.split("$|").enumerate() {
         plain += if index == 0 { piece } else { piece.split_once("$)").map_or(piece, |(_, after)| after) };
     }
-    let plain = plain.replace("$(", "").replace("$)", "");
+    let mut plain = plain.replace("$(", "").replace("$)", "");
+    while let Some((before, (_, after))) =
+        plain.split_once("/*").and_then(|(before, rest)| Some((before, rest.split_once("*/")?)))
+    {
+        plain = format!("{before} {after}");
+    }
     let lines = plain.lines().flat_map(|line| line.split('#').next().unwrap_or_default().split(';'));
     let spaced = lines.map(|statement| statement.split_whitespace().collect::<Vec<_>>().join(" "));
     let mut statements: Vec<String> =
@@ -110,6 +122,19 @@ fn statements(text: &str) -> Vec<String> {
         is_search
     });
     statements
+}
+
+/// Rust's default. It has its operands in the other order, and no marks on registers and numbers.
+fn from_intel_syntax(statement: &str) -> String {
+    let split =
+        statement.split_once(' ').filter(|_| !statement.starts_with('.') && !IDLE.contains(&statement));
+    let Some((mnemonic, operands)) = split else { return statement.into() };
+    let marked = |operand: &str| match operand.trim() {
+        number if number.starts_with(|first: char| first.is_ascii_digit()) => format!("$${number}"),
+        name if name.starts_with(char::is_alphabetic) => format!("%{name}"),
+        other => other.into(),
+    };
+    format!("{mnemonic} {}", operands.rsplit(',').map(marked).collect::<Vec<_>>().join(","))
 }
 
 struct State<'a, 'b> {
@@ -167,6 +192,7 @@ impl State<'_, '_> {
         carry: Option<Operand>,
     ) -> Option<()> {
         let contents = match (stem, sources) {
+            ("mov", [number]) if number.starts_with("$$") => Some((self.source(number, width)?, width)),
             ("mov", [source]) => self.contents(&self.locate(source)?.0, width),
             ("xchg", [other]) => {
                 let other = self.locate(other)?.0;

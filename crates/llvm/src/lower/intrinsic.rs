@@ -61,6 +61,7 @@ impl Lowering<'_> {
             ["x86", "sse2", "pause" | "lfence" | "mfence"] | ["x86", "sse", "sfence"] => {
                 return Ok(Scalars::new());
             }
+            ["x86", "sse2", operation] => return self.sse2(call, operation),
             ["x86", "xgetbv", _] => processor::saved_state(&mut self.code, 64),
             ["threadlocal", ..] => {
                 let from = self.scalar(call.operand(0))?;

@@ -25,6 +25,7 @@ mod registers;
 mod rust;
 mod simplify;
 mod slots;
+mod sse2;
 mod start;
 mod user;
 mod variables;

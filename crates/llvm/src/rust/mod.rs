@@ -2,6 +2,9 @@
 
 mod entries;
 pub mod names;
+mod path;
+pub mod stubs;
+mod symbols;
 
 use std::path::Path;
 

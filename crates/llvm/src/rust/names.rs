@@ -61,6 +61,8 @@ fn is_in_crate(path: &str, name: &str) -> bool {
 /// What rustc makes up, such as `main` and the allocator's shims, has no debug information.
 pub fn home_of(function: Value) -> Home {
     match function.subprogram().and_then(|subprogram| subprogram.scope_file()) {
+        // `fuzz_target!` wraps the user's code in this function.
+        Some(_) if function.name().ends_with("__libfuzzer_sys_run") => Home::User,
         Some(file) => home_of_file(&file.directory(), &file.file_name()),
         None if function.name() == "main" || readable(function.name()) != function.name() => {
             Home::StandardLibrary

@@ -88,7 +88,7 @@ fn what_has_no_lowering_is_named_where_it_is() {
         _ => None,
     };
     let expected = [
-        (2, "inline assembly"),
+        (2, "inline assembly `cpuid`"),
         (3, "the intrinsic `llvm.readcyclecounter`"),
         (4, "inline assembly with an output"),
     ];

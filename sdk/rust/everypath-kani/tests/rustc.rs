@@ -53,6 +53,7 @@ fn exported(name: &str, flags: &str) -> BTreeSet<String> {
     let definitions = module.lines().filter(|line| line.starts_with("define") || line.starts_with("@\""));
     definitions
         .filter_map(|line| line.split_once("@\"everypath.")?.1.split_once('"'))
+        .filter(|(symbol, _)| !symbol.starts_with("site."))
         .map(|(symbol, _)| symbol.replace(&format!(".{name}::"), " "))
         .collect()
 }

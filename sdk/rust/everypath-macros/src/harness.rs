@@ -136,7 +136,34 @@ impl Function {
         if self.is("async") {
             call = code("::kani::block_on($)", &[&call]);
         }
-        code("$ $::__private::export_harness! { $, $ }", &[&self.condition(), &library.path(), &name, &call])
+        let mut added = code(
+            "$ $::__private::export_harness! { $, $ }",
+            &[&self.condition(), &library.path(), &name, &call],
+        );
+        let span = self.name.span();
+        let site = format!("{}:{}:{}", self.name, span.line(), span.column());
+        added.extend([self.option(library, "site", &format!("|{site}")), self.kept_functions(&site)]);
+        added
+    }
+
+    /// For its stubs, the engine builds a harness again and asks for functions: a line for the harness's site, and
+    /// one for each expression.
+    fn kept_functions(&self, site: &str) -> TokenStream {
+        let wanted = std::env::var("EVERYPATH_KEPT").unwrap_or_default();
+        let lines = wanted.strip_prefix(&format!("{site}\n")).unwrap_or_default().lines();
+        let keep = |(number, line): (usize, &str)| {
+            let function = line.parse().unwrap_or_default();
+            code(
+                "$ const _: () = {
+                    extern crate std as everypath_std;
+                    #[used]
+                    #[unsafe(export_name = everypath_std::concat!($, everypath_std::module_path!()))]
+                    static mut __EVERYPATH_KEPT: *const () = $ as *const ();
+                };",
+                &[&self.condition(), &string(&format!("everypath.kept.{number}.")), &function],
+            )
+        };
+        lines.enumerate().map(keep).collect()
     }
 
     /// `#[test]` removes the function from other builds.

@@ -1,0 +1,7 @@
+pub use inner::random;
+
+mod inner {
+    pub fn random<T: Default>() -> T {
+        T::default()
+    }
+}
