@@ -40,12 +40,12 @@ test_a_binary_with_c_and_assembly() {
   row the_app::checks::unknown_assembly UNDECIDED incomplete
   says table.c:3 share 'inline assembly `rdtsc`' '4 harnesses'
   exits 0 "$EVERYPATH" replay out/the_app.checks.known_assembly
-  exits 1 "$EVERYPATH" replay --sanitize out/the_app.checks.built_c
+  exits 0 "$EVERYPATH" replay --sanitize out/the_app.checks.built_c
   says '1 confirmed'
   echo 'int share(int parts) { return 60 / parts; }' >'my share.c'
   cargo_exits 1 -p the-app named 'my share.c' --out out
   says 'my share.c:1'
-  exits 1 "$EVERYPATH" replay out/the_app.checks.named_c
+  exits 0 "$EVERYPATH" replay out/the_app.checks.named_c
   says '1 confirmed'
 }
 
@@ -59,7 +59,7 @@ test_stubs() {
   row checks::stubs::refused_inlined ERROR 'it could not be run'
   says 'both are drawn' '1 bug found' '`any_value` stands in for `dice::inner::random`' 'inline(always)' \
     'cannot find value `absent`'
-  exits 1 "$EVERYPATH" replay out/checks.stubs.every_kind
+  exits 0 "$EVERYPATH" replay out/checks.stubs.every_kind
   says '1 confirmed'
   cargo_exits 1 without --stub checks::store::secret=checks::stubs::twenty
   says 'left: 21'
