@@ -53,7 +53,10 @@ test_the_page_in_a_browser() {
   exits 0 "$EVERYPATH" run program.c --out stopped --max-paths 1 --jobs 1
   odd_run odd
   two_proofs proofs
-  for folder in small stopped many odd proofs; do
+  cp "$TESTS/page/race.c" '<b>race.c'
+  exits 1 "$EVERYPATH" run '<b>race.c' --out race
+  exits 1 "$EVERYPATH" run "$TESTS/page/relay.c" --out relay
+  for folder in small stopped many odd proofs race relay; do
     exits 0 "$EVERYPATH" report "$folder" --max-time 5min
     says "$folder/report.html"
   done

@@ -76,6 +76,29 @@ def a_stopped_run_rules_nothing_out(page: Browser) -> None:
     assert page.texts(".line.impossible") == [] and page.texts(".line.unexplored")
 
 
+def a_schedule_has_a_column_for_each_thread(page: Browser) -> None:
+    page.open(Path("race/report.html"))
+    assert page.texts(".schedule th") == ["Thread 0", "Thread 1", "Thread 2"]
+    assert page.texts(".failing:nth-child(2)") == ["data-race: a write <b>race.c:8"]
+    assert page.texts(".failing:nth-child(3)") == ["data-race: a read <b>race.c:14"]
+    assert page.texts(".schedule .missed") == ["lock lock (fails) <b>race.c:13"]
+    assert {"Thread 1", "Thread 2"} < set(page.texts(".bug dt")) and not page.texts(".bug b")
+    drawn = page.texts(".schedule td")
+    page.click(".bug a.test")
+    assert page.texts(".schedule td") == drawn
+    page.click(".failing:nth-child(3) a")
+    assert "seen = value" in page.text(".chosen")
+
+
+def a_long_schedule_is_folded(page: Browser) -> None:
+    page.open(Path("relay/report.html"))
+    assert page.texts(".schedule th") == ["Thread", "Operation"]
+    assert len(page.texts(".schedule tr")) < 40 and len(page.texts(".failing")) == 2
+    page.click(".schedule button")
+    assert len(page.texts(".schedule tr")) > 1000 and len(page.texts(".failing")) == 2
+    assert ["left out" in gap for gap in page.texts(".gap")] == [True, True]
+
+
 def every_view_fits_a_narrow_screen(page: Browser) -> None:
     page.resize(360, 700)
     page.prefer("dark")
@@ -86,6 +109,8 @@ def every_view_fits_a_narrow_screen(page: Browser) -> None:
         assert page.text("main")
         assert view != "source" or "int twice" in page.text(".listing")
         assert page.evaluate("document.documentElement.scrollWidth <= innerWidth"), view
+    page.open(Path("race/report.html"))
+    assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
 
 
 if __name__ == "__main__":
@@ -96,6 +121,8 @@ if __name__ == "__main__":
             searching_and_sorting,
             markup_stays_text,
             a_stopped_run_rules_nothing_out,
+            a_schedule_has_a_column_for_each_thread,
+            a_long_schedule_is_folded,
             every_view_fits_a_narrow_screen,
         ]:
             use(opened)

@@ -7,6 +7,7 @@ use everypath_artifacts::wording::{counted, file_name, place, printable};
 use everypath_ir::{FileId, Language, Position, Program};
 use everypath_outcome::{Bug, BugKind, PathResult, Setup, StackFrame};
 
+use crate::show::moments::switches;
 use crate::source_text::SourceText;
 use crate::terminal;
 use crate::test_input::TestInput;
@@ -15,11 +16,13 @@ const MOST_INPUT_LINES: usize = 24;
 const LONGEST_INPUT_LINE: usize = 400;
 const LONGEST_COMMAND: usize = 2000;
 const MOST_STACK_LINES: usize = 16;
+const MOST_STACKS: usize = 8;
+const MOST_SWITCHES: usize = 16;
+const MOST_LABELS_OF_A_PLACE: usize = 3;
 
 /// Ends with an empty line. With `test`, it gives the command that replays the bug.
 pub fn render(program: &Program, setup: &Setup, bug: &Bug, path: &PathResult, test: Option<&Path>) -> String {
-    let mut marks = vec![Mark { position: bug.position, label: None }];
-    marks.extend(bug.notes.iter().map(|(position, label)| Mark { position: *position, label: Some(label) }));
+    let marks = marks(bug);
     let mut files = Vec::<FileId>::new();
     for mark in &marks {
         if !files.contains(&mark.position.file) {
@@ -35,27 +38,40 @@ pub fn render(program: &Program, setup: &Setup, bug: &Bug, path: &PathResult, te
         for mark in marks.iter().filter(|mark| mark.position.file == file) {
             let span =
                 source.as_ref().and_then(|source| source.token(with_column(program, bug, source, mark)));
-            match (span, mark.label) {
-                (Some(span), None) => annotations.push(AnnotationKind::Primary.span(span)),
-                (Some(span), Some(label)) => {
-                    annotations.push(AnnotationKind::Context.span(span).label(printable(label)));
-                }
-                (None, None) => elements.push(origin(name.clone(), mark.position).into()),
-                (None, Some(label)) => {
-                    notes.push(("note", format!("{}: {}", place(program, mark.position), printable(label))));
-                }
+            if let Some(span) = span {
+                let kind = if mark.is_the_bug { AnnotationKind::Primary } else { AnnotationKind::Context };
+                annotations.push(kind.span(span).label(mark.label()));
+                continue;
             }
+            if mark.is_the_bug {
+                elements.push(origin(name.clone(), mark.position).into());
+            }
+            let note = |label| ("note".to_owned(), format!("{}: {label}", place(program, mark.position)));
+            notes.extend(mark.label().map(note));
         }
         if let Some(source) = source.filter(|_| !annotations.is_empty()) {
             elements.push(Snippet::source(source.into_text()).path(name).annotations(annotations).into());
         }
     }
 
-    notes.push(("stack", stack_lines(program, bug).join("\n")));
-    notes.push(("input", input_lines(TestInput::of(program, setup, path)).join("\n")));
+    if bug.threads.is_empty() {
+        notes.push(("stack".into(), stack_lines(program, &bug.stack, bug.depth).join("\n")));
+    }
+    for (thread, stack) in bug.threads.iter().take(MOST_STACKS) {
+        notes.push((format!("thread {thread}"), stack_lines(program, stack, stack.len()).join("\n")));
+    }
+    if bug.threads.len() > MOST_STACKS {
+        let more = counted((bug.threads.len() - MOST_STACKS) as u64, "more thread");
+        notes.push(("note".into(), format!("`everypath report` has the stacks of {more}")));
+    }
+    if let Some(switches) = switches(&path.turns, MOST_SWITCHES) {
+        let pointer = test.map(|test| format!("\ndrawn by: {}", terminal::command("show", test)));
+        notes.push(("schedule".into(), switches + &pointer.unwrap_or_default()));
+    }
+    notes.push(("input".into(), input_lines(TestInput::of(program, setup, path)).join("\n")));
     if let Some(test) = test {
         let verb = if shows_without_sanitizer(bug.kind) { "replay" } else { "replay --sanitize" };
-        notes.push(("replay", terminal::command(verb, test)));
+        notes.push(("replay".into(), terminal::command(verb, test)));
     }
     notes.retain(|(_, text)| !text.is_empty());
     elements.extend(notes.into_iter().map(|(name, text)| Level::NOTE.with_name(name).message(text).into()));
@@ -69,10 +85,34 @@ pub fn shows_without_sanitizer(kind: BugKind) -> bool {
     matches!(kind, BugKind::Assertion | BugKind::Abort | BugKind::Panic)
 }
 
-/// The bug itself has no label.
 struct Mark<'a> {
     position: Position,
-    label: Option<&'a str>,
+    is_the_bug: bool,
+    labels: Vec<&'a str>,
+}
+
+impl Mark<'_> {
+    fn label(&self) -> Option<String> {
+        let mut shown: Vec<_> = self.labels.iter().map(|label| printable(label)).collect();
+        if shown.len() > MOST_LABELS_OF_A_PLACE {
+            let more = format!("and {} more", shown.len() - MOST_LABELS_OF_A_PLACE);
+            shown.splice(MOST_LABELS_OF_A_PLACE.., [more]);
+        }
+        (!shown.is_empty()).then(|| shown.join("; "))
+    }
+}
+
+/// Threads often run the same code, so their notes on one place share a mark.
+fn marks(bug: &Bug) -> Vec<Mark<'_>> {
+    let mut marks = vec![Mark { position: bug.position, is_the_bug: true, labels: Vec::new() }];
+    for (position, label) in &bug.notes {
+        match marks.iter_mut().find(|mark| mark.position == *position && !bug.threads.is_empty()) {
+            Some(mark) if mark.labels.contains(&label.as_str()) => {}
+            Some(mark) => mark.labels.push(label),
+            None => marks.push(Mark { position: *position, is_the_bug: false, labels: vec![label] }),
+        }
+    }
+    marks
 }
 
 /// Debug information gives a declaration no column, so this looks on its line for the variable of the message.
@@ -95,7 +135,8 @@ fn origin(file: String, position: Position) -> Origin<'static> {
     }
 }
 
-fn stack_lines(program: &Program, bug: &Bug) -> Vec<String> {
+/// `depth` also counts the frames that `stack` leaves out.
+fn stack_lines(program: &Program, stack: &[StackFrame], depth: usize) -> Vec<String> {
     let mut lines = Vec::new();
     let in_library =
         |frame: &StackFrame| program.function(frame.function).origin == everypath_ir::Origin::Runtime;
@@ -106,10 +147,10 @@ fn stack_lines(program: &Program, bug: &Bug) -> Vec<String> {
     let (library, start_up) = match program.language {
         Language::C => ("C library", 0),
         Language::Rust => {
-            ("standard library", bug.stack.iter().rev().take_while(|frame| in_library(frame)).count())
+            ("standard library", stack.iter().rev().take_while(|frame| in_library(frame)).count())
         }
     };
-    for same in bug.stack[..bug.stack.len() - start_up].chunk_by(share_a_line) {
+    for same in stack[..stack.len() - start_up].chunk_by(share_a_line) {
         let outermost = &same[same.len() - 1];
         let name = printable(&program.function(outermost.function).name);
         if in_library(outermost) {
@@ -118,7 +159,7 @@ fn stack_lines(program: &Program, bug: &Bug) -> Vec<String> {
         }
         let repeats = match same.len() {
             1 => String::new(),
-            _ if bug.depth > bug.stack.len() => " (repeated)".into(),
+            _ if depth > stack.len() => " (repeated)".into(),
             times => format!(" ({times} times)"),
         };
         lines.push(format!("{name} at {}{repeats}", place(program, outermost.position)));
@@ -127,8 +168,8 @@ fn stack_lines(program: &Program, bug: &Bug) -> Vec<String> {
     if is_long {
         lines.splice(MOST_STACK_LINES / 2..lines.len() - MOST_STACK_LINES / 2, ["...".into()]);
     }
-    if is_long || bug.depth > bug.stack.len() {
-        lines.push(format!("{} in all", counted(bug.depth as u64, "frame")));
+    if is_long || depth > stack.len() {
+        lines.push(format!("{} in all", counted(depth as u64, "frame")));
     }
     lines
 }

@@ -1,5 +1,8 @@
 //! `everypath show`.
 
+mod columns;
+pub mod moments;
+
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
@@ -71,7 +74,7 @@ fn show_folder(folder: &Path) -> Result<()> {
 }
 
 fn show_run(run: &StoredRun) -> Result<()> {
-    let (detail, mut hides_overflows) = (with_solver(), false);
+    let (detail, mut hides_overflows, mut has_threads) = (with_solver(), false, false);
     for entry in run.entries()? {
         let entry = entry?;
         let trace = run.rebuild(&entry, &detail);
@@ -79,7 +82,10 @@ fn show_run(run: &StoredRun) -> Result<()> {
         hides_overflows |= conditions.hides_overflows;
         let test = entry.test.map_or("(no test)".into(), |test| TestFile::KTest.name(test));
         let test = test.trim_end_matches(".ktest");
-        let lines = path_lines(&run.program, &entry, &trace, &conditions);
+        let mut lines = path_lines(&run.program, &entry, &trace, &conditions);
+        let schedule = moments::stretches(&trace.path.turns);
+        has_threads |= schedule.is_some();
+        lines.extend(schedule.map(|schedule| format!("schedule {schedule}")));
         terminal::print(&format!("{test:10}  {}", lines.join("\n              ")));
         if terminal::is_closed() {
             return Ok(());
@@ -87,6 +93,12 @@ fn show_run(run: &StoredRun) -> Result<()> {
     }
     if hides_overflows {
         terminal::remark("note: conditions that only rule out an overflow are left out");
+    }
+    if has_threads {
+        terminal::remark(
+            "note: in a schedule, 1×4 is four operations of thread 1, and * lets a wait end early; \
+             `everypath show` on a test draws it",
+        );
     }
     if !run.summary().is_ok_and(|summary| summary.complete) {
         terminal::remark("note: the run is incomplete, so some inputs are on none of these paths");
@@ -190,6 +202,12 @@ fn show_test(file: &Path) -> Result<()> {
         if !output.is_empty() {
             terminal::print(&format!("{name}:\n{}", terminal::quoted_output(output)));
         }
+    }
+    if !trace.path.turns.is_empty() {
+        terminal::print(&format!(
+            "schedule:\n{}",
+            columns::draw(program, moments::moments(program, &trace.path))
+        ));
     }
     for bug in &trace.path.bugs {
         terminal::print(&format!(

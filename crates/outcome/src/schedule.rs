@@ -14,6 +14,8 @@ pub struct Turn {
     pub position: Position,
     /// What the operation is on. It is known only once the path is rebuilt.
     pub subject: Option<String>,
+    /// Such as "a write", in the two turns of a rebuilt path that race.
+    pub racing_access: Option<&'static str>,
 }
 
 /// A turn in a record: its thread, and whether it chose that a wait may end early.

@@ -46,7 +46,7 @@ pub struct Run {
 }
 
 /// `file` indexes the run's sources. Line 0 is unknown.
-#[derive(Clone, Copy, Default, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash, Serialize)]
 pub struct Place {
     pub file: usize,
     pub line: u32,
@@ -60,6 +60,8 @@ pub struct Bug {
     pub notes: Vec<Mark>,
     /// Innermost first.
     pub stack: Vec<Frame>,
+    /// For a race or a deadlock, each thread that takes part. They say all that `stack` does.
+    pub threads: Vec<ThreadStack>,
     pub row: Option<u32>,
     /// The command that runs it natively.
     pub replay: Option<String>,
@@ -80,6 +82,32 @@ pub struct Frame {
     pub function: String,
     /// The C library has none.
     pub place: Option<Place>,
+}
+
+#[derive(Serialize)]
+pub struct ThreadStack {
+    pub thread: u8,
+    pub stack: Vec<Frame>,
+}
+
+/// One row of a schedule.
+#[derive(Clone, PartialEq, Eq, Hash, Serialize)]
+pub struct Moment {
+    pub thread: u8,
+    pub text: String,
+    pub place: Place,
+    pub emphasis: Emphasis,
+    /// How many rows before this one are not kept.
+    pub left_out: usize,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Emphasis {
+    Plain,
+    /// An operation that had no effect, or a wait that ended with no signal.
+    Missed,
+    Failing,
 }
 
 #[derive(Serialize)]
@@ -171,6 +199,9 @@ pub struct Paths {
     pub steps: Steps,
     /// By row, for some.
     pub details: BTreeMap<u32, PathDetail>,
+    /// By row, for some of those with threads. Each indexes `moments`, since schedules have most rows in common.
+    pub schedules: BTreeMap<u32, Vec<u32>>,
+    pub moments: Vec<Moment>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Serialize)]
@@ -229,6 +260,11 @@ impl Run {
 
     pub(crate) fn input_of(&self, row: Option<u32>) -> Option<&str> {
         self.paths.input[row? as usize].as_deref()
+    }
+
+    pub(crate) fn schedule_of(&self, row: Option<u32>) -> Vec<&Moment> {
+        let schedule = row.and_then(|row| self.paths.schedules.get(&row));
+        schedule.into_iter().flatten().map(|&index| &self.paths.moments[index as usize]).collect()
     }
 
     /// The conditions of a path in order, unless it was not rebuilt.

@@ -1,12 +1,12 @@
 //! Bugs in SARIF 2.1.0, which code scanning services and editors read.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::os::unix::ffi::OsStrExt;
 use std::path::Path;
 
 use serde_json::{Value, json};
 
-use crate::{Bug, Mark, Place, Report, Run, SourceState};
+use crate::{Bug, Emphasis, Frame, Mark, Place, Report, Run, SourceState, ThreadStack};
 
 const SCHEMA: &str =
     "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json";
@@ -89,22 +89,50 @@ impl Locator<'_> {
             "suppressions": bug.suppressed.iter().map(suppression).collect::<Vec<_>>(),
             "properties": {"test": self.run.test_of(bug.row), "input": self.run.input_of(bug.row), "replay": bug.replay},
         });
-        let steps = self.run.steps_of(bug.row).unwrap_or_default();
-        if !steps.is_empty() {
-            let last = steps[steps.len().saturating_sub(MOST_STEPS)..].iter();
-            let locations =
-                last.map(|(text, place)| self.location(*place, text)).chain([self.mark(&bug.mark)]);
-            let locations: Vec<_> = locations.map(|location| json!({"location": location})).collect();
-            result["codeFlows"] = json!([{"threadFlows": [{"locations": locations}]}]);
+        let flows: Vec<_> = self.schedule(bug).into_iter().chain(self.branches(bug)).collect();
+        if !flows.is_empty() {
+            result["codeFlows"] = flows.into();
         }
-        let frames = bug.stack.iter().map(|frame| match frame.place {
-            Some(place) => json!({"location": self.location(place, &frame.function)}),
-            None => json!({"location": {"message": message(&frame.function)}}),
-        });
-        if !bug.stack.is_empty() {
-            result["stacks"] = json!([{"frames": frames.collect::<Vec<_>>()}]);
+        let of_thread = |own: &ThreadStack| json!({"message": message(&format!("thread {}", own.thread)), "frames": self.frames(&own.stack)});
+        if !bug.threads.is_empty() {
+            result["stacks"] = bug.threads.iter().map(of_thread).collect();
+        } else if !bug.stack.is_empty() {
+            result["stacks"] = json!([{"frames": self.frames(&bug.stack)}]);
         }
         result
+    }
+
+    /// A code flow with one thread flow for each thread.
+    fn schedule(self, bug: &Bug) -> Option<Value> {
+        let mut threads = BTreeMap::<u8, Vec<Value>>::new();
+        for (order, moment) in self.run.schedule_of(bug.row).into_iter().enumerate() {
+            let location = match moment.place.line {
+                0 => json!({"message": message(&moment.text)}),
+                _ => self.location(moment.place, &moment.text),
+            };
+            let importance = if moment.emphasis == Emphasis::Failing { "essential" } else { "important" };
+            let step = json!({"location": location, "executionOrder": order + 1, "importance": importance});
+            threads.entry(moment.thread).or_default().push(step);
+        }
+        let flow = |(thread, steps)| json!({"id": format!("thread {thread}"), "locations": steps});
+        let flows: Vec<_> = threads.into_iter().map(flow).collect();
+        (!flows.is_empty()).then(|| json!({"message": message("The schedule"), "threadFlows": flows}))
+    }
+
+    fn branches(self, bug: &Bug) -> Option<Value> {
+        let steps = self.run.steps_of(bug.row).filter(|steps| !steps.is_empty())?;
+        let last = steps[steps.len().saturating_sub(MOST_STEPS)..].iter();
+        let locations = last.map(|(text, place)| self.location(*place, text)).chain([self.mark(&bug.mark)]);
+        let locations: Vec<_> = locations.map(|location| json!({"location": location})).collect();
+        Some(json!({"threadFlows": [{"locations": locations}]}))
+    }
+
+    fn frames(self, stack: &[Frame]) -> Value {
+        let frame = |frame: &Frame| match frame.place {
+            Some(place) => json!({"location": self.location(place, &frame.function)}),
+            None => json!({"location": {"message": message(&frame.function)}}),
+        };
+        stack.iter().map(frame).collect()
     }
 
     fn mark(self, mark: &Mark) -> Value {

@@ -5,7 +5,7 @@ use everypath_artifacts::wording::{file_name, printable};
 use everypath_artifacts::{BugEntry, PathTotals, Summary, SuppressedBug};
 use everypath_ir::{Origin, Position, Program};
 use everypath_outcome::{BugKind, StackFrame};
-use everypath_report::{Bug, Frame};
+use everypath_report::{Bug, Frame, ThreadStack};
 
 use super::listing::{Listing, test_number};
 use super::paths::Rebuilt;
@@ -38,6 +38,10 @@ pub fn describe(
             sources.mark(sources.place(*position), position.column, text)
         };
         let notes = notes.iter().map(note).collect();
+        let threads = found.iter().flat_map(|(_, bug)| &bug.threads);
+        let threads = threads
+            .map(|(thread, stack)| ThreadStack { thread: *thread, stack: frames(program, stack, sources) });
+        let threads = threads.collect();
         let test = test_number(entry);
         let is_plain = BugKind::from_name(&entry.kind).is_none_or(report::shows_without_sanitizer);
         let verb = if is_plain { "replay" } else { "replay --sanitize" };
@@ -46,6 +50,7 @@ pub fn describe(
             mark: sources.mark(place, entry.column, &entry.message),
             notes,
             stack: frames(program, stack, sources),
+            threads,
             row: test.and_then(|test| listing.row_of_test(test)).or(found.map(|(row, _)| *row)),
             replay: test.map(|test| terminal::command(verb, &stored.folder.join(TestFile::KTest.name(test)))),
             suppressed,

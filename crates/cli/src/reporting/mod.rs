@@ -6,6 +6,7 @@ mod folders;
 mod listing;
 mod part;
 mod paths;
+mod schedules;
 mod sources;
 mod steps;
 

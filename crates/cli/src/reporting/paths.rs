@@ -14,6 +14,7 @@ use rustc_hash::FxHashMap;
 use super::clipped;
 use super::listing::{Listing, outcome, scrambled};
 use super::part::{Request, Scope};
+use super::schedules::Schedules;
 use super::sources::Sources;
 use super::steps::{LONGEST_CONDITION, MOST_STEPS_OF_A_PATH, StepTree, with_definitions};
 use crate::stored_run::StoredRun;
@@ -54,6 +55,7 @@ pub fn rebuild(
     let (mut results, mut input_bytes, mut count) = (Results::default(), 0, 0);
     let (mut result, mut step, mut input) =
         (vec![None; rows.len()], vec![None; rows.len()], vec![None; rows.len()]);
+    let mut schedules = Schedules::default();
     for row in order(listing, request.scope) {
         let (entry, is_notable) = (&rows[row].entry, rows[row].is_notable);
         let deadline = started + if is_notable { request.patience } else { request.time };
@@ -70,6 +72,7 @@ pub fn rebuild(
             bugs.entry((bug.position.file, bug.position.line, bug.kind))
                 .or_insert_with(|| (row as u32, bug.clone()));
         }
+        schedules.add(row as u32, is_notable, program, &trace.path, sources);
         step[row] = Some(tree.add(&trace));
         result[row] = Some(results.index(entry, result_text(program, entry, &trace, &mut tree)));
         if is_notable || input_bytes < MOST_INPUT_BYTES {
@@ -123,6 +126,7 @@ pub fn rebuild(
             "A path shows at most {steps} conditions, of {length} characters each; … marks the rest."
         ));
     }
+    limits.extend(schedules.limits());
     let steps = tree.finish(&mut step);
     let result = result
         .into_iter()
@@ -139,6 +143,8 @@ pub fn rebuild(
         results: results.list,
         steps,
         details,
+        schedules: schedules.by_row,
+        moments: schedules.moments,
     };
     let (block_counts, side_counts) = rebuilder.counts();
     Rebuilt { paths, count, are_all, bugs, reached, block_counts, side_counts, limits }

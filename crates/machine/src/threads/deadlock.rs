@@ -11,7 +11,7 @@ use crate::machine::{End, Runner};
 use crate::state::{Frame, user_position};
 
 /// The size of the runtime's record of a thread, whose first word is what `join` waits on.
-const RECORD_BYTES: u64 = 16;
+pub(super) const RECORD_BYTES: u64 = 16;
 
 struct Wait {
     thread: usize,
@@ -41,14 +41,16 @@ impl Runner<'_, '_> {
         self.switch_to(ranked[0].thread);
         let sentences: Vec<_> =
             ranked.iter().map(|wait| format!("thread {} {}", wait.thread, wait.what)).collect();
-        let mut notes: Vec<_> = ranked[1..]
-            .iter()
-            .map(|wait| (wait.position, format!("thread {} waits here", wait.thread)))
-            .collect();
-        let holders = ranked.iter().filter_map(|wait| wait.holder);
-        notes.extend(
-            holders.filter_map(|(holder, taken)| Some((taken?, format!("thread {holder} took it here")))),
-        );
+        let mut notes: Vec<_> =
+            ranked.iter().map(|wait| (wait.position, format!("thread {} waits here", wait.thread))).collect();
+        notes.extend(ranked.iter().filter_map(|wait| {
+            let (holder, taken) = wait.holder?;
+            let Status::Waiting(Operation::Change { spot, .. }) = self.threads().all[wait.thread].status
+            else {
+                return None;
+            };
+            Some((taken?, format!("thread {holder} took {} here", self.name_of_address(spot.address))))
+        }));
         let program = self.image.program;
         let stack = |wait: &&Wait| {
             (

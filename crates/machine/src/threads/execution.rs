@@ -23,6 +23,7 @@ pub struct Step {
     pub succeeds: bool,
     pub position: Position,
     pub subject: Option<String>,
+    pub racing_access: Option<&'static str>,
     /// The step before it in its thread, or the one that created the thread.
     pub previous: Option<StepIndex>,
     /// The latest steps that it conflicts with.
@@ -198,6 +199,7 @@ impl Execution {
             succeeds: if step.action == Action::Run { step.choice.is_early() } else { step.succeeds },
             position: step.position,
             subject: step.subject.clone(),
+            racing_access: step.racing_access,
         };
         self.steps.iter().map(turn).collect()
     }

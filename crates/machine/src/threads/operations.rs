@@ -206,6 +206,9 @@ impl Runner<'_, '_> {
                 return Ok(None);
             }
             self.note_change(spot, word, succeeds.then_some(added), flags)?;
+            if action == Action::Join {
+                self.name_subject(|_| format!("thread {}", spot.offset / super::deadlock::RECORD_BYTES));
+            }
         } else if !succeeds && flags & (flag::WAITS | flag::TIMED) == flag::WAITS {
             return Err(self.fail(BugKind::Deadlock, |runner| {
                 let (program, object) = (runner.image.program, runner.state.memory.object(spot.object));

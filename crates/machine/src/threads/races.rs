@@ -156,6 +156,12 @@ impl Runner<'_, '_> {
             }
             self.threads_mut().execution.conflict_with(earlier.step);
             if !(manner.is_guarded && earlier.manner.is_guarded) {
+                if matches!(self.machine.mode, crate::machine::Mode::Following(_)) {
+                    for noted in [&earlier, &own] {
+                        let step = &mut self.threads_mut().execution.steps[noted.step as usize];
+                        step.racing_access = Some(words_for(noted.manner));
+                    }
+                }
                 return Err(self.fail(BugKind::DataRace, |runner| runner.race_facts(id, [&earlier, &own])));
             }
             self.assume_of_threads(LIBRARY_ASSUMPTION);
@@ -217,20 +223,23 @@ impl Runner<'_, '_> {
         let program = self.image.program;
         accesses.sort_by_key(|noted| (place_of(program, noted), noted.thread));
         let [first, second] = accesses.map(|noted| {
-            let what = match noted.manner {
-                Manner { frees: true, .. } => "the end",
-                Manner { is_atomic: true, .. } => "an atomic access",
-                Manner { writes: true, .. } => "a write",
-                _ => "a read",
-            };
-            (format!("{what} in thread {}", noted.thread), place_of(program, noted))
+            (format!("{} in thread {}", words_for(noted.manner), noted.thread), place_of(program, noted))
         });
         let object = name_of(program, self.state.memory.object(id));
         let stack = |noted: &Noted| (noted.thread as u8, [&[noted.innermost][..], &noted.callers].concat());
         Facts::text(format!("data race on {object}: {} and {}", first.0, second.0))
             .at(first.1)
-            .notes([(second.1, second.0)])
+            .notes([(first.1, first.0), (second.1, second.0)])
             .with_threads(accesses.map(stack).into())
+    }
+}
+
+fn words_for(manner: Manner) -> &'static str {
+    match manner {
+        Manner { frees: true, .. } => "the end",
+        Manner { is_atomic: true, .. } => "an atomic access",
+        Manner { writes: true, .. } => "a write",
+        _ => "a read",
     }
 }
 

@@ -63,6 +63,7 @@ impl Runner<'_, '_> {
             succeeds: true,
             position,
             subject: None,
+            racing_access: None,
             previous,
             conflicts: Default::default(),
             past: Default::default(),

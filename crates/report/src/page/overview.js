@@ -124,7 +124,9 @@ function bugCard(bug) {
     fields(
       row !== null && ["Input", inputOf(row)],
       row !== null && ["Branches", stepList(row, 6)],
-      bug.stack.length > 0 && ["Stack", element("ul.steps", bug.stack.map(frame))],
+      bug.stack.length > 0 && !bug.threads.length && ["Stack", element("ul.steps", bug.stack.map(frame))],
+      ...bug.threads.map(({ thread, stack }) => [`Thread ${thread}`, element("ul.steps", stack.map(frame))]),
+      ["Schedule", scheduleOf(row, 24)],
       bug.replay && ["Replay", element("pre", bug.replay)],
     ),
   );

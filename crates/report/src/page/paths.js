@@ -239,6 +239,7 @@ function pathView(wanted) {
       ["Error output", output(details[row]?.stderr)],
       ["Condition", output(conditionOf(row))],
       ["Branches", stepList(row, 40)],
+      ["Schedule", scheduleOf(row, 200)],
     ),
   ];
 }
