@@ -18,9 +18,15 @@ pub fn trials() -> Vec<Trial> {
 
 fn follow(scratch: &Scratch, page: &str) {
     for (language, block) in page.split("```").skip(1).step_by(2).filter_map(|block| block.split_once('\n')) {
-        let name = block.lines().next().and_then(|line| line.strip_prefix("/* ")?.strip_suffix(" */"));
+        let first = block.lines().next().unwrap_or_default();
+        let in_comment = first.strip_prefix("/* ").and_then(|rest| rest.strip_suffix(" */"));
+        let name = in_comment.or(first.strip_prefix("// ")).or(first.strip_prefix("# "));
         match (language, name) {
-            ("c", Some(name)) if !name.contains(' ') => fs::write(scratch.path().join(name), block).unwrap(),
+            ("c" | "rust" | "toml", Some(name)) if !name.contains(' ') => {
+                let file = scratch.path().join(name);
+                fs::create_dir_all(file.parent().unwrap()).unwrap();
+                fs::write(file, block).unwrap();
+            }
             ("console", _) => {
                 format!("\n{block}").split("\n$ ").skip(1).for_each(|example| run(scratch, example))
             }

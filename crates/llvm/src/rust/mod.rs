@@ -15,8 +15,11 @@ use crate::binding::{Linkage, Module, TypeKind, Value, Writer};
 use crate::{CompileOptions, Error, Request, SUPPORT_ATTRIBUTE, cache, fuzz, lower};
 
 const HARNESS_PREFIX: &str = "everypath.harness.";
-/// It reads the program's own executable, and is most of the standard library's code.
-const SYMBOLISER: [&str; 2] = [
+/// These do nothing in a run.
+const IDLE: [&str; 3] = [
+    // It counts the rounds of a channel's waiting loops, so that no two would be alike.
+    "<std::sync::mpmc::utils::Backoff>::spin_",
+    // The symboliser reads the program's own executable, and is most of the standard library's code.
     "std::backtrace_rs::symbolize::gimli::resolve",
     "<std::backtrace_rs::symbolize::gimli::Cache>::with_global",
 ];
@@ -46,13 +49,13 @@ pub fn trim(module: Module, request: &Request) -> Result<(), String> {
     for list in ["llvm.used", "llvm.compiler.used"].iter().filter_map(|name| module.symbol(name)) {
         list.delete_variable();
     }
-    let is_symboliser = |function: &Value| {
+    let is_idle = |function: &Value| {
         let name = names::readable(function.name());
-        SYMBOLISER.iter().any(|start| name.starts_with(start))
+        IDLE.iter().any(|start| name.starts_with(start))
             && function.content_type().result().kind() == TypeKind::Void
     };
-    for function in module.functions().filter(is_symboliser).collect::<Vec<_>>() {
-        let empty = module.add_function("__everypath_no_symbols", function.content_type());
+    for function in module.functions().filter(is_idle).collect::<Vec<_>>() {
+        let empty = module.add_function("__everypath_idle", function.content_type());
         empty.add_mark(SUPPORT_ATTRIBUTE);
         Writer::open(empty).finish(None);
         function.replace_uses(empty);
