@@ -104,4 +104,7 @@ int __everypath_is_symbolic_int(int value);
 int __everypath_is_symbolic_size(size_t value);
 int __everypath_is_symbolic_u64(uint64_t value);
 
+/* -1 until a thread has been created. */
+int __everypath_thread_number(void);
+
 #endif

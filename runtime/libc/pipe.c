@@ -14,7 +14,13 @@ static int wait_on(struct open_file *file, struct wait *wait) {
     return 0;
 }
 
+static void refuse_threads(void) {
+    if (__everypath_thread_number() >= 0)
+        __everypath_unsupported("reading a pipe in a program with threads");
+}
+
 static ssize_t read_pipe(struct open_file *file, void *bytes, size_t size) {
+    refuse_threads();
     struct node *pipe = file->node;
     struct wait wait = {.deadline = NEVER, .restarts = 1};
     while (!pipe->size && pipe->writers && size)
@@ -93,6 +99,7 @@ static int open_pipe(struct open_file *file) {
 }
 
 static int pipe_events(struct open_file *file) {
+    refuse_threads();
     struct node *pipe = file->node;
     int events = 0;
     if (reads(file))

@@ -1,6 +1,7 @@
 /* Signals that the program sends, to itself or among its processes. */
 #include "file_system.h"
 #include "scheduler.h"
+#include "threads.h"
 
 #define SIG_DFL ((handler_function)0)
 #define SIG_IGN ((handler_function)1)
@@ -49,7 +50,6 @@ static struct action {
     int flags;
 } actions[LAST_SIGNAL + 1];
 
-static uint64_t blocked;
 
 static int is_ignored(int signal) {
     handler_function handler = actions[signal].handler;
@@ -77,8 +77,8 @@ static _Noreturn void die_by(int signal) {
 }
 
 static void run_handler(int signal, struct action action, struct cause cause) {
-    uint64_t before = blocked;
-    blocked |= action.mask | (action.flags & SA_NODEFER ? 0 : SIGNAL_BIT(signal));
+    uint64_t before = blocked_signals;
+    blocked_signals |= action.mask | (action.flags & SA_NODEFER ? 0 : SIGNAL_BIT(signal));
     if (action.flags & SA_RESETHAND)
         actions[signal].handler = SIG_DFL;
     if (action.flags & SA_SIGINFO) {
@@ -89,15 +89,15 @@ static void run_handler(int signal, struct action action, struct cause cause) {
     } else {
         action.handler(signal);
     }
-    blocked = before;
+    blocked_signals = before;
 }
 
 enum delivery signals_deliver(void) {
     struct process *self = this_process();
     enum delivery delivery = NO_HANDLER_RAN;
-    while (self->pending & ~blocked) {
+    while (self->pending & ~blocked_signals) {
         int signal = 1;
-        while (!(self->pending & ~blocked & SIGNAL_BIT(signal)))
+        while (!(self->pending & ~blocked_signals & SIGNAL_BIT(signal)))
             signal++;
         self->pending &= ~SIGNAL_BIT(signal);
         struct action action = actions[signal];
@@ -153,16 +153,16 @@ handler_function __sysv_signal(int signal, handler_function handler) {
 }
 
 static int change_mask(int how, const sigset_t *set, sigset_t *before) {
-    uint64_t earlier = blocked;
+    uint64_t earlier = blocked_signals;
     if (set && how == SIG_BLOCK)
-        blocked |= set->bits;
+        blocked_signals |= set->bits;
     else if (set && how == SIG_UNBLOCK)
-        blocked &= ~set->bits;
+        blocked_signals &= ~set->bits;
     else if (set && how == SIG_SETMASK)
-        blocked = set->bits;
+        blocked_signals = set->bits;
     else if (set)
         return EINVAL;
-    blocked &= ~(UNBLOCKABLE | RESERVED);
+    blocked_signals &= ~(UNBLOCKABLE | RESERVED);
     if (before)
         before->bits = earlier;
     signals_deliver();
@@ -178,22 +178,22 @@ int pthread_sigmask(int how, const sigset_t *set, sigset_t *before) {
 }
 
 int sigpending(sigset_t *set) {
-    set->bits = this_process()->pending & blocked;
+    set->bits = this_process()->pending & blocked_signals;
     return 0;
 }
 
 static int wait_for_handler(uint64_t mask) {
-    uint64_t before = blocked;
-    blocked = mask & ~UNBLOCKABLE;
+    uint64_t before = blocked_signals;
+    blocked_signals = mask & ~UNBLOCKABLE;
     for (struct wait wait = {.deadline = NEVER}; wait_for_change(&wait) == 0;)
         continue;
-    blocked = before;
+    blocked_signals = before;
     signals_deliver();
     return fail(EINTR);
 }
 
 int pause(void) {
-    return wait_for_handler(blocked);
+    return wait_for_handler(blocked_signals);
 }
 
 int sigsuspend(const sigset_t *mask) {

@@ -52,11 +52,13 @@ void setlinebuf(FILE *stream) {
 /* With one thread, locking has only to check that it was given a stream. */
 
 void flockfile(FILE *stream) {
+    if (__everypath_thread_number() >= 0)
+        __everypath_unsupported("locking a stream in a program with threads");
     load_if(1, stream);
 }
 
 int ftrylockfile(FILE *stream) {
-    load_if(1, stream);
+    flockfile(stream);
     return 0;
 }
 

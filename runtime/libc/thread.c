@@ -4,6 +4,7 @@
 enum { MOST_THREADS = 64 };
 
 char __libc_single_threaded = 1;
+_Thread_local uint64_t blocked_signals;
 _Thread_local void (*destroy_keys)(void);
 _Thread_local void (*destroy_objects)(void);
 
@@ -44,7 +45,9 @@ static _Noreturn void finish(void) {
     exit(0);
 }
 
-static void run_thread(void *start, void *argument, int returns_int) {
+static void run_thread(void *start, void *argument, int returns_int, uint64_t blocked) {
+    if (blocked)
+        blocked_signals = blocked;
     void *result = returns_int ? (void *)(long)((int (*)(void *))start)(argument) : ((void *(*)(void *))start)(argument);
     records[own_handle() - 1].result = result;
     finish();
@@ -53,12 +56,14 @@ static void run_thread(void *start, void *argument, int returns_int) {
 static int create(unsigned long *handle, void *start, void *argument, int returns_int) {
     if (__everypath_thread_number() < 0)
         __libc_single_threaded = 0;
-    return __everypath_thread_create(run_thread, handle, start, argument, returns_int);
+    return __everypath_thread_create(run_thread, handle, start, argument, returns_int, blocked_signals);
 }
 
 int pthread_create(unsigned long *handle, const struct thread_attributes *attributes, void *(*start)(void *),
                    void *argument) {
     int is_detached = attributes && attributes->is_detached;
+    if (attributes && !IS_BETWEEN(attributes->stack_size >> 20, 2, 8))
+        __everypath_assumes("each thread's stack has the size of --max-stack, whatever the program asks for");
     int number = create(handle, (void *)start, argument, 0);
     if (is_detached)
         records[number].is_claimed = 1;

@@ -6,7 +6,7 @@
 #include "clock.h"
 
 /* The order is that of the engine's `Action`. */
-enum action {
+enum step {
     RUN,
     CREATE,
     END,
@@ -44,7 +44,7 @@ enum {
 
 /* One step. It adds to the word if the bits of `mask` are all clear, or with WANTS_SET if they are not.
  * Returns the word as it was. */
-unsigned __everypath_thread_change(unsigned *word, enum action action, unsigned mask, unsigned flags, unsigned added);
+unsigned __everypath_thread_change(unsigned *word, enum step action, unsigned mask, unsigned flags, unsigned added);
 /* No step, so the answer must be one that other threads cannot change. */
 unsigned __everypath_thread_peek(const unsigned *word);
 
@@ -57,10 +57,8 @@ int __everypath_thread_signal(const void *queue, int most);
 int __everypath_thread_may_end_early(void);
 
 /* One step. It stores one more than the new thread's number, and calls `run` with the rest. */
-int __everypath_thread_create(void (*run)(void *, void *, int), unsigned long *handle, void *start, void *argument,
-                              int returns_int);
-/* -1 until a thread has been created. */
-int __everypath_thread_number(void);
+int __everypath_thread_create(void (*run)(void *, void *, int, uint64_t), unsigned long *handle, void *start,
+                              void *argument, int returns_int, uint64_t blocked);
 void __everypath_thread_end_locals(void);
 _Noreturn void __everypath_thread_end(void);
 /* One step. */
@@ -82,6 +80,8 @@ struct limit {
     int clock;
     const struct timespec *time;
 };
+
+extern _Thread_local uint64_t blocked_signals PRIVATE(blocked_signals);
 
 /* From 1. */
 unsigned own_handle(void) PRIVATE(own_handle);

@@ -9,7 +9,8 @@ use everypath_artifacts::{
 };
 use everypath_ir::Position;
 use everypath_outcome::{
-    BugKind, Checks, Condition, ConditionSource, Ending, Input, InputSource, PathResult, Record, Setup, Trace,
+    BugKind, Checks, Choice, Condition, ConditionSource, Ending, Input, InputSource, PathResult, Record,
+    Setup, Trace,
 };
 use everypath_term::{Model, Table, Term};
 use fastrand::Rng;
@@ -77,12 +78,19 @@ fn what_a_run_stores_for_a_report_opens() {
 }
 
 #[test]
+fn a_log_with_schedules_opens() {
+    let entries = read_log(include_bytes!("format_3/paths.log"));
+    let threads = |entry: &LogEntry| entry.record.schedule.iter().map(|choice| choice.thread()).max();
+    assert_eq!(entries.iter().map(threads).collect::<Vec<_>>(), [Some(2); 5]);
+}
+
+#[test]
 fn a_newer_format_is_named() {
     let newer = br#"{"format": 2, "everypath": "9.0"}"#;
     assert!(Summary::parse(newer).unwrap_err().to_string().contains("format 2"));
     assert!(RunDescription::parse(newer).is_err() && RunDescription::is_one(newer));
     assert!(!RunDescription::is_one(SUMMARY));
-    assert!(matches!(LogReader::new(&b"everypath paths\n\x03"[..]), Err(LogError::UnknownVersion(3))));
+    assert!(matches!(LogReader::new(&b"everypath paths\n\x04"[..]), Err(LogError::UnknownVersion(4))));
 }
 
 #[test]
@@ -97,7 +105,9 @@ fn a_log_torn_anywhere_gives_its_whole_entries() {
         }
         let ending = [Ending::Exited(random.u8(..)), Ending::Stopped, Ending::Cut][random.usize(..3)];
         let (instructions, faults) = (random.u64(..), random.u64(..3));
-        let record = Record { model: Model::from_bytes(model.clone()), ending, instructions, faults };
+        let schedule = (0..random.usize(..3) * 70).map(|_| Choice(random.u8(..))).collect();
+        let record =
+            Record { model: Model::from_bytes(model.clone()), ending, instructions, faults, schedule };
         let cut = (ending == Ending::Cut).then(|| "why".to_owned());
         let depth = random.u32(..);
         let entry = LogEntry { record, test: random.bool().then_some(number), depth: Some(depth), cut };
@@ -149,13 +159,20 @@ fn a_kquery_labels_shared_terms_and_declares_its_arrays() {
     };
     let trace = Trace {
         path: PathResult {
-            record: Record { model: Model::default(), ending: Ending::Cut, instructions: 0, faults: 0 },
+            record: Record {
+                model: Model::default(),
+                ending: Ending::Cut,
+                instructions: 0,
+                faults: 0,
+                schedule: Vec::new(),
+            },
             inputs: Arc::new(vec![input("p.x", 0, 4), input("w8", 4, 1)]),
             bugs: Vec::new(),
             cut: None,
             constraints: 2,
             new_blocks: Vec::new(),
             new_sides: Vec::new(),
+            turns: Vec::new(),
         },
         conditions: terms.map(condition).into(),
         branches: Vec::new(),

@@ -148,6 +148,7 @@ impl Runner<'_, '_> {
             Op::RestoreStack { saved } => match self.get(saved) {
                 Value::Int(objects) => {
                     let objects = (objects as u32).max(self.state.frame().first_object);
+                    self.note_end_of_locals(objects)?;
                     self.state.stack.unwind(objects, &mut self.state.memory);
                 }
                 _ => return Err(self.unsupported("a saved stack pointer that depends on the input")),

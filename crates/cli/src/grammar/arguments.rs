@@ -10,7 +10,8 @@ use everypath_ir::{BlockId, Program};
 
 use crate::run;
 
-const IDLE_FLAGS: [&str; 7] = ["max_preemptions", "merge", "profile", "jobs", "max_depth", "max_memory", "alloc_may_fail"];
+const IDLE_FLAGS: [&str; 7] =
+    ["max_preemptions", "merge", "profile", "jobs", "max_depth", "max_memory", "alloc_may_fail"];
 
 /// Explore a parser by tokens, and learn its grammar on the way
 ///

@@ -63,6 +63,7 @@ impl Runner<'_, '_> {
             let message = "`longjmp` to a function that has returned, or that never called `setjmp`";
             return Err(self.fail(BugKind::BadCall, |_| Facts::text(message)));
         };
+        self.note_end_of_locals(point.objects)?;
         while self.state.frames.len() > point.depth + 1 {
             self.pop_frame();
         }

@@ -79,6 +79,8 @@ pub enum Effect {
 #[derive(Clone, Default)]
 pub struct History {
     pub uses: Vec<Use>,
+    /// How many of the uses there were after the latest write.
+    written: usize,
     pub queue: Queue,
 }
 
@@ -159,7 +161,12 @@ impl Execution {
 
     pub fn touch(&mut self, touch: Touch, before: Before) {
         let (mut conflicts, mut threads) = (SmallVec::<[StepIndex; 2]>::new(), 0u64);
-        for earlier in self.uses(touch).filter(|earlier| earlier.touch.conflicts_with(touch)) {
+        // A read passes over the reads since the last write at once.
+        let history = self.places.get(&touch.place);
+        let uses = history.map_or(&[][..], |history| {
+            &history.uses[..if touch.writes() { history.uses.len() } else { history.written }]
+        });
+        for earlier in uses.iter().rev().filter(|earlier| earlier.touch.conflicts_with(touch)) {
             let thread = 1 << self.thread_of(earlier.step);
             conflicts.extend((threads & thread == 0).then_some(earlier.step));
             threads |= thread;
@@ -170,7 +177,11 @@ impl Execution {
         let step = self.latest();
         conflicts.into_iter().for_each(|earlier| self.conflict_with(earlier));
         self.current().touches.push(touch);
-        self.places.entry(touch.place).or_default().uses.push(Use { step, touch, before });
+        let history = self.places.entry(touch.place).or_default();
+        history.uses.push(Use { step, touch, before });
+        if touch.writes() {
+            history.written = history.uses.len();
+        }
     }
 
     pub fn conflict_with(&mut self, earlier: StepIndex) {

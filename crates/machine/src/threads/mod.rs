@@ -91,6 +91,8 @@ struct Thread {
     inputs_taken: u32,
     /// The waits that have ended early once: the user's line, and the call's own place.
     early_waits: Vec<(Position, FunctionId, CodeIndex)>,
+    /// Whether the C library's state has changed since the thread began to spin on it.
+    is_stirred: bool,
     /// The round of the queue that it has entered.
     queue_round: u32,
 }

@@ -144,7 +144,12 @@ impl Runner<'_, '_> {
             Call::Change => return self.change_word(&pointer, site),
             Call::Peek => {
                 let spot = self.spot(&pointer, 4, Access::Read)?;
-                self.word_at(spot)?.into()
+                let word = self.word_at(spot)?;
+                if has_threads {
+                    self.threads_mut().shadows.has_seen_step = true;
+                    self.note_atomic_access(spot, Access::Read)?;
+                }
+                word.into()
             }
             Call::Misuse => {
                 let message = self.text(&pointer);

@@ -19,21 +19,14 @@ const MOST_CALLERS: usize = 24;
 const LIBRARY_ASSUMPTION: &str = "calls that share the C library's state are not interleaved with others between two operations on locks or atomics";
 const OUTPUT_ASSUMPTION: &str =
     "what different threads print, and their readings of the clock, are tried in one order";
+const CLOCK_READINGS: [&str; 5] = ["time", "clock", "clock_gettime", "gettimeofday", "timespec_get"];
+
 /// To try these in every order would multiply the paths of most programs, and find little.
-const UNORDERED_CALLS: [&str; 12] = [
-    "printf",
-    "put",
-    "perror",
-    "write",
-    "fflush",
-    "sleep",
-    "time",
-    "clock",
-    "timed",
-    "syscall",
-    "localtime",
-    "_futex",
-];
+fn is_unordered_call(name: &str) -> bool {
+    const PARTS: [&str; 10] =
+        ["printf", "putc", "puts", "perror", "write", "fflush", "sleep", "timed", "_clock", "syscall"];
+    CLOCK_READINGS.contains(&name) || PARTS.iter().any(|part| name.contains(part))
+}
 
 impl Runner<'_, '_> {
     #[inline]
@@ -66,8 +59,9 @@ impl Runner<'_, '_> {
         self.note(id, whole, Manner { writes: true, frees: true, is_atomic: false, is_guarded: false })
     }
 
-    pub(super) fn note_end_of_locals(&mut self, first: u32) -> Step {
-        for index in first..self.state.stack.objects() {
+    pub fn note_end_of_locals(&mut self, first: u32) -> Step {
+        let end = if self.state.threads.is_some() { self.state.stack.objects() } else { 0 };
+        for index in first..end {
             let (threads, local) = (self.threads(), self.state.stack.object(index));
             let is_shared = |id: &ObjectId| {
                 threads.shadows.get(*id).is_some_and(|shadow| shadow.threads & !(1 << threads.running) != 0)
@@ -115,6 +109,9 @@ impl Runner<'_, '_> {
             && is_in_libc
             && self.state.stack.objects_from(self.first_object_of_libc()).any(|own| own == id)
         {
+            if access == Access::Write {
+                self.note_write_in_round(id, false);
+            }
             return Ok(());
         }
         self.threads_mut().shadows.has_seen_step |= !is_own || is_shared || !is_in_libc;
@@ -134,7 +131,14 @@ impl Runner<'_, '_> {
                 Kind::Heap { is_the_librarys, .. } => is_the_librarys,
                 kind => kind == Kind::Shared,
             };
-        if manner.is_guarded && self.is_in_unordered_call() {
+        // The standard streams and the clock are globals, and other files are not.
+        if manner.is_guarded
+            && matches!(object.kind, Kind::Global(_))
+            && is_unordered_call(self.call_of_libc())
+        {
+            if CLOCK_READINGS.contains(&self.call_of_libc()) {
+                self.threads_mut().own().rounds.spoil();
+            }
             self.assume_of_threads(OUTPUT_ASSUMPTION);
             return Ok(());
         }
@@ -165,6 +169,9 @@ impl Runner<'_, '_> {
                 return Err(self.fail(BugKind::DataRace, |runner| runner.race_facts(id, [&earlier, &own])));
             }
             self.assume_of_threads(LIBRARY_ASSUMPTION);
+            let threads = self.threads_mut();
+            threads.all[earlier.thread].is_stirred |=
+                manner.writes && threads.execution.step(earlier.step).is_futile;
         }
         if manner.writes && !manner.is_atomic {
             self.note_write_in_round(id, manner.frees);
@@ -185,10 +192,9 @@ impl Runner<'_, '_> {
         self.frames_of_libc().last().map_or(u32::MAX, |frame| frame.first_object)
     }
 
-    fn is_in_unordered_call(&self) -> bool {
-        let name =
-            self.frames_of_libc().last().map(|frame| &self.image.program.function(frame.function).name);
-        name.is_some_and(|name| name != "putenv" && UNORDERED_CALLS.iter().any(|part| name.contains(part)))
+    /// The function that the program has called.
+    fn call_of_libc(&self) -> &str {
+        self.frames_of_libc().last().map_or("", |frame| &self.image.program.function(frame.function).name)
     }
 
     fn noted(&mut self, manner: Manner) -> Noted {

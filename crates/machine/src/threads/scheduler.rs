@@ -177,7 +177,12 @@ impl Runner<'_, '_> {
     fn also_exit_now(&mut self) {
         let threads = self.threads();
         let is_real = threads.execution.steps.iter().all(|step| !step.is_void);
-        if is_real && (0..threads.all.len()).any(|thread| self.can_run(thread)) {
+        let is_rival = |thread: usize| match threads.all[thread].status {
+            Status::Waiting(Operation::Exit { waits: false }) => thread != threads.running,
+            Status::Waiting(operation) if operation.is_timed() => true,
+            _ => self.can_run(thread),
+        };
+        if is_real && (0..threads.all.len()).any(is_rival) {
             let exit = Planned { choice: Choice::new(threads.running, false), mark: Mark::Free };
             let steps = threads.execution.steps.iter().map(Planned::of).chain([exit]).collect();
             self.branch_off(Course { steps, aim: Aim::Show(None), ..Course::default() });

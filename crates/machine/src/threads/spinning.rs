@@ -80,6 +80,7 @@ impl Runner<'_, '_> {
 
     fn stop_spinning(&mut self, first: StepIndex) {
         let threads = self.threads_mut();
+        threads.own().is_stirred = false;
         let (running, mut takes_locks) = (threads.running, false);
         for step in threads.execution.steps[first as usize..]
             .iter_mut()
@@ -148,10 +149,11 @@ impl Runner<'_, '_> {
     /// Whether another thread has since written what the round looked at.
     pub(super) fn has_news(&self, thread: usize, first: StepIndex) -> bool {
         let execution = &self.threads().execution;
-        touches_of(execution, thread, first).any(|(index, touch)| {
-            let mut later = execution.uses(touch).take_while(|other| other.step > index);
-            later.any(|other| is_anothers_write(execution.step(other.step), other.touch, thread))
-        })
+        self.threads().all[thread].is_stirred
+            || touches_of(execution, thread, first).any(|(index, touch)| {
+                let mut later = execution.uses(touch).take_while(|other| other.step > index);
+                later.any(|other| is_anothers_write(execution.step(other.step), other.touch, thread))
+            })
     }
 
     /// If so, the thread does not spin for ever, and other paths show what it does.
