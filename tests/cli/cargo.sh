@@ -60,6 +60,7 @@ test_stubs() {
   says 'both are drawn' '1 bug found' '`any_value` stands in for `dice::inner::random`' 'inline(always)' \
     'cannot find value `absent`'
   exits 0 "$EVERYPATH" replay out/checks.stubs.every_kind
+  refuses "the run replaced" export out/checks.stubs.every_kind
   says '1 confirmed'
   cargo_exits 1 without --stub checks::store::secret=checks::stubs::twenty
   says 'left: 21'

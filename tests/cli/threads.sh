@@ -96,8 +96,13 @@ test_either_thread_may_exit_first() {
   two_threads '' '_exit(3)' '_exit(4)'
   is_clean
   "$EVERYPATH" show out >stdout
-  grep -q 'exit.* 3' stdout
-  grep -q 'exit.* 4' stdout
+  says 'returns 3' 'returns 4'
+}
+
+test_calls_on_one_file_are_tried_in_both_orders() {
+  two_threads 'static int file; __attribute__((constructor)) static void open_it(void) { file = fileno(fopen("log", "w")); }' \
+    'close(file)' 'assert(write(file, "x", 1) == 1)'
+  finds assertion
 }
 
 test_bounds_and_limits_are_stated() {

@@ -53,7 +53,5 @@ fn never_set() {
     if any() {
         cell.write(1);
     }
-    if unsafe { *cell.as_ptr() } == 3 { // BUG: uninitialized
-        std::hint::black_box(3);
-    }
+    std::hint::black_box((unsafe { *cell.as_ptr() } == 3).then_some(3)); // BUG: uninitialized
 }

@@ -60,6 +60,8 @@ pub struct Loaded {
     pub fuzz_max_len: Option<u32>,
     /// The libraries without bitcode that a native build of `bitcode` must be linked with.
     pub native_libraries: Vec<PathBuf>,
+    /// The functions that a Rust harness has stubs for.
+    pub stubbed: Vec<String>,
     pub program: Program,
     /// The function that `program` starts at.
     pub entry: String,
@@ -122,6 +124,7 @@ fn load_from(
     binding::guarded(move || {
         let context = Context::new();
         let native_libraries = std::mem::take(&mut parts.native_libraries);
+        let stubbed = parts.stubs.iter().map(|stub| stub.original.clone()).collect();
         let (module, bytes) = prepare::prepare(&context, parts, &request, &mut notes)?;
         let specs: Vec<_> = lower::specs_of(module).map(|spec| spec.name()).collect();
         let entry = choose_entry(module, &request.entry, &specs);
@@ -133,7 +136,17 @@ fn load_from(
         let program = lower::lower(&user, runtime::parse(&context, runtime.as_deref())?, &mut assumes);
         context.release(bytes.len());
         let bitcode = Bitcode { user: bytes, runtime };
-        Ok(Loaded { assumes, fuzz_max_len, native_libraries, program, entry, specs, bitcode, warnings })
+        Ok(Loaded {
+            assumes,
+            fuzz_max_len,
+            native_libraries,
+            stubbed,
+            program,
+            entry,
+            specs,
+            bitcode,
+            warnings,
+        })
     })
 }
 

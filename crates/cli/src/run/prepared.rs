@@ -41,7 +41,7 @@ impl Prepared {
             optimization: request.compile.optimization.clone(),
             clang_flags: request.compile.clang_flags.clone(),
             entry: request.entry.clone(),
-            replaced: request.rewrites.replaced().cloned().chain(cbmc_names).collect(),
+            replaced: request.rewrites.replaced().chain(&loaded.stubbed).cloned().chain(cbmc_names).collect(),
             fuzz_max_len: loaded.fuzz_max_len,
             native_libraries: loaded.native_libraries.iter().cloned().map(Into::into).collect(),
             setup: (&setup).into(),

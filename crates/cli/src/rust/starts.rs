@@ -108,7 +108,7 @@ pub fn listed(starts: &[Start]) -> String {
     let names: Vec<_> = starts.iter().take(MOST_LISTED).map(|start| printable(&start.name)).collect();
     match starts.len() {
         0 => "there are none".into(),
-        ..=MOST_LISTED => format!("there are {}", names.join(", ")),
+        1..=MOST_LISTED => format!("there are {}", names.join(", ")),
         all => format!("there are {} and {} more", names.join(", "), all - MOST_LISTED),
     }
 }

@@ -13,7 +13,7 @@ use crate::check::Facts;
 use crate::describe::{Access, name_of};
 use crate::machine::{Runner, Step};
 use crate::memory::Kind;
-use crate::value::ObjectId;
+use crate::value::{ObjectId, Value};
 
 const MOST_CALLERS: usize = 24;
 const LIBRARY_ASSUMPTION: &str = "calls that share the C library's state are not interleaved with others between two operations on locks or atomics";
@@ -135,6 +135,7 @@ impl Runner<'_, '_> {
         if manner.is_guarded
             && matches!(object.kind, Kind::Global(_))
             && is_unordered_call(self.call_of_libc())
+            && !self.writes_to_another_descriptor()
         {
             if CLOCK_READINGS.contains(&self.call_of_libc()) {
                 self.threads_mut().own().rounds.spoil();
@@ -195,6 +196,13 @@ impl Runner<'_, '_> {
     /// The function that the program has called.
     fn call_of_libc(&self) -> &str {
         self.frames_of_libc().last().map_or("", |frame| &self.image.program.function(frame.function).name)
+    }
+
+    fn writes_to_another_descriptor(&self) -> bool {
+        let first_argument =
+            self.frames_of_libc().last().and_then(|frame| self.state.slots.get(frame.first_slot as usize));
+        ["write", "writev", "pwrite", "pwrite64", "dprintf"].contains(&self.call_of_libc())
+            && !matches!(first_argument, Some(Value::Int(1 | 2)))
     }
 
     fn noted(&mut self, manner: Manner) -> Noted {

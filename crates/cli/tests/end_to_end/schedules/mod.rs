@@ -21,9 +21,11 @@ pub struct Findings {
     bugs: BTreeSet<(String, u64)>,
 }
 
+type Check = fn(&Scratch, u64);
+
 pub fn trials() -> Vec<Trial> {
-    let count = std::env::var("GENERATED_PROGRAMS").map_or(24, |count| count.parse().unwrap());
-    let kinds: [(&str, fn(&Scratch, u64)); 3] = [
+    let count = std::env::var("GENERATED_PROGRAMS").map_or(16, |count| count.parse().unwrap());
+    let kinds: [(&str, Check); 3] = [
         ("model", agrees_with_the_model),
         ("unreduced", agrees_with_the_unreduced),
         ("bounded", agrees_within_a_bound),

@@ -14,7 +14,7 @@ const KEPT_PREFIX: &str = "everypath.kept.";
 
 pub struct Stub {
     /// The two paths, as they are written.
-    original: String,
+    pub original: String,
     replacement: String,
     /// That of the original, if it is known without the compiler.
     base: Option<String>,
