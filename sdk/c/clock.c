@@ -73,6 +73,16 @@ static int pass_time(const struct timespec *duration, struct timespec *remaining
     return 0;
 }
 
+/* For a wait that times out. */
+void __everypath_pass_time_until(clockid_t clock, const struct timespec *time) {
+    const uint64_t longest = INT64_MAX / SECOND, now = working_nanoseconds + sleeping_nanoseconds;
+    time_t start = clock == CLOCK_REALTIME ? START_SECOND : 0;
+    uint64_t seconds = (uint64_t)time->tv_sec - (uint64_t)start;
+    uint64_t then = (seconds < longest ? seconds : longest) * SECOND + (uint64_t)time->tv_nsec;
+    if (time->tv_sec >= start && then > now)
+        sleeping_nanoseconds += then - now;
+}
+
 /* clang's sanitizers bring weak definitions of these, which come first in the link and so beat
  * ours. Each of theirs jumps to `__interceptor_NAME`, which is there to be overridden. */
 #define OVERRIDE(name, implementation)                                                  \

@@ -121,7 +121,7 @@ static void check_objects(void) {
 /* Under `everypath replay`, the program sees only the variables that it had in the engine. */
 static void hide_own_variables(void) {
     static const char *const names[] = {"EVERYPATH_REPLAY", "KTEST_FILE",   "ASAN_OPTIONS",
-                                        "LSAN_OPTIONS",     "MSAN_OPTIONS", "UBSAN_OPTIONS"};
+                                        "LSAN_OPTIONS",     "MSAN_OPTIONS", "UBSAN_OPTIONS", "TSAN_OPTIONS"};
     size_t index;
     for (index = 0; index < sizeof names / sizeof *names; index++)
         unsetenv(names[index]);

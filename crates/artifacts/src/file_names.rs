@@ -28,6 +28,7 @@ pub const RUST_HARNESS: &str = "function-harness.rs";
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum TestFile {
     KTest,
+    Schedule,
     KQuery,
     Smt2,
     Coverage,
@@ -36,12 +37,20 @@ pub enum TestFile {
 }
 
 impl TestFile {
-    const ALL: [Self; 6] =
-        [Self::KTest, Self::KQuery, Self::Smt2, Self::Coverage, Self::Branches, Self::SymbolicBranches];
+    const ALL: [Self; 7] = [
+        Self::KTest,
+        Self::Schedule,
+        Self::KQuery,
+        Self::Smt2,
+        Self::Coverage,
+        Self::Branches,
+        Self::SymbolicBranches,
+    ];
 
     pub fn name(self, test: u64) -> String {
         let extension = match self {
             Self::KTest => "ktest",
+            Self::Schedule => "schedule",
             Self::KQuery => "kquery",
             Self::Smt2 => "smt2",
             Self::Coverage => "cov",

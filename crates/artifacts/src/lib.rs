@@ -16,6 +16,7 @@ mod ktest;
 mod literals;
 pub mod queries;
 mod record_log;
+mod schedule;
 mod shell_command;
 mod summary;
 pub mod wording;
@@ -31,6 +32,7 @@ pub use json::JsonError;
 pub use ktest::{KTest, KTestError, KTestObject};
 pub use literals::string as string_literal;
 pub use record_log::{LogEncoder, LogEntry, LogError, LogReader};
+pub use schedule::{Schedule, ScheduleError, ScheduleStep};
 pub use shell_command::shell_command;
 pub use summary::{
     BugEntry, Complexity, CoverEntry, Coverage, CutEntry, FunctionEntry, LayerTotals, LineCost,

@@ -191,3 +191,29 @@ fn a_kquery_labels_shared_terms_and_declares_its_arrays() {
          (w40 2)) (Extract w32 0 (ZExt w40 N2)) (w32 2))) table.0)) (w16 500))]\n       false)\n"
     );
 }
+
+#[test]
+fn a_stored_schedule_is_read_as_any_editor_saves_it() {
+    use everypath_artifacts::Schedule;
+    use everypath_outcome::Action::{Create, Lock, Run};
+
+    let stored = include_str!("format_1/test000001.schedule");
+    let saved = [b"\xef\xbb\xbf", stored.replace('\n', "\r\n").as_bytes(), b"# caf\xe9"].concat();
+    for bytes in [stored.as_bytes(), &saved] {
+        let steps = Schedule::parse(bytes).unwrap().steps;
+        let steps: Vec<_> =
+            steps.iter().map(|step| (step.line, step.thread, step.action, step.is_marked)).collect();
+        assert_eq!(steps, [(3, 0, Create, false), (4, 1, Run, true), (5, 1, Lock, true), (6, 0, Run, false)]);
+    }
+    for (from, to, message) in [
+        ("schedule 1", "schedule 2", "it has version 2"),
+        ("everypath", "", "does not start with"),
+        ("0 create", "1 run", "step 1, on line 3, should have `0 create`"),
+        ("1 run", "64 run", "step 2, on line 4, should have a thread's number"),
+        ("1 lock", "1 look", "step 3, on line 5, should have an action"),
+        ("fails", "early", "should have `fails` or nothing"),
+    ] {
+        let error = Schedule::parse(stored.replace(from, to).as_bytes()).unwrap_err().to_string();
+        assert!(error.contains(message), "{error}");
+    }
+}

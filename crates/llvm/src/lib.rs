@@ -17,6 +17,7 @@ mod producer;
 mod replace;
 mod runtime;
 mod rust;
+mod thread_hooks;
 
 use std::path::PathBuf;
 

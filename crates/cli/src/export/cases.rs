@@ -25,6 +25,7 @@ pub struct LeftOut {
     failing_calls: u64,
     failing_allocations: u64,
     exiting: u64,
+    threads: u64,
 }
 
 pub fn read(run: &StoredRun, needs_edges: bool) -> Result<(Suite, LeftOut)> {
@@ -36,6 +37,10 @@ pub fn read(run: &StoredRun, needs_edges: bool) -> Result<(Suite, LeftOut)> {
         let entry = entry?;
         let is_there = |test: &u64| run.folder.join(TestFile::KTest.name(*test)).exists();
         let Some(test) = entry.test.filter(is_there) else { continue };
+        if !entry.record.schedule.is_empty() {
+            left_out.threads += 1;
+            continue;
+        }
         let name = file_names::raw_test(test);
         let trace = run.rebuild(&entry, &Detail::default());
         match case(run, trace, &suppressed, results.as_ref())
@@ -169,6 +174,7 @@ impl LeftOut {
             (self.cut, "whose path was cut, so that no result is known"),
             (self.failing_calls, "in which a system call must fail"),
             (self.failing_allocations, "in which an allocation must fail"),
+            (self.threads, "with threads, whose schedule only `everypath replay` can follow"),
             (self.exiting, "in which the program exits, which would end all tests"),
         ];
         let met = reasons.into_iter().filter(|(count, _)| *count > 0);

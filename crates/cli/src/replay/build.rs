@@ -10,6 +10,7 @@ use everypath_artifacts::{SourceFile, Text, file_names};
 use everypath_ir::{Language, Origin};
 pub use everypath_llvm::Sanitizer;
 
+use super::threads;
 use crate::stored_run::{StoredRun, checksum};
 use crate::terminal;
 
@@ -35,7 +36,14 @@ fn sanitizer_flags(sanitizer: Sanitizer) -> &'static [&'static str] {
         Sanitizer::None => &[],
         Sanitizer::Address => &["-fsanitize=address,undefined", "-fno-omit-frame-pointer"],
         Sanitizer::Memory => &["-fsanitize=memory", "-fno-omit-frame-pointer"],
+        Sanitizer::Thread => &["-fsanitize=thread"],
     }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Variant {
+    pub sanitizer: Sanitizer,
+    pub follows_schedule: bool,
 }
 
 pub struct Builder<'a> {
@@ -69,20 +77,23 @@ impl<'a> Builder<'a> {
     }
 
     /// Returns the executable, which is in a new folder inside `scratch`.
-    pub fn build(&self, sanitizer: Sanitizer, scratch: &Path) -> Result<PathBuf> {
-        let folder = scratch.join(format!("{sanitizer:?}").to_lowercase());
+    pub fn build(&self, variant: Variant, scratch: &Path) -> Result<PathBuf> {
+        let Variant { sanitizer, follows_schedule } = variant;
+        let suffix = if follows_schedule { "-scheduled" } else { "" };
+        let folder = scratch.join(format!("{sanitizer:?}{suffix}").to_lowercase());
+        let from_sources = self.from_sources && !follows_schedule;
         fs::create_dir(&folder).with_context(|| format!("cannot make {}", folder.display()))?;
         let executable = folder.join("program");
         let mut command = self.clang(sanitizer);
-        if self.from_sources {
+        if from_sources {
             command.current_dir(self.run.description.directory.to_path()).args(self.source_arguments()?);
-        } else if self.is_rust() {
-            command.arg(self.rust_object(sanitizer, &folder)?).args(["-lgcc_s", "-Wl,--gc-sections"]);
+        } else if self.is_built_by_library(variant) {
+            command.arg(self.object(variant, &folder)?).args(["-lgcc_s", "-Wl,--gc-sections"]);
         } else {
             command.args(self.machine_flags()).arg(self.stored_code(sanitizer, &folder)?);
         }
-        command.args(crate::cc_linking::arguments(self.run, self.from_sources, &folder)?);
-        command.args(self.support(sanitizer, &folder)?).args(["-lm", "-o"]).arg(&executable);
+        command.args(crate::cc_linking::arguments(self.run, from_sources, &folder)?);
+        command.args(self.support(variant, &folder)?).args(["-lm", "-o"]).arg(&executable);
         // A function that nothing defines cut its paths, and is no reason not to replay the others.
         finish(&mut command).or_else(|error| {
             command.args(self.expose_static_entry(&folder)?);
@@ -95,11 +106,17 @@ impl<'a> Builder<'a> {
         self.run.program.language == Language::Rust
     }
 
-    /// rustc's LLVM is mostly newer than clang's, so libLLVM makes the object.
-    fn rust_object(&self, sanitizer: Sanitizer, folder: &Path) -> Result<PathBuf> {
+    /// rustc's LLVM is mostly newer than clang's, and clang cannot put hooks around atomic instructions.
+    fn is_built_by_library(&self, variant: Variant) -> bool {
+        self.is_rust() || variant.follows_schedule
+    }
+
+    fn object(&self, variant: Variant, folder: &Path) -> Result<PathBuf> {
         let (stored, object) = (self.run.folder.join(file_names::USER_BITCODE), folder.join("program.o"));
         let bitcode = fs::read(&stored).with_context(|| format!("cannot read {}", stored.display()))?;
-        let code = everypath_llvm::native_object(bitcode, &self.run.description.entry, sanitizer)?;
+        let hooks = variant.follows_schedule.then(threads::hooked_functions);
+        let code =
+            everypath_llvm::native_object(bitcode, &self.run.description.entry, variant.sanitizer, hooks)?;
         fs::write(&object, code).with_context(|| format!("cannot write {}", object.display()))?;
         Ok(object)
     }
@@ -136,6 +153,7 @@ impl<'a> Builder<'a> {
             Sanitizer::None => "",
             Sanitizer::Address => "sanitize_address",
             Sanitizer::Memory => "sanitize_memory",
+            Sanitizer::Thread => "sanitize_thread",
         };
         let text_file = folder.join("program.ll");
         finish(self.clang(Sanitizer::None).args(["-S", "-emit-llvm", "-o"]).arg(&text_file).arg(bitcode))?;
@@ -152,7 +170,10 @@ impl<'a> Builder<'a> {
     }
 
     /// Compiles our own C files, away from the user's macros. Returns the arguments that link them.
-    fn support(&self, sanitizer: Sanitizer, folder: &Path) -> Result<Vec<OsString>> {
+    fn support(&self, variant: Variant, folder: &Path) -> Result<Vec<OsString>> {
+        // Threads share these files' variables, in an order that TSan must not see.
+        let sanitizer =
+            if variant.sanitizer == Sanitizer::Thread { Sanitizer::None } else { variant.sanitizer };
         let (mut files, mut link) = (vec![REPLAY_LIBRARY, CLOCK], Vec::<OsString>::new());
         let mut command = self.clang(sanitizer);
         command.current_dir(folder).arg("-c").args(self.machine_flags());
@@ -163,12 +184,16 @@ impl<'a> Builder<'a> {
             files.push(EMPTY_BLOCKS);
             link.push("-Wl,--wrap=malloc,--wrap=calloc".into());
         }
+        if variant.follows_schedule {
+            threads::write_parts(folder)?;
+            files.push(threads::LIBRARY);
+        }
         files.extend(self.is_rust().then_some(RUST_LOCKS));
         let entry = &self.run.description.entry;
         files.extend((entry == everypath_harness::ENTRY).then_some(HARNESS_CALLS));
         if entry != "main" {
             files.push(ENTRY);
-            let symbol = if self.is_rust() { everypath_llvm::NATIVE_ENTRY } else { entry };
+            let symbol = if self.is_built_by_library(variant) { everypath_llvm::NATIVE_ENTRY } else { entry };
             link.push(format!("-Wl,--wrap=main,--require-defined={symbol}").into());
             command.arg(format!("-DENTRY={symbol}"));
             let mut functions = self.run.program.functions.iter();

@@ -5,10 +5,11 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 use everypath_artifacts::file_names::{self, TestFile};
-use everypath_artifacts::{Invocation, KTest, LogEntry};
+use everypath_artifacts::{Invocation, KTest, LogEntry, Schedule};
 use everypath_explore::Detail;
 use everypath_outcome::{BugKind, Ending, PathResult};
 
+use super::threads;
 use crate::stored_run::{StoredRun, read_test};
 
 pub struct Tests {
@@ -20,6 +21,8 @@ pub struct Tests {
 pub struct Case {
     pub content: KTest,
     pub invocation: Invocation,
+    /// It has no steps for a lone thread whose locks must be watched.
+    pub schedule: Option<Schedule>,
     /// `None` when the path was cut before any bug, or the run did not write the test as it is now.
     pub prediction: Option<Prediction>,
 }
@@ -77,7 +80,24 @@ impl Tests {
             (says_something && run.is_test_of(&content, &trace))
                 .then_some(Prediction { path: trace.path, stdout: trace.stdout })
         });
-        Ok(Case { content, invocation, prediction })
+        let schedule_file = threads::schedule_file(file);
+        let has_threads = entry.as_ref().is_some_and(|entry| !entry.record.schedule.is_empty());
+        let schedule =
+            (has_threads || schedule_file.exists()).then(|| threads::read_schedule(&schedule_file));
+        let schedule = schedule.transpose()?;
+        let prediction = prediction.filter(|prediction| {
+            schedule.as_ref().is_none_or(|schedule| schedule.is_of(&prediction.path.turns))
+        });
+        let mut case = Case { content, invocation, schedule, prediction };
+        if case.predicts(BugKind::Deadlock) || case.predicts(BugKind::BadCall) && self.have_locks() {
+            case.schedule.get_or_insert_default();
+        }
+        Ok(case)
+    }
+
+    fn have_locks(&self) -> bool {
+        let mut functions = self.run.iter().flat_map(|run| &run.program.functions);
+        functions.any(|function| function.name == "__everypath_thread_misuse")
     }
 
     /// Whether the tests can choose arguments or files. One whose flags are damaged is never run.

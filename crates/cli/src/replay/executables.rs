@@ -9,7 +9,7 @@ use anyhow::{Context, Result, anyhow, bail};
 use everypath_outcome::BugKind;
 
 use super::Arguments;
-use super::build::{Builder, Sanitizer};
+use super::build::{Builder, Sanitizer, Variant};
 use super::cases::Case;
 use crate::stored_run::StoredRun;
 use crate::terminal;
@@ -25,7 +25,7 @@ pub enum Executables<'a> {
     },
 }
 
-type Builds = BTreeMap<Sanitizer, Result<PathBuf, String>>;
+type Builds = BTreeMap<Variant, Result<PathBuf, String>>;
 
 impl<'a> Executables<'a> {
     pub fn new(arguments: &Arguments, run: Option<&'a StoredRun>, scratch: &Path) -> Result<Self> {
@@ -65,22 +65,30 @@ impl<'a> Executables<'a> {
         }
     }
 
-    /// MSan's is never the first.
+    /// MSan's is never the first, and TSan's is the last.
     pub fn for_case(&self, case: &Case) -> Result<Vec<PathBuf>> {
         let (builder, sanitize, folder, builds) = match self {
             Self::Given(path) => return Ok(vec![path.clone()]),
             Self::Built { builder, sanitize, folder, builds, .. } => (builder, sanitize, folder, builds),
         };
-        let sanitizers: &[_] = match sanitize {
-            false => &[Sanitizer::None],
-            true if case.predicts(BugKind::Uninitialized) => &[Sanitizer::Address, Sanitizer::Memory],
-            true => &[Sanitizer::Address],
-        };
+        let sanitizers = if *sanitize { sanitizers_for(case) } else { vec![Sanitizer::None] };
         let mut builds = builds.lock().expect("a panic ends the process");
         let executable = |&sanitizer: &Sanitizer| {
-            let build = || builder.build(sanitizer, folder).map_err(|error| format!("{error:#}"));
-            builds.entry(sanitizer).or_insert_with(build).clone().map_err(|error| anyhow!(error))
+            let variant = Variant { sanitizer, follows_schedule: case.schedule.is_some() };
+            let build = || builder.build(variant, folder).map_err(|error| format!("{error:#}"));
+            builds.entry(variant).or_insert_with(build).clone().map_err(|error| anyhow!(error))
         };
         sanitizers.iter().map(executable).collect()
     }
+}
+
+fn sanitizers_for(case: &Case) -> Vec<Sanitizer> {
+    let bugs = case.prediction.as_ref().map_or(&[][..], |prediction| &prediction.path.bugs);
+    let has_threads = case.schedule.as_ref().is_some_and(|schedule| !schedule.steps.is_empty());
+    let wanted = [
+        (Sanitizer::Address, !matches!(bugs, [only] if only.kind == BugKind::DataRace)),
+        (Sanitizer::Memory, case.predicts(BugKind::Uninitialized)),
+        (Sanitizer::Thread, has_threads && (bugs.is_empty() || case.predicts(BugKind::DataRace))),
+    ];
+    wanted.into_iter().filter_map(|(sanitizer, is_wanted)| is_wanted.then_some(sanitizer)).collect()
 }

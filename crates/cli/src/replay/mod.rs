@@ -6,6 +6,7 @@ mod executables;
 pub mod launcher;
 mod native;
 mod tally;
+mod threads;
 mod verdict;
 
 use std::collections::BTreeMap;
@@ -34,7 +35,7 @@ pub struct Arguments {
     /// The folder of a run, or a .ktest file in one. With --binary, KLEE's serve too
     #[arg(value_name = "DIR|TEST", default_value = "everypath-last")]
     target: PathBuf,
-    /// Build with ASan and UBSan, and with MSan for `uninitialized` bugs
+    /// Build with ASan and UBSan, with MSan for `uninitialized` bugs, and with TSan for threads
     #[arg(long)]
     sanitize: bool,
     /// Stop a test after this long
@@ -181,6 +182,12 @@ impl Replay<'_> {
                 format!("it needs {calls} to fail, which a replay cannot bring about"),
             );
         }
+        if self.arguments.binary.is_some() && case.schedule.is_some() {
+            return not_run(
+                Agreement::Skipped,
+                "its threads follow their schedule only without --binary".into(),
+            );
+        }
         let mut runs = Vec::new();
         for executable in self.executables.for_case(&case)? {
             let launcher = match launcher {
@@ -195,6 +202,13 @@ impl Replay<'_> {
                     self.tests.files[index].0.display()
                 ),
             }
+        }
+        if case.schedule.is_some()
+            && case.prediction.is_none()
+            && let Some(reason) = verdict::mismatch(&runs[0]).filter(|reason| reason.starts_with("step "))
+        {
+            let file = threads::schedule_file(&self.tests.files[index].0);
+            bail!("{} does not fit the program: {reason}", file.display());
         }
         let verdict = verdict::judge(self.arguments, self.tests.run.as_ref(), &case, &runs);
         if is_folder {

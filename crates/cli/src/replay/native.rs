@@ -9,6 +9,7 @@ use everypath_outcome::{BugKind, Ending, InputSource, Setup};
 use super::Arguments;
 use super::cases::Case;
 use super::launcher::{Job, MOST_UNPREDICTED_OUTPUT, NewFile};
+use super::threads::{self, Afterwards};
 
 /// How much output past the predicted is kept, to show how it differs.
 const SPARE_OUTPUT: usize = 64 << 10;
@@ -44,9 +45,19 @@ pub fn job(arguments: &Arguments, setup: &Setup, executable: &Path, case: &Case)
         files: files.collect(),
         stdin: given_stdin.or(invocation.stdin.as_ref()).cloned().unwrap_or_default(),
         test: has_library.then(|| KTest { arguments: Vec::new(), objects: objects.collect() }.to_bytes()),
+        schedule: case.schedule.as_ref().map(|schedule| threads::records(schedule, afterwards(case))),
         sanitizer_options: arguments.sanitize.then(|| sanitizer_options(arguments, setup, case)),
         most_output: case.prediction.as_ref().map_or(0, |prediction| prediction.stdout.len())
             + if ends_cleanly.is_some() { SPARE_OUTPUT } else { MOST_UNPREDICTED_OUTPUT },
+    }
+}
+
+/// Only threads that are left to themselves can show that none of them gets any further.
+fn afterwards(case: &Case) -> Afterwards {
+    if case.prediction.is_none() || case.predicts(BugKind::Deadlock) {
+        Afterwards::GoOn
+    } else {
+        Afterwards::Stop
     }
 }
 

@@ -8,6 +8,7 @@ use signal_hook::consts::{SIGABRT, SIGBUS, SIGFPE, SIGILL, SIGSEGV, SIGTRAP};
 use super::Arguments;
 use super::cases::{Case, Prediction};
 use super::launcher::{NativeEnding, NativeRun};
+use super::threads;
 use crate::report::shows_without_sanitizer;
 use crate::stored_run::StoredRun;
 
@@ -47,14 +48,25 @@ pub fn judge(arguments: &Arguments, run: Option<&StoredRun>, case: &Case, runs: 
     let native = &runs[0];
     let differs = |reason| Verdict { agreement: Agreement::Differs, reason };
     let (Some(run), Some(prediction)) = (run, &case.prediction) else {
-        let reason = mismatch(native).unwrap_or_else(|| format!("natively it {}", native.ending));
+        let reason = mismatch(native).unwrap_or_else(|| format!("natively it {}", ending(native)));
+        let remark = runs.iter().flat_map(reports).next().filter(|_| case.schedule.is_some());
+        let reason = remark.map_or(reason.clone(), |line| format!("{reason}, and a sanitizer says: {line}"));
         return Verdict { agreement: Agreement::NoPrediction, reason };
     };
     let bugs = &prediction.path.bugs;
     // After most bugs a native run may do anything, so only what comes before them is compared.
     let is_defined_to_its_end =
         bugs.iter().all(|bug| bug.kind == BugKind::Leak || shows_without_sanitizer(bug.kind));
-    if is_defined_to_its_end && let Some(reason) = difference(arguments, run, prediction, native) {
+    let compared = if bugs.is_empty() { runs } else { &runs[..1] };
+    if is_defined_to_its_end
+        && let Some(reason) =
+            compared.iter().find_map(|native| difference(arguments, run, prediction, native))
+    {
+        return differs(reason);
+    }
+    if let Some(reason) = mismatch(native).filter(|_| case.schedule.is_some())
+        && bugs.iter().all(|bug| !bug.kind.is_survivable() && evidence(bug, native).is_none())
+    {
         return differs(reason);
     }
     if bugs.len() == 1
@@ -73,9 +85,12 @@ pub fn judge(arguments: &Arguments, run: Option<&StoredRun>, case: &Case, runs: 
     for bug in bugs {
         let evidence = runs.iter().find_map(|native| evidence(bug, native)).unwrap_or_else(|| {
             verdict.agreement = Agreement::BugUnconfirmed;
-            let advice =
-                if arguments.sanitize { "no sanitizer saw it" } else { "this kind needs --sanitize" };
-            format!("natively the program {}; {advice}", native.ending)
+            let advice = match arguments.sanitize {
+                _ if bug.kind == BugKind::Deadlock => "its threads did not all block",
+                true => "no sanitizer saw it",
+                false => "this kind needs --sanitize",
+            };
+            format!("natively the program {}; {advice}", ending(native))
         });
         let separator = if verdict.reason.is_empty() { "" } else { "; " };
         let place = place(&run.program, bug.position);
@@ -130,10 +145,18 @@ fn difference(
             return differs.then(|| output_difference(&prediction.stdout, &native.stdout));
         }
     };
-    Some(format!("it should {expected}, but natively it {}", native.ending))
+    Some(format!("it should {expected}, but natively it {}", ending(native)))
 }
 
-fn mismatch(native: &NativeRun) -> Option<String> {
+fn ending(native: &NativeRun) -> String {
+    match threads::finding(native) {
+        Some((kind, _)) if kind == "end" => "reaches the end of its schedule".into(),
+        Some((kind, seen)) => format!("stops at `{kind}`: {seen}"),
+        None => native.ending.to_string(),
+    }
+}
+
+pub fn mismatch(native: &NativeRun) -> Option<String> {
     let stderr = String::from_utf8_lossy(&native.stderr);
     let (_, reason) = stderr.rsplit_once(MISMATCH.1).filter(|_| native.ending == MISMATCH.0)?;
     Some(printable(reason.trim_end()))
@@ -155,17 +178,22 @@ fn output_difference(predicted: &[u8], native: &[u8]) -> String {
 /// The headline of each of the sanitizers' reports.
 fn reports(native: &NativeRun) -> impl Iterator<Item = String> {
     native.sanitizer_report.lines().filter_map(|line| {
-        let (_, headline) = ["runtime error: ", "ERROR: ", "WARNING: MemorySanitizer: "]
-            .into_iter()
-            .find_map(|marker| line.split_once(marker))?;
+        let (_, headline) =
+            ["runtime error: ", "ERROR: ", "WARNING: MemorySanitizer: ", "WARNING: ThreadSanitizer: "]
+                .into_iter()
+                .find_map(|marker| line.split_once(marker))?;
         // What follows these is addresses, which differ from run to run.
-        let endings = [" on address", " on unknown address", " on 0x", ": memory ranges", ": 0x", " at pc"];
+        let endings =
+            [" on address", " on unknown address", " on 0x", ": memory ranges", ": 0x", " at pc", " (pid="];
         let end = endings.into_iter().filter_map(|ending| headline.find(ending)).min();
         Some(printable(&headline[..end.unwrap_or(headline.len())]))
     })
 }
 
 fn evidence(bug: &Bug, native: &NativeRun) -> Option<String> {
+    if let Some((_, seen)) = threads::finding(native).filter(|(kind, _)| kind == bug.kind.name()) {
+        return Some(seen);
+    }
     let signals: &[i32] = match bug.kind {
         BugKind::Assertion | BugKind::Abort | BugKind::Unreachable | BugKind::Panic => {
             &[SIGABRT, SIGILL, SIGTRAP]
@@ -173,6 +201,7 @@ fn evidence(bug: &Bug, native: &NativeRun) -> Option<String> {
         BugKind::DivisionByZero | BugKind::DivisionOverflow => &[SIGFPE],
         BugKind::DoubleFree | BugKind::InvalidFree => &[SIGABRT, SIGSEGV, SIGBUS],
         BugKind::BadCall => &[SIGSEGV, SIGBUS, SIGILL],
+        BugKind::DataRace | BugKind::Deadlock => &[],
         kind if kind.has_natural_result() => &[],
         _ => &[SIGSEGV, SIGBUS],
     };
@@ -209,7 +238,7 @@ fn is_sign_of(kind: BugKind, headline: &str) -> bool {
         BugKind::Overlap => &["param-overlap"],
         BugKind::StackOverflow => &["stack-overflow"],
         BugKind::Unreachable => &["unreachable program point"],
-        BugKind::DataRace => &["data race"],
+        BugKind::DataRace => &["data race", "heap-use-after-free"],
         BugKind::Assertion | BugKind::Abort | BugKind::Panic | BugKind::Deadlock => &[],
     };
     signs.iter().any(|sign| headline.contains(sign))

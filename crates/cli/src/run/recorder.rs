@@ -5,7 +5,9 @@ use std::sync::{Mutex, MutexGuard, OnceLock};
 
 use anyhow::{Context, Result};
 use everypath_artifacts::file_names::{self, TestFile};
-use everypath_artifacts::{BugEntry, Depths, KTest, LogEncoder, MostConstrained, TestTotals, wording};
+use everypath_artifacts::{
+    BugEntry, Depths, KTest, LogEncoder, MostConstrained, Schedule, TestTotals, wording,
+};
 use everypath_explore::{Observer, Progress};
 use everypath_ir::FileId;
 use everypath_outcome::{Bug, BugKind, PathResult, Side};
@@ -194,7 +196,8 @@ impl<'a> Recorder<'a> {
     /// Returns whether the test is there.
     fn write_test(&self, path: &PathResult, test: u64) -> bool {
         let content = KTest::of_path(&self.run.setup.arguments, &path.inputs, &path.record.model);
-        let written = self.succeeded(self.run.folder.write(&TestFile::KTest.name(test), &content.to_bytes()));
+        let written = self.write_schedule(path, test)
+            && self.succeeded(self.run.folder.write(&TestFile::KTest.name(test), &content.to_bytes()));
         if written {
             self.tests_written.fetch_add(1, Ordering::Relaxed);
             self.succeeded(self.audience.test_written(self.run, path, test));
@@ -207,6 +210,14 @@ impl<'a> Recorder<'a> {
             }
         }
         written
+    }
+
+    /// It comes before its test, which would be of no use without it.
+    fn write_schedule(&self, path: &PathResult, test: u64) -> bool {
+        path.turns.is_empty() || {
+            let text = Schedule::text_of(&self.run.program, &path.turns);
+            self.succeeded(self.run.folder.write(&TestFile::Schedule.name(test), text.as_bytes()))
+        }
     }
 
     /// Stops the run when a result could not be kept.

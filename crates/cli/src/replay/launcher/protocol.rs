@@ -34,6 +34,8 @@ pub struct Job {
     pub stdin: Vec<u8>,
     /// The contents for `KTEST_FILE`.
     pub test: Option<Vec<u8>>,
+    /// The contents for `EVERYPATH_SCHEDULE`.
+    pub schedule: Option<Vec<u8>>,
     /// Those that every sanitizer takes, those for ASan, and those for LeakSanitizer.
     pub sanitizer_options: Option<(String, String, String)>,
     /// A program that prints more is stopped.

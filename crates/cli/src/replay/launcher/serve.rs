@@ -23,6 +23,9 @@ use super::protocol::{Job, NativeEnding, NativeRun, Reply, Session, receive, sen
 const KEPT_BYTES: usize = 64 << 10;
 /// A program that writes without end must not fill the disk.
 const LARGEST_FILE: u64 = 1 << 30;
+/// TSan is to leave the status alone, and to say nothing of what only might go wrong.
+const ONLY_RACES: &str =
+    "exitcode=0:atexit_sleep_ms=0:detect_deadlocks=0:report_thread_leaks=0:handle_segv=0";
 
 /// Runs jobs until its input ends.
 pub fn serve() -> io::Result<()> {
@@ -109,10 +112,18 @@ impl Launcher<'_> {
             fs::write(&file, test)?;
             command.env("KTEST_FILE", file);
         }
+        if let Some(schedule) = &job.schedule {
+            let file = self.own.join("schedule");
+            fs::write(&file, schedule)?;
+            command.env("EVERYPATH_SCHEDULE", file);
+        }
         if let Some((common, address, leak)) = &job.sanitizer_options {
             let common = format!("log_path='{}':{common}", self.own.join("report").display());
             command.env("ASAN_OPTIONS", format!("{common}:{address}")).env("LSAN_OPTIONS", leak);
             command.env("UBSAN_OPTIONS", &common).env("MSAN_OPTIONS", &common);
+            if job.schedule.is_some() {
+                command.env("TSAN_OPTIONS", format!("{common}:{ONLY_RACES}"));
+            }
         }
         let stdin = self.own.join("stdin");
         files::create_file(&stdin, &job.stdin, 0o644)?;
