@@ -18,15 +18,41 @@ END
   says '"unpredicted":0' '"skipped":0' '"notable":[]'
 }
 
-test_a_lost_wake_up() { is_broken_and_mended lost_wake_up.c 'thread 0 stays in wait'; }
-test_double_checked_locking() { is_broken_and_mended double_checked_locking.c ': data race'; }
-test_a_bounded_queue() { is_broken_and_mended bounded_queue.c SIGABRT; }
-test_petersons_lock() { is_broken_and_mended peterson.c ': data race'; }
-test_fences() { is_broken_and_mended fences.c ': data race'; }
-test_a_foreign_unlock() { is_broken_and_mended foreign_unlock.c "the mutex's holder"; }
-test_an_early_free() { is_broken_and_mended early_free.c heap-use-after-free; }
-test_a_rust_channel() { is_broken_and_mended channel.rs 'panic at'; }
-test_a_rust_condition() { is_broken_and_mended condition.rs 'panic at'; }
+test_a_lost_wake_up() {
+  is_broken_and_mended lost_wake_up.c 'thread 0 stays in wait'
+}
+
+test_double_checked_locking() {
+  is_broken_and_mended double_checked_locking.c ': data race'
+}
+
+test_a_bounded_queue() {
+  is_broken_and_mended bounded_queue.c SIGABRT
+}
+
+test_petersons_lock() {
+  is_broken_and_mended peterson.c ': data race'
+}
+
+test_fences() {
+  is_broken_and_mended fences.c ': data race'
+}
+
+test_a_foreign_unlock() {
+  is_broken_and_mended foreign_unlock.c "the mutex's holder"
+}
+
+test_an_early_free() {
+  is_broken_and_mended early_free.c heap-use-after-free
+}
+
+test_a_rust_channel() {
+  is_broken_and_mended channel.rs 'panic at'
+}
+
+test_a_rust_condition() {
+  is_broken_and_mended condition.rs 'panic at'
+}
 
 test_every_call_does_as_it_does_natively() {
   "$CLANG" "$TESTS/threads/everything.c" -o native
