@@ -24,8 +24,8 @@ struct turn {
 
 static const struct turn *turns;
 static unsigned turn_count;
-/* Whether the threads go on by themselves after the last turn. Otherwise the program is stopped there. */
-static int goes_on;
+/* What comes after the last turn, as in `replay`'s `Afterwards`. */
+static enum afterwards { ALL_STOP, ALL_GO_ON, THE_LAST_GOES_ON } afterwards;
 static _Atomic unsigned current_turn, thread_count = 1;
 
 static struct thread {
@@ -152,7 +152,7 @@ static void pass_turn(unsigned turn) {
     /* A thread that has ended is on its way out, so that a real join returns. */
     while (next < turn_count && turns[next].action == RUN && threads[turns[next].thread].has_ended)
         next++;
-    if (next == turn_count && !goes_on)
+    if (next == turn_count && afterwards != ALL_GO_ON)
         stop(FINDING_STATUS, "end: it was stopped after the last step of its schedule");
     if (next < turn_count && turns[next].thread >= thread_count)
         misfit(&turns[next], "the program has not created that thread", "");
@@ -203,6 +203,10 @@ static int begin_step(enum action action) {
         return 0;
     while ((own_turn = await_turn()) && own_turn->action == RUN) {
         ran_early = own_turn->is_marked;
+        if (afterwards == THE_LAST_GOES_ON && own_turn + 1 == turns + turn_count) {
+            own_turn = NULL;
+            break;
+        }
         pass_turn(own_turn - turns);
     }
     if (own_turn && own_turn->action != action)
@@ -261,7 +265,7 @@ static void read_schedule(void) {
     close(descriptor);
     unsetenv("EVERYPATH_SCHEDULE");
     /* The first record is no turn. */
-    goes_on = records->is_marked;
+    afterwards = records->is_marked;
     turns = records + 1;
     turn_count = size / sizeof *records - 1;
 }

@@ -56,6 +56,8 @@ pub fn job(arguments: &Arguments, setup: &Setup, executable: &Path, case: &Case)
 fn afterwards(case: &Case) -> Afterwards {
     if case.prediction.is_none() || case.predicts(BugKind::Deadlock) {
         Afterwards::GoOn
+    } else if case.predicts(BugKind::Panic) {
+        Afterwards::LastGoesOn
     } else {
         Afterwards::Stop
     }

@@ -44,17 +44,19 @@ pub fn read_schedule(file: &Path) -> Result<Schedule> {
 }
 
 /// What becomes of the threads after the last step.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy)]
 pub enum Afterwards {
     Stop,
     GoOn,
+    /// A native panic takes steps of its own before it ends the program.
+    LastGoesOn,
 }
 
 /// As the library's `struct turn`.
 pub fn records(schedule: &Schedule, afterwards: Afterwards) -> Vec<u8> {
     let record = |line: u32, rest: [u8; 4]| line.to_ne_bytes().into_iter().chain(rest);
     let steps = schedule.steps.iter();
-    record(0, [0, 0, (afterwards == Afterwards::GoOn).into(), 0])
+    record(0, [0, 0, afterwards as u8, 0])
         .chain(
             steps.flat_map(|step| {
                 record(step.line, [step.thread, step.action as u8, step.is_marked.into(), 0])
