@@ -71,7 +71,7 @@ struct signal_stack {
 /* Handlers have no stack of their own here, so this only keeps what it is told. */
 int sigaltstack(const struct signal_stack *given, struct signal_stack *earlier) {
     enum { SS_DISABLE = 2 };
-    static struct signal_stack current = {NULL, SS_DISABLE, 0};
+    static _Thread_local struct signal_stack current = {NULL, SS_DISABLE, 0};
     struct signal_stack next = given ? *given : current;
     if (earlier)
         *earlier = current;

@@ -1,6 +1,7 @@
 # shellcheck shell=bash disable=SC2016
 
 # The program's one bug is the marked one, and a replay confirms it in the given words. Mended, it is clean and replays.
+# Further arguments are flags for the mended run.
 is_broken_and_mended() {
   local source=$TESTS/threads/$1 mending=-DFIXED
   [[ $1 == *.c ]] || mending=--rustc-flag=--cfg=fixed
@@ -13,7 +14,7 @@ assert {(bug["line"], bug["kind"]) for bug in bugs} == marked, bugs
 END
   replays --sanitize
   says "$2"
-  exits 0 "$EVERYPATH" run "$source" "$mending" --out out --require complete
+  exits 0 "$EVERYPATH" run "$source" "$mending" --out out "${@:3}" --require complete
   replays --sanitize
   says '"unpredicted":0' '"skipped":0' '"notable":[]'
 }
@@ -47,7 +48,7 @@ test_an_early_free() {
 }
 
 test_a_rust_channel() {
-  is_broken_and_mended channel.rs 'panic at'
+  is_broken_and_mended channel.rs 'panic at' --tests new
 }
 
 test_a_rust_condition() {

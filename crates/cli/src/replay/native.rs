@@ -79,8 +79,11 @@ fn sanitizer_options(arguments: &Arguments, setup: &Setup, case: &Case) -> (Stri
     let leaks = u8::from(setup.checks.contains(BugKind::Leak));
     // A lost pointer often lingers in a dead frame, where LeakSanitizer would take it for a live one.
     let roots = u8::from(!case.predicts(BugKind::Leak));
+    // Rust's threads take other steps when they find a sanitizer's handlers in place.
+    let handlers =
+        if case.schedule.is_some() { ":handle_segv=0:handle_sigbus=0:use_sigaltstack=0" } else { "" };
     (
-        format!("symbolize={symbolize}:allocator_may_return_null=1"),
+        format!("symbolize={symbolize}:allocator_may_return_null=1{handlers}"),
         format!("detect_stack_use_after_return=1:detect_leaks={leaks}"),
         format!("use_stacks={roots}:use_registers={roots}"),
     )

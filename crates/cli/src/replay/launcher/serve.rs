@@ -24,8 +24,7 @@ const KEPT_BYTES: usize = 64 << 10;
 /// A program that writes without end must not fill the disk.
 const LARGEST_FILE: u64 = 1 << 30;
 /// TSan is to leave the status alone, and to say nothing of what only might go wrong.
-const ONLY_RACES: &str =
-    "exitcode=0:atexit_sleep_ms=0:detect_deadlocks=0:report_thread_leaks=0:handle_segv=0";
+const ONLY_RACES: &str = "exitcode=0:atexit_sleep_ms=0:detect_deadlocks=0:report_thread_leaks=0";
 
 /// Runs jobs until its input ends.
 pub fn serve() -> io::Result<()> {
