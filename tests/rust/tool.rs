@@ -5,7 +5,9 @@ use std::process::ExitCode;
 
 fn main() -> ExitCode {
     let words: Vec<_> = std::env::args_os().skip(1).collect();
-    let Some(&wanted) = words.first().and_then(|word| word.as_encoded_bytes().first()) else { return ExitCode::from(2) };
+    let Some(&wanted) = words.first().and_then(|word| word.as_encoded_bytes().first()) else {
+        return ExitCode::from(2);
+    };
     let mut text = Vec::new();
     match words.get(1) {
         Some(name) => text = std::fs::read(name).unwrap_or_default(),

@@ -21,6 +21,15 @@ pub fn trials() -> Vec<Trial> {
             scratch.expect_all_as_predicted(&["--sanitize"]);
         }));
     }
+    // Scripts in `cli` check the marks of these.
+    for (_, program) in
+        [files(&tests_folder().join("threads"), "c"), files(&tests_folder().join("rust"), "rs")].concat()
+    {
+        let source = fs::read_to_string(program).unwrap();
+        kinds.extend(
+            source.split("BUG: ").skip(1).filter_map(|rest| Some(rest.split_whitespace().next()?.to_owned())),
+        );
+    }
     trials.push(trial("bugs::every_kind_has_a_test".into(), move |_| {
         BugKind::ALL.iter().for_each(|kind| assert!(kinds.contains(kind.name()), "none for {}", kind.name()));
     }));

@@ -27,7 +27,9 @@ mod checks {
     fn known_assembly() {
         let (first, second): (u64, u64) = any();
         let mut difference = first;
-        unsafe { asm!("sub {0}, {1} /* Intel's order */", "add {0}, 3", inout(reg) difference, in(reg) second) };
+        unsafe {
+            asm!("sub {0}, {1} /* Intel's order */", "add {0}, 3", inout(reg) difference, in(reg) second)
+        };
         assert_eq!(difference, first.wrapping_sub(second).wrapping_add(3));
         assert!(is_x86_feature_detected!("sse2"));
         std::hint::black_box(is_x86_feature_detected!("avx2"));
