@@ -85,6 +85,14 @@ test_locks_are_not_misused() {
   finds deadlock
 }
 
+test_the_thread_that_opens_a_barrier_may_free_it() {
+  two_threads 'static pthread_barrier_t *gate;
+    __attribute__((constructor)) static void make(void) { pthread_barrier_init(gate = malloc(sizeof *gate), 0, 2); }
+    static void pass(void) { if (pthread_barrier_wait(gate)) pthread_barrier_destroy(gate), free(gate); }' 'pass()' 'pass()'
+  is_clean
+  summary_has 'paths["completed"] == 2'
+}
+
 test_each_thread_has_its_own_state() {
   two_threads 'static _Thread_local int own = 5; static int calls; static void count(int signal) { calls++; }' \
     'sigset_t all; sigfillset(&all); pthread_sigmask(SIG_BLOCK, &all, 0); assert(own++ == 5)' 'own = 9' \

@@ -16,6 +16,7 @@ mod reversal;
 mod scheduler;
 mod shadow;
 mod spinning;
+mod waiting;
 mod witness;
 
 use std::sync::Arc;

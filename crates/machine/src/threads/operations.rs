@@ -1,19 +1,16 @@
 //! The few operations that the runtime builds locks, semaphores, barriers, conditions and futexes from.
 
 use everypath_ir::CallSite;
-use everypath_outcome::{Action, BugKind, Choice};
+use everypath_outcome::{Action, BugKind};
 
 use super::clock::StepIndex;
-use super::execution::{Before, Effect, Execution, Mark, Place, Touch};
+use super::execution::{Before, Effect, Execution, Place, Touch};
 use super::ordering::Spot;
 use super::{Phase, Status};
 use crate::check::Facts;
 use crate::describe::{Access, name_of, notes_on};
 use crate::machine::{Mode, Runner, Step};
 use crate::value::Value;
-
-const EARLY_ASSUMPTION: &str = "a wait ends without cause at most once for each place and thread, and after that times out \
-    only when no thread can run";
 
 /// The flags of `threads.h`.
 mod flag {
@@ -173,7 +170,7 @@ impl Runner<'_, '_> {
     }
 
     /// Forks for each value that an argument can have.
-    fn small_argument(&mut self, site: &CallSite, index: usize) -> Step<u32> {
+    pub(super) fn small_argument(&mut self, site: &CallSite, index: usize) -> Step<u32> {
         self.one_value_of(&self.argument(site, index, 32), "this argument")
     }
 
@@ -203,6 +200,11 @@ impl Runner<'_, '_> {
         let (action, mask) =
             (Action::ALL[self.small_argument(site, 1)? as usize], self.small_argument(site, 2)?);
         let (flags, added) = (self.small_argument(site, 3)?, self.small_argument(site, 4)?);
+        if let Some(spot) = self.opened_and_freed_barrier(pointer).filter(|_| action == Action::BarrierLeave)
+        {
+            let has_turn = self.has_turn(Operation::Change { action, spot, mask, flags });
+            return has_turn.then(|| self.note_change(spot, 0, Some(0), flags).map(|()| 0)).transpose();
+        }
         let spot = self.spot(pointer, 4, Access::Write)?;
         let word = self.word_at(spot)?;
         let succeeds = is_met(word, mask, flags);
@@ -228,6 +230,23 @@ impl Runner<'_, '_> {
         Ok(Some(word.into()))
     }
 
+    /// The thread that opens a barrier may free it, since glibc lets the others leave before it is destroyed.
+    fn opened_and_freed_barrier(&self, pointer: &Value) -> Option<Spot> {
+        let (&Value::Pointer { object, address, .. }, Some(threads)) = (pointer, &self.state.threads) else {
+            return None;
+        };
+        let touch = Touch::of_memory(address, 4, Effect::Reads)
+            .next()
+            .filter(|_| self.state.memory.get(object).is_none())?;
+        let latest = threads.execution.uses(touch).find(|other| other.touch.writes())?;
+        (threads.execution.step(latest.step).action == Action::BarrierLeave).then_some(Spot {
+            object,
+            offset: 0,
+            address,
+            bytes: 4,
+        })
+    }
+
     fn note_change(&mut self, spot: Spot, word: u32, added: Option<u32>, flags: u32) -> Step {
         let effect = added.filter(|&added| added != 0).map_or(Effect::Reads, Effect::Adds);
         let execution = &mut self.threads_mut().execution;
@@ -243,7 +262,11 @@ impl Runner<'_, '_> {
             self.release_to(spot.address, channel);
         }
         self.name_spot(spot);
-        self.note_atomic_access(spot, if effect == Effect::Reads { Access::Read } else { Access::Write })
+        match (effect, self.threads_mut().execution.current().action) {
+            (Effect::Reads, Action::BarrierLeave) => Ok(()),
+            (Effect::Reads, _) => self.note_atomic_access(spot, Access::Read),
+            _ => self.note_atomic_access(spot, Access::Write),
+        }
     }
 
     pub(super) fn is_enabled(&self, operation: Operation, thread: usize) -> bool {
@@ -266,108 +289,6 @@ impl Runner<'_, '_> {
             _ => Before::Unknown,
         };
         operation.can_follow(&before, thread)
-    }
-
-    /// The choice belongs to the running step, and a sibling makes the other.
-    fn may_end_early(&mut self) -> bool {
-        self.assume_of_threads(EARLY_ASSUMPTION);
-        let frame = self.state.frame();
-        let place = (self.state.position(self.image.program), frame.function, frame.next);
-        let threads = self.threads_mut();
-        let taken = threads.execution.steps.len() + usize::from(threads.course.ends_openly);
-        let is_open = threads.is_searching() && taken > threads.course.steps.len();
-        if threads.execution.current().choice.is_early() {
-            threads.own().early_waits.push(place);
-            return true;
-        }
-        if is_open && !threads.own().early_waits.contains(&place) {
-            let mut sibling = self.state.clone();
-            if let Some(threads) = &mut sibling.threads {
-                let (choice, step) = (Choice::new(threads.running, true), threads.execution.current());
-                (step.choice, step.mark) = (choice, Mark::Head);
-            }
-            self.machine.events.siblings.push(sibling);
-        }
-        false
-    }
-
-    /// A futex is joined only if its word has the expected value.
-    fn enqueue(&mut self, pointer: &Value, site: &CallSite) -> Step<Option<u64>> {
-        let (spot, compares) = (self.spot(pointer, 4, Access::Read)?, self.small_argument(site, 1)? != 0);
-        if !self.has_turn(Operation::Other(Action::Wait)) {
-            return Ok(None);
-        }
-        let mut enters = true;
-        if compares {
-            let word = self.used(&self.value_at(spot)?, 32, "this futex")?;
-            let expected = self.used(&self.argument(site, 2, 32), 32, "this futex")?;
-            enters = self.decide(&word.equals(&expected))?;
-            let (execution, before) =
-                (&mut self.threads_mut().execution, word.as_u64().map(|word| word as u32));
-            let before = before.map_or(Before::Unknown, Before::Word);
-            Touch::of_memory(spot.address, 4, Effect::Reads)
-                .for_each(|touch| execution.touch(touch, before.clone()));
-        }
-        let running = self.threads().running;
-        if enters {
-            let round = self.change_queue(spot.address, |queue| {
-                queue.enter(running);
-                (Effect::Adds(1), queue.round)
-            });
-            self.threads_mut().own().queue_round = round;
-        }
-        self.threads_mut().execution.current().succeeds = enters;
-        self.name_spot(spot);
-        self.note_atomic_access(spot, Access::Read).map(|()| Some(enters.into()))
-    }
-
-    /// Says whether a signal was the cause. The memory may be gone by now, so only its address counts.
-    fn wake_up(&mut self, pointer: &Value, site: &CallSite) -> Step<Option<u64>> {
-        let (address, flags) = (self.one_address(pointer)?, self.small_argument(site, 1)?);
-        let (running, round) = (self.threads().running, self.threads_mut().own().queue_round);
-        if !self.has_turn(Operation::WakeUp { address, round, flags }) {
-            return Ok(None);
-        }
-        let is_woken = self.change_queue(address, |queue| {
-            let is_woken = queue.has_woken(running, round);
-            queue.leave(running);
-            let effect = if is_woken { Effect::Changes } else { Effect::Adds(u32::MAX) };
-            (if queue.round > round { Effect::Reads } else { effect }, is_woken)
-        });
-        self.threads_mut().execution.current().succeeds = is_woken;
-        Ok(Some(is_woken.into()))
-    }
-
-    fn signal(&mut self, pointer: &Value, site: &CallSite) -> Step<Option<u64>> {
-        let (address, most) = (self.one_address(pointer)?, self.small_argument(site, 1)?);
-        if !self.has_turn(Operation::Other(Action::Signal)) {
-            return Ok(None);
-        }
-        let woken = self.change_queue(address, |queue| match queue.signal(most as usize) {
-            0 => (Effect::Reads, 0),
-            woken => (Effect::Changes, woken as u64),
-        });
-        self.threads_mut().execution.current().succeeds = woken > 0;
-        self.name_subject(|runner| runner.name_of_address(address));
-        Ok(Some(woken))
-    }
-
-    fn one_address(&mut self, pointer: &Value) -> Step<u64> {
-        let address = self.used(pointer, 64, "the address")?;
-        self.decide(&address.equals(&self.model().evaluate(&address)))?;
-        Ok(self.model().value(&address))
-    }
-
-    fn change_queue<T>(
-        &mut self,
-        address: u64,
-        change: impl FnOnce(&mut super::queue::Queue) -> (Effect, T),
-    ) -> T {
-        let (execution, place) = (&mut self.threads_mut().execution, Place::Queue(address));
-        let queue = &mut execution.places.entry(place).or_default().queue;
-        let (before, (effect, result)) = (queue.clone(), change(queue));
-        execution.touch(Touch::of_whole(place, effect), Before::Queue(before));
-        result
     }
 
     pub(super) fn name_spot(&mut self, spot: Spot) {
