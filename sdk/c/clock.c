@@ -83,6 +83,17 @@ void __everypath_pass_time_until(clockid_t clock, const struct timespec *time) {
         sleeping_nanoseconds += then - now;
 }
 
+static int pass_time_on(clockid_t clock, int flags, const struct timespec *time, struct timespec *remaining) {
+    if (clock < CLOCK_REALTIME || clock > CLOCK_BOOTTIME || time->tv_sec < 0 || time->tv_nsec < 0 ||
+        time->tv_nsec >= SECOND)
+        return EINVAL;
+    if (flags & TIMER_ABSTIME)
+        __everypath_pass_time_until(clock, time);
+    else
+        pass_time(time, remaining);
+    return 0;
+}
+
 /* clang's sanitizers bring weak definitions of these, which come first in the link and so beat
  * ours. Each of theirs jumps to `__interceptor_NAME`, which is there to be overridden. */
 #define OVERRIDE(name, implementation)                                                  \
@@ -94,6 +105,7 @@ OVERRIDE(time, read_seconds);
 OVERRIDE(gettimeofday, read_time_of_day);
 OVERRIDE(timespec_get, read_utc);
 OVERRIDE(nanosleep, pass_time);
+OVERRIDE(clock_nanosleep, pass_time_on);
 
 REPLACEABLE clock_t clock(void) {
     working_nanoseconds += READING_NANOSECONDS;

@@ -31,6 +31,16 @@ test_a_library_without_std() {
   diff -r -x target -x Cargo.lock -x 'std???' . "$TESTS/cli/cargo"
 }
 
+test_an_older_file_in_the_place_of_a_source_is_built() {
+  workspace
+  sed 's/^#!\[no_std\]/&\n#[cfg(kani)] #[kani::proof] fn older() { panic!("from the older file") }/' bare/src/lib.rs >older.rs
+  touch -d 2020-01-01 older.rs
+  cargo_exits 0 -p bare grows
+  mv older.rs bare/src/lib.rs
+  cargo_exits 1 -p bare older
+  says 'from the older file'
+}
+
 test_a_binary_with_c_and_assembly() {
   workspace
   cargo_exits 1 -p the-app --out out
@@ -60,8 +70,8 @@ test_stubs() {
   says 'both are drawn' '1 bug found' '`any_value` stands in for `dice::inner::random`' 'inline(always)' \
     'cannot find value `absent`'
   exits 0 "$EVERYPATH" replay out/checks.stubs.every_kind
-  refuses "the run replaced" export out/checks.stubs.every_kind
   says '1 confirmed'
+  refuses "the run replaced" export out/checks.stubs.every_kind
   cargo_exits 1 without --stub checks::store::secret=checks::stubs::twenty
   says 'left: 21'
 }

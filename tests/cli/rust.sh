@@ -43,6 +43,40 @@ test_main_gets_arguments_input_and_files() {
   replays
 }
 
+test_only_a_harness_that_was_explored_to_its_end_passes() {
+  cat >ends.rs <<'END'
+use everypath_sdk::{any, assume, harness};
+#[harness] fn late() { let mut sum = 0; for _ in 0..any::<u32>() { sum += 1; } assert!(sum != 1_000_000); }
+#[harness] fn vacuous() { assume(false); }
+END
+  exits 3 "$EVERYPATH" run ends.rs --max-paths 5
+  grep -qE '^ends::late +UNDECIDED .* incomplete' stdout
+  says 'every path was excluded' '0 passed'
+}
+
+test_optimised_harnesses_keep_their_meaning() {
+  cat >fast.rs <<'END'
+use everypath_sdk::harness;
+use std::time::{Duration, Instant};
+#[harness] fn empty() {}
+#[harness(should_panic)] fn equal_to_empty() {}
+#[harness] fn growing_map() {
+    let map: std::collections::HashMap<_, _> = (0..9).map(|key| (key.to_string(), key)).collect();
+    let mut grown = std::collections::HashMap::new();
+    map.keys().for_each(|key| *grown.entry(key.clone()).or_insert(0) += 1);
+    assert!(grown.contains_key("3"));
+}
+#[harness] fn sleeping() {
+    let start = Instant::now();
+    std::thread::sleep(Duration::from_secs(30));
+    assert!(start.elapsed().as_secs() >= 30);
+}
+END
+  exits 1 "$EVERYPATH" run fast.rs -O 2 --out out
+  says 'it should panic, and cannot' '4 harnesses: 3 passed'
+  exits 0 "$EVERYPATH" replay out/fast.sleeping
+}
+
 test_bad_files_are_refused() {
   echo 'fn main() { let number: u8 = "text"; }' >broken.rs
   exits 2 "$EVERYPATH" run broken.rs

@@ -16,7 +16,7 @@ END
 }
 
 is_clean() {
-  explores 0 "$@"
+  explores 0
   summary_has complete
 }
 

@@ -47,7 +47,9 @@ fn a_damaged_test_is_rejected() {
 fn the_files_of_a_stored_run_open() {
     let setup = Setup::from(&RunDescription::parse(DESCRIPTION).unwrap().setup);
     assert_eq!(setup.arguments, [&b"fixture"[..], b"word", b"\xff"]);
-    assert_eq!(setup.checks, Checks::ALL.without(BugKind::Leak));
+    // A run checks the kinds that it names, and this one names none for Rust or threads.
+    let unnamed = [BugKind::Leak, BugKind::Panic, BugKind::DataRace, BugKind::Deadlock];
+    assert_eq!(setup.checks, unnamed.into_iter().fold(Checks::ALL, Checks::without));
 
     let summary = Summary::parse(SUMMARY).unwrap();
     assert_eq!((summary.paths.completed, summary.paths.failed, summary.paths.cut), (1, 1, 1));

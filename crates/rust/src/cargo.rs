@@ -8,6 +8,7 @@ use serde::Deserialize;
 
 use crate::package::{Kind, Target};
 use crate::sdk::Sdk;
+use crate::sources::Ledger;
 use crate::toolchain::{Library, Toolchain, code_flags, digest, link, locked, succeed, tool};
 use crate::{Built, Error, Request};
 
@@ -69,14 +70,21 @@ pub fn build(target: &Target, request: &Request) -> Result<Built, Error> {
         command.args(["--emit=llvm-bc", TOLERANT_LINKER]);
     }
     request.options.ask_for_kept(&mut command);
+    let [for_host, products] = [folder.join(PROFILE), folder.join(&toolchain.host).join(PROFILE)];
+    let ledger = Ledger::open(&folder);
+    if ledger.has_backdated_source() {
+        for place in [&for_host, &products] {
+            fs::remove_dir_all(place.join(".fingerprint")).ok();
+        }
+    }
     let output = succeed(&mut command, &format!("the package `{}`", target.package))?;
     let lines = output.stdout.split(|&byte| byte == b'\n');
     let messages: Vec<Message> = lines.filter_map(|line| serde_json::from_slice(line).ok()).collect();
 
-    let [for_host, products] = [folder.join(PROFILE), folder.join(&toolchain.host).join(PROFILE)];
     let missing = || Error::NoBitcode { name: target.name.clone(), folder: folder.clone() };
     let is_own = |message: &&Message| message.target.as_ref().is_some_and(|own| own.src_path == target.root);
     let product = messages.iter().rfind(is_own).and_then(|own| own.filenames.first()).ok_or_else(missing)?;
+    ledger.update(&product.with_extension("d"))?;
     let folders = vec![products.join("deps"), for_host.join("deps")];
     let library = (target.kind == Kind::Library).then(|| Library {
         file: product.clone(),

@@ -1,11 +1,12 @@
 //! Builds a `.rs` file that belongs to no package.
 
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::Path;
+use std::time::SystemTime;
 
 use crate::sdk::Sdk;
 use crate::toolchain::{Library, Toolchain, WHOLE_PROGRAM, code_flags, digest, link, locked, succeed};
-use crate::{Built, Error, Request};
+use crate::{Built, Error, Request, sources};
 
 const NO_MAIN: &str = "error[E0601]";
 
@@ -36,10 +37,11 @@ pub fn build(request: &Request) -> Result<Built, Error> {
         archives: Vec::new(),
         library: is_library.then(|| library.clone()),
     };
-    if bitcode.exists() && fs::read_to_string(&stamp).is_ok_and(|stamp| stamp == contents_of(&sources)) {
+    if bitcode.exists() && sources::are_as_stamped(&sources, &stamp) {
         return Ok(built);
     }
     fs::remove_file(&stamp).ok();
+    let started = SystemTime::now();
     let rustc = || {
         let mut command = toolchain.rustc();
         command.args(["--emit=dep-info", "--crate-name", &crate_name, "--out-dir"]).arg(&folder).args(&flags);
@@ -58,7 +60,7 @@ pub fn build(request: &Request) -> Result<Built, Error> {
             link(&[&library], &bitcode)?;
         }
     }
-    fs::write(&stamp, contents_of(&sources)).map_err(Error::at(&stamp))?;
+    sources::stamp(&sources, &stamp, started)?;
     Ok(built)
 }
 
@@ -68,18 +70,4 @@ fn crate_name(root: &Path) -> String {
     let is_taken = ["kani", "everypath_sdk", "everypath_macros", "everypath_root", "std", "core", "alloc"]
         .contains(&&*name);
     if is_taken || name.starts_with(|first: char| first.is_ascii_digit()) { format!("_{name}") } else { name }
-}
-
-/// A digest of each file and variable that rustc says it has read.
-fn contents_of(list: &Path) -> String {
-    let text = String::from_utf8_lossy(&fs::read(list).unwrap_or_default()).into_owned();
-    let files = text
-        .lines()
-        .filter_map(|line| line.strip_suffix(':'))
-        .map(|name| PathBuf::from(name.replace("\\ ", " ")));
-    let variables = text.lines().filter_map(|line| line.strip_prefix("# env-dep:")?.split('=').next());
-    // A file that cannot be read never counts as unchanged.
-    let contents: Vec<_> =
-        files.map(|file| fs::read(file).map_err(|_| std::time::SystemTime::now())).collect();
-    digest((contents, variables.map(std::env::var_os).collect::<Vec<_>>()))
 }

@@ -6,6 +6,7 @@ mod file;
 mod mirror;
 mod package;
 mod sdk;
+mod sources;
 mod toolchain;
 
 use std::path::{Path, PathBuf};

@@ -11,8 +11,17 @@ use everypath_ir::{Language, Origin, Program};
 use super::Format;
 use crate::stored_run::StoredRun;
 
-const CLOCK_CALLS: [&str; 8] =
-    ["clock", "clock_gettime", "gettimeofday", "nanosleep", "sleep", "time", "timespec_get", "usleep"];
+const CLOCK_CALLS: [&str; 9] = [
+    "clock",
+    "clock_gettime",
+    "clock_nanosleep",
+    "gettimeofday",
+    "nanosleep",
+    "sleep",
+    "time",
+    "timespec_get",
+    "usleep",
+];
 
 pub struct Needs {
     pub start: Start,

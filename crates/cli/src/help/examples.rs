@@ -13,6 +13,7 @@ const EXAMPLES: &[(&str, &str, &str)] = &[
     ("check", "Run one of them", "everypath check parser"),
     ("cargo", "Run every harness of the package here", "cargo everypath"),
     ("cargo", "Prove those whose names contain `parse`", "cargo everypath --prove parse"),
+    ("cargo", "Run them without Cargo's help", "everypath cargo"),
     ("harness", "Write a harness for a function, to edit and keep", "everypath harness parser.c --function parse"),
     ("harness", "Make the hard-coded data of a program symbolic", "everypath harness sort.c"),
     ("verify", "Prove main and each NAME_spec of a file", "everypath verify max.c"),

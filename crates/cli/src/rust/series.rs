@@ -105,7 +105,11 @@ fn judge(status: Status, summary: &mut Summary, should_panic: bool) -> (Status, 
         Status::Clean if should_panic && summary.complete => {
             (Status::Found, "it should panic, and cannot".into())
         }
+        Status::Undecided if summary.complete && summary.paths.completed + summary.paths.failed == 0 => {
+            (status, "every path was excluded, so nothing was checked".into())
+        }
         _ if should_panic => (Status::Undecided, "no panic was found".into()),
+        Status::Clean if !summary.complete => (Status::Undecided, extent),
         _ => (status, extent),
     };
     match summary.covers.iter().filter(|cover| cover.is_satisfied).count() {

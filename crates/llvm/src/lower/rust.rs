@@ -8,7 +8,7 @@ use crate::binding::Value;
 use crate::rust::names;
 
 pub const ASSUMPTION: &str =
-    "a HashMap's random keys give every value the same hash, so only one order of its entries is tried";
+    "equal keys of a HashMap have equal hashes, and one order of its entries is tried: all get the same hash";
 const RANDOM_HASH: &str = "<std::hash::random::RandomState as core::hash::BuildHasher>::hash_one";
 
 impl Lowering<'_> {
@@ -28,8 +28,13 @@ impl Lowering<'_> {
     }
 
     /// The solver would have to invert SipHash for each look-up. With one hash, a map compares the keys themselves.
+    /// Optimised code keeps the real hash, since some copies of it are inlined. It has inlined `build_hasher` too.
     pub fn is_hash_of_a_key(&self, callee: Value) -> bool {
-        self.standard_name().is_some() && names::readable(callee.name()).starts_with(RANDOM_HASH)
+        let is_unoptimised = || {
+            let mut called = callee.blocks().flat_map(|block| block.instructions()).filter_map(Value::called_function);
+            called.any(|function| function.name().contains("build_hasher"))
+        };
+        self.standard_name().is_some() && names::readable(callee.name()).starts_with(RANDOM_HASH) && is_unoptimised()
     }
 
     pub fn zeros(&mut self, function: Value) -> Lowered<Scalars> {

@@ -25,7 +25,7 @@ fn bitcode() -> Vec<u8> {
 #[test]
 fn files_that_cannot_be_used() {
     assert_fails(&[], &[], &["no input file"]);
-    assert_fails(&[("a.txt", MAIN)], &[], &["a.txt", ".c, .bc or .ll"]);
+    assert_fails(&[("a.txt", MAIN)], &[], &["a.txt", ".c, .rs, .bc or .ll"]);
     let message = load(&request(&["absent.c".into()], &[])).unwrap_err().to_string();
     assert!(message.starts_with("cannot read absent.c: No such file"), "{message}");
 }

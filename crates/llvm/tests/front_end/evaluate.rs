@@ -53,6 +53,7 @@ impl Evaluator<'_> {
             let get = |operand| self.read(&slots, operand);
             match op {
                 Op::Enter { .. } | Op::RestoreStack { .. } => {}
+                Op::BeginAtomic { .. } | Op::EndAtomic { .. } | Op::Fence { .. } => {}
                 Op::Jump { target } => next = target as usize,
                 Op::Branch { condition, then, otherwise } => {
                     next = if get(condition).bit(0) { then } else { otherwise } as usize
@@ -144,6 +145,7 @@ impl Evaluator<'_> {
             Op::Select { width, to, condition, then, otherwise } => {
                 (to, get(if get(condition, 1).bit(0) { then } else { otherwise }, width))
             }
+            Op::ThreadLocal { to, from } => (to, get(from, pointer)),
             Op::IsSymbolic { to, .. } | Op::SaveStack { to } => (to, BigUint::ZERO),
             Op::Offset { index_width, to, base, index, scale } => {
                 let distance = sign_extend_wide(index_width.into(), &get(index, index_width)) * scale;

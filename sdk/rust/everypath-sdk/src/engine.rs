@@ -67,6 +67,8 @@ macro_rules! __export_harness {
                                 "everypath.harness.", ::core::module_path!(), "::", ::core::stringify!($name)
                             ))]
             extern "C" fn __everypath_harness() {
+                // An optimised build would merge harnesses that are equal.
+                ::core::hint::black_box(::core::concat!(::core::module_path!(), "::", ::core::stringify!($name)));
                 let _ = $call;
             }
             #[used]
