@@ -1,7 +1,11 @@
-/* Everything that a harness can call: KLEE's calls, those of the SV-COMP convention, and those for proofs. */
+/* Everything that a harness can call: KLEE's calls, those of the SV-COMP convention, those for proofs, and those
+ * of the models of networks and firmware. */
 #ifndef EVERYPATH_H
 #define EVERYPATH_H
 
+#include <everypath/firmware.h>
+#include <everypath/model.h>
+#include <everypath/network.h>
 #include <klee/klee.h>
 
 #ifdef __cplusplus

@@ -47,6 +47,8 @@ int __everypath_fork(void);
 void __everypath_switch(int process);
 _Noreturn void __everypath_end_process(int next);
 
+int __everypath_process_number(void);
+
 /* Output to descriptor 1 or 2. Neither symbolic bytes nor a symbolic size fork. */
 void __everypath_write(int descriptor, const void *bytes, size_t size);
 
