@@ -19,7 +19,11 @@ static long double long_hypotenuse(long double x, long double y) {
     long double large = __builtin_fmaxl(x, y), small = __builtin_fminl(x, y);
     if ((x != x) | (y != y) | (small == 0))
         return x + y;
+#if __LDBL_MANT_DIG__ == 53
+    long double unit = large > 0x1p400L ? 0x1p600L : large < 0x1p-400L ? 0x1p-600L : 1;
+#else
     long double unit = large > 0x1p8000L ? 0x1p9000L : large < 0x1p-8000L ? 0x1p-9000L : 1;
+#endif
     large /= unit, small /= unit;
     long double root = __builtin_elementwise_sqrt(__builtin_elementwise_fma(large, large, small * small));
     long double root_squared = root * root, large_squared = large * large;

@@ -4,6 +4,8 @@ const struct float_layout float_layout = {24, 23, 8};
 const struct float_layout double_layout = {53, 52, 11};
 #if __LDBL_MANT_DIG__ == 64
 const struct float_layout long_double_layout = {64, 64, 15};
+#elif __LDBL_MANT_DIG__ == 53
+const struct float_layout long_double_layout = {53, 52, 11};
 #else
 const struct float_layout long_double_layout = {113, 112, 15};
 #endif

@@ -31,6 +31,6 @@ static int clamp(int64_t value, int bound) {
 #define NAME(name) name##l
 #define LIMIT(name) __LDBL_##name##__
 #define SELECT __everypath_select_long_double
-#define TOP_HALFWORD (__LDBL_MANT_DIG__ == 64 ? 4 : 7)
-#define FIELD_SHIFT 0
+#define TOP_HALFWORD (__LDBL_MANT_DIG__ == 53 ? 3 : __LDBL_MANT_DIG__ == 64 ? 4 : 7)
+#define FIELD_SHIFT (__LDBL_MANT_DIG__ == 53 ? 4 : 0)
 #include "math_exact.h"

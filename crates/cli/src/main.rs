@@ -29,6 +29,7 @@ mod study;
 mod terminal;
 mod test_input;
 mod verify;
+mod world;
 
 use std::ffi::OsString;
 

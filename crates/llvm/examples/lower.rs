@@ -14,6 +14,7 @@ fn main() -> ExitCode {
         entry: "main".into(),
         symbolic_environment: false,
         rewrites: Default::default(),
+        models: None,
         is_builtin: |name| name.starts_with("klee_"),
     };
     match load(&request) {

@@ -11,7 +11,7 @@ use std::process::{Command, Stdio};
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::{env, fs, io, thread};
 
-use crate::{Error, cache};
+use crate::{Error, Target, cache, target};
 
 /// A file that is compiled with this header is in CBMC's dialect.
 pub const CBMC_HEADER: &str = "everypath/cprover.h";
@@ -28,6 +28,8 @@ pub struct CompileOptions {
     pub optimization: Option<String>,
     /// Passed on as they are, after all other flags.
     pub clang_flags: Vec<String>,
+    /// What the program must have been compiled for. `clang_flags` must say it too.
+    pub target: Option<Target>,
     pub rust: everypath_rust::Options,
 }
 
@@ -46,8 +48,17 @@ impl CompileOptions {
         flags.extend(self.defines.iter().flat_map(|define| ["-D".into(), define.into()]));
         let folders = self.include_dirs.iter().map(PathBuf::as_path).chain([own_headers]);
         flags.extend(folders.flat_map(|folder| ["-I".into(), as_argument(folder).into()]));
+        if self.last_triple().is_some_and(target::is_bare_metal) {
+            // Coming last, these headers give way to those of a sysroot.
+            flags.extend(["-idirafter".into(), own_headers.join("bare-metal").into()]);
+            flags.push("-Wno-main-return-type".into());
+        }
         flags.extend(self.clang_flags.iter().map(OsString::from));
         flags
+    }
+
+    fn last_triple(&self) -> Option<&str> {
+        self.clang_flags.iter().rev().find_map(|flag| flag.strip_prefix("--target="))
     }
 }
 
@@ -137,6 +148,13 @@ fn compile(clang: &Path, job: &Job) -> Result<Compiled, Error> {
     let flags = flags.iter().cloned().chain(["-w", "-x", "cpp-output"].map(OsString::from)).collect();
     let job = Job { source: source.clone(), flags, directory: directory.clone() };
     run(clang, &job, &TO_BITCODE, Some(&translated))
+}
+
+/// Compiles generated C to LLVM's text. `name` is what messages call it.
+pub fn compile_text(name: &str, source: &str, flags: Vec<OsString>) -> Result<String, Error> {
+    let job = Job { source: name.into(), flags, directory: None };
+    let compiled = run(&find_clang()?, &job, &["-S", "-emit-llvm", "-o", "-"], Some(source.as_bytes()))?;
+    Ok(String::from_utf8_lossy(&compiled.bitcode).into_owned())
 }
 
 /// `text` is compiled in place of the job's file.

@@ -25,6 +25,15 @@ pub enum Error {
     SeveralEntries { entry: String, first: String, second: String },
     #[error("cannot replace `{name}`: {reason}")]
     Replacement { name: String, reason: String },
+    #[error("{place}: `{}` {reason}", name.escape_debug())]
+    NamedFunction { place: String, name: String, reason: String },
+    #[error("for the node `{node}`, {reason}")]
+    NodeProgram { node: String, reason: Box<Error> },
+    #[error(
+        "the program was compiled for {triple}, and --target is {target}; that flag says only how C sources are \
+         compiled, so build the rest for the same machine"
+    )]
+    OtherTarget { triple: String, target: String },
     #[error("the program uses CBMC's `{name}`; add --cbmc")]
     NeedsCbmc { name: String },
     #[error("{place}: `{word}` is not supported; {advice}")]

@@ -8,7 +8,7 @@ use everypath_build::{BITCODE_MAGIC, Code, Entry, Products, Scope};
 
 use crate::clang::{self, Job};
 use crate::input::Input;
-use crate::{CompileOptions, Error, Request, runtime, rust};
+use crate::{CompileOptions, Error, Request, models, runtime, rust};
 
 const CXX_EXTENSIONS: [&str; 3] = ["cc", "cpp", "cxx"];
 
@@ -25,6 +25,8 @@ pub struct Parts {
     pub has_products: bool,
     pub has_rust: bool,
     pub stubs: Vec<rust::stubs::Stub>,
+    /// If nodes run different programs, those of each, and nothing else.
+    pub programs: Vec<Parts>,
 }
 
 pub struct Optional {
@@ -47,12 +49,21 @@ pub struct Image {
 
 impl Parts {
     pub fn inputs(&self) -> impl Iterator<Item = &Input> + Clone {
+        self.own_inputs().chain(self.programs.iter().flat_map(Self::own_inputs))
+    }
+
+    fn own_inputs(&self) -> impl Iterator<Item = &Input> + Clone {
         let optional = self.optional.iter().flat_map(|optional| &optional.inputs);
         self.plain.iter().chain(optional).chain(self.images.iter().flat_map(|image| &image.inputs))
     }
 }
 
 pub fn gather(request: &Request, warnings: &mut String) -> Result<Parts, Error> {
+    let programs = models::requests(request);
+    if !programs.is_empty() {
+        let programs = programs.iter().map(|own| gather(own, warnings)).collect::<Result<_, _>>()?;
+        return Ok(Parts { programs, ..Parts::default() });
+    }
     let (mut parts, mut products) = (Parts::default(), Products::default());
     let (mut sources, mut entries) = (Vec::new(), Vec::new());
     for path in &request.files {

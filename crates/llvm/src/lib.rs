@@ -11,12 +11,14 @@ mod interface;
 mod library;
 mod link;
 mod lower;
+mod models;
 mod native;
 mod prepare;
 mod producer;
 mod replace;
 mod runtime;
 mod rust;
+mod target;
 mod thread_hooks;
 
 use std::path::PathBuf;
@@ -30,10 +32,12 @@ pub use error::Error;
 pub use fuzz::fuzz_driver;
 use input::Input;
 pub use interface::{Declared, EXTERNAL_TWIN, Interface, Signature, StateVariable, Usage, Wanted, describe};
+pub use models::{Models, NamedFunction, NodeProgram, Role};
 pub use native::{NATIVE_ENTRY, Sanitizer, native_object};
 pub use replace::Rewrites;
 pub use runtime::include_dir;
 pub use rust::{Entries, Harness, entries as rust_entries};
+pub use target::Target;
 
 /// Marks a function that we add to the user's module, and that counts as part of the runtime.
 const SUPPORT_ATTRIBUTE: &str = "everypath-support";
@@ -48,6 +52,8 @@ pub struct Request {
     /// Whether the runtime turns flags such as `--sym-arg` among the arguments into inputs.
     pub symbolic_environment: bool,
     pub rewrites: Rewrites,
+    /// The network and the board, if the program is to start within their models.
+    pub models: Option<Models>,
     /// Whether the machine provides a function. A program that needs no others is spared the runtime.
     pub is_builtin: fn(&str) -> bool,
 }

@@ -8,7 +8,7 @@ use crate::binding::{self, AttributeKind, Context, Fit, Module};
 use crate::gather::Parts;
 use crate::input::Input;
 use crate::library::Library;
-use crate::{Error, Notes, Request, cache, clang, fuzz, link, replace, rust};
+use crate::{Error, Notes, Request, cache, clang, fuzz, link, models, replace, rust};
 
 const LINKED_NAME: &str = "the linked program";
 const CACHE_KIND: &str = "linked";
@@ -50,7 +50,8 @@ fn take_notes(entry: &[u8], notes: &mut Notes) -> Option<Vec<u8>> {
 
 /// Linking an executable's many modules, or trimming Rust's one, takes most of the time of loading, so the result is kept.
 fn cache_path(parts: &Parts, request: &Request) -> Option<PathBuf> {
-    if !parts.has_rust && (!parts.plain.is_empty() || !parts.optional.is_empty()) {
+    if !parts.has_rust && !(parts.plain.is_empty() && parts.optional.is_empty() && parts.programs.is_empty())
+    {
         return None;
     }
     let images = parts
@@ -60,6 +61,7 @@ fn cache_path(parts: &Parts, request: &Request) -> Option<PathBuf> {
     let modules: Vec<&[u8]> = parts.inputs().map(|input| &input.bytes[..]).collect();
     let choices =
         (&request.entry, &request.compile.optimization, request.symbolic_environment, &request.rewrites);
+    let choices = (choices, &request.models, &request.compile.target);
     let tools = (clang::identity(&std::env::current_exe().ok()?), binding::library_version());
     Some(cache::path(CACHE_KIND, (modules, parts.plain.len(), images.collect::<Vec<_>>(), choices, tools)))
 }
@@ -71,7 +73,14 @@ fn link_and_change(
     notes: &mut Notes,
 ) -> Result<(Module, Vec<u8>), Error> {
     let library = Library::new(context, request.is_builtin);
+    if !parts.programs.is_empty() {
+        let module = models::link_apart(context, &parts.programs, request, &library, notes)?;
+        check_target(module, request)?;
+        models::attach(context, module, request)?;
+        return finish(context, module, request);
+    }
     let module = link::link(context, &parts, request, &library, notes)?;
+    check_target(module, request)?;
     let is_rust = rust::names::is_rust(module);
     if is_rust {
         rust::expose_harness(module, &request.entry);
@@ -95,16 +104,28 @@ fn link_and_change(
     let mut of_c = request.clone();
     of_c.rewrites.stubs.retain(|stub| !parts.has_rust || !rust::stubs::is_of_rust(stub));
     replace::apply(module, &of_c, &library, notes)?;
-    if let Some(level) =
-        request.compile.optimization.as_deref().filter(|&level| parts.has_products && level != "0")
-    {
-        optimise(module, level)?;
-    }
+    optimise_products(module, &parts, request)?;
+    models::attach(context, module, request)?;
     if is_rust {
         rust::trim(module, request)
             .map_err(|message| Error::BrokenInput { name: LINKED_NAME.into(), message })?;
     }
     unreplaced.check(module)?;
+    finish(context, module, request)
+}
+
+fn check_target(module: Module, request: &Request) -> Result<(), Error> {
+    let triple =
+        Some(module.triple()).filter(|triple| !triple.is_empty()).unwrap_or_else(binding::host_triple);
+    match &request.compile.target {
+        Some(target) if !target.runs(&triple) => {
+            Err(Error::OtherTarget { triple, target: target.triple().into() })
+        }
+        _ => Ok(()),
+    }
+}
+
+fn finish(context: &Context, module: Module, request: &Request) -> Result<(Module, Vec<u8>), Error> {
     if request.symbolic_environment {
         module.add_marker("__everypath_symbolic_environment");
     }
@@ -129,13 +150,16 @@ pub fn library_fit(parts: &Parts, request: &Request) -> Fit {
 }
 
 fn is_one_unchanged_file(parts: &Parts, request: &Request) -> bool {
-    let is_changed = request.symbolic_environment || request.rewrites.change_code();
+    let is_changed =
+        request.symbolic_environment || request.rewrites.change_code() || request.models.is_some();
     let is_alone = parts.optional.is_empty() && !parts.has_products;
     !is_changed && is_alone && matches!(&parts.plain[..], [only] if only.is_bitcode())
 }
 
 /// A build's files carry unoptimised code, so for them `-O` takes effect here.
-fn optimise(module: Module, level: &str) -> Result<(), Error> {
+pub fn optimise_products(module: Module, parts: &Parts, request: &Request) -> Result<(), Error> {
+    let level = request.compile.optimization.as_deref().filter(|&level| parts.has_products && level != "0");
+    let Some(level) = level else { return Ok(()) };
     let unoptimised = AttributeKind::named("optnone");
     for function in module.functions() {
         function.remove_mark(SOURCE_ATTRIBUTE);

@@ -83,6 +83,10 @@ pub fn apply(module: Module, request: &Request, library: &Library, notes: &mut N
     if rewrites.is_for_cbmc { cbmc::apply(module, request, notes) } else { Ok(()) }
 }
 
+pub fn knows(module: Module, name: &str) -> bool {
+    !named(module, name).is_empty()
+}
+
 /// The functions that the source knows by this name.
 fn named(module: Module, name: &str) -> Vec<Value> {
     let is_meant = |symbol: &Value| {

@@ -1,6 +1,7 @@
 //! `everypath check`.
 
 mod document;
+mod layout;
 mod project;
 mod suppressions;
 mod table;
@@ -26,6 +27,7 @@ pub use self::suppressions::Suppressions;
 use self::table::Row;
 use self::target::Target;
 use crate::run::SUPPRESSIONS_FLAG;
+use crate::world::LAYOUT_FLAG;
 use crate::{Status, terminal};
 
 const USUAL_FOLDER: &str = "everypath-results";
@@ -115,7 +117,7 @@ fn run_target<'a>(
     project: &Project,
     target: &'a Target,
     folder: &Path,
-    suppressions: &Path,
+    scratch: &Path,
     stopped: &AtomicBool,
 ) -> Result<Row<'a>> {
     let words: Vec<_> = target.words.iter().map(|word| shell_word(word.as_bytes())).collect();
@@ -125,7 +127,10 @@ fn run_target<'a>(
     command.current_dir(&project.folder).env("PWD", &project.folder).stdin(Stdio::null());
     command.arg(target.verb).args(flag("out", folder));
     if target.explores() {
-        command.args(flag(SUPPRESSIONS_FLAG, suppressions));
+        command.args(flag(SUPPRESSIONS_FLAG, scratch));
+    }
+    if !target.layout.is_empty() {
+        command.args(flag(LAYOUT_FLAG, &target.layout.send(scratch)?));
     }
     let started = Instant::now();
     let mut child = command.args(&target.words).spawn().context("cannot start everypath for a target")?;

@@ -2,15 +2,17 @@
 
 use std::ffi::OsString;
 use std::os::unix::ffi::OsStrExt;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow};
 use clap::error::ContextKind;
-use clap::{Arg, ArgAction, Command, CommandFactory};
+use clap::{Arg, ArgAction, ArgMatches, Command, CommandFactory, FromArgMatches};
 use everypath_artifacts::ArgumentItem;
 use everypath_artifacts::wording::printable;
 
 use super::document::{Entry, advice};
+use super::layout;
+use crate::world::{self, Layout};
 
 const VERBS: [&str; 3] = ["run", "verify", "equiv"];
 const OWN_KEYS: [&str; 3] = ["verb", "sources", "args"];
@@ -26,6 +28,7 @@ pub struct Target {
     pub verb: &'static str,
     /// What follows the verb.
     pub words: Vec<OsString>,
+    pub layout: Layout,
 }
 
 impl Target {
@@ -72,6 +75,14 @@ impl<'a> TargetReader<'a> {
         if let Some(entry) = own.iter().find(|entry| !keys.contains(&entry.key)) {
             return Err(self.refusal(entry, &[verb]));
         }
+        // Passing over these would give a verdict on another machine than the one that was meant.
+        if let Some(entry) = self.defaults.iter().find(|entry| verb != "run" && self.is_for_models(entry.key))
+        {
+            let name = target.key;
+            return Err(entry.fault(&format!(
+                "only `run` takes this, and the `verb` of `{name}` is `{verb}`; move it to the other targets"
+            )));
+        }
         let is_inherited = |key: &str| ADDED.contains(&key) || own.iter().all(|entry| entry.key != key);
         let inherited =
             self.defaults.iter().filter(|entry| keys.contains(&entry.key) && is_inherited(entry.key));
@@ -81,14 +92,11 @@ impl<'a> TargetReader<'a> {
         };
 
         // The target's own sources come first, since the first file names the program.
-        let mut words = Vec::new();
-        for source in items("sources") {
-            for file in self.files(&source, verb)? {
-                if !words.contains(&file) {
-                    words.push(file);
-                }
-            }
-        }
+        let sources: Vec<_> = items("sources").collect();
+        let find = |sources: &[Entry]| self.all_files(sources, verb);
+        let layout = layout::read(&entries, find(&sources)?, &find)?;
+        let of_nodes = layout.nodes.iter().flat_map(|node| &node.files);
+        let mut words: Vec<OsString> = distinct(of_nodes.chain(&layout.shared_files).map(Into::into));
         if words.is_empty() {
             return Err(target.fault("the target has no `sources`"));
         }
@@ -104,10 +112,17 @@ impl<'a> TargetReader<'a> {
             words.extend(["--".into()].into_iter().chain(arguments));
         }
         let command = ["everypath".into(), verb.into()].into_iter().chain(words.iter().cloned());
-        match self.everypath.clone().try_get_matches_from(command) {
-            Ok(_) => Ok(Target { name: target.key.into(), place: target.place(), verb, words }),
-            Err(error) => Err(self.blame(&error, verb, &entries).unwrap_or(target).fault(&gist(&error))),
+        let matches = (self.everypath.clone().try_get_matches_from(command))
+            .map_err(|error| self.blame(&error, verb, &entries).unwrap_or(target).fault(&gist(&error)))?;
+        if let Some(matches) = matches.subcommand_matches("run") {
+            check_world(matches, &layout, target)?;
         }
+        Ok(Target { name: target.key.into(), place: target.place(), verb, words, layout })
+    }
+
+    fn is_for_models(&self, key: &str) -> bool {
+        let heading = self.flag("run", key).and_then(Arg::get_help_heading);
+        layout::KEYS.contains(&key) || heading.is_some_and(|heading| world::HEADINGS.contains(&heading))
     }
 
     fn flags(&self, verb: &str) -> impl Iterator<Item = (&str, &Arg)> {
@@ -126,6 +141,7 @@ impl<'a> TargetReader<'a> {
     fn keys(&self, verbs: &[&str]) -> Vec<&str> {
         let mut keys: Vec<_> =
             verbs.iter().flat_map(|verb| self.flags(verb)).map(|(key, _)| key).chain(OWN_KEYS).collect();
+        keys.extend(layout::KEYS.into_iter().filter(|_| verbs.contains(&"run")));
         keys.sort_unstable();
         keys.dedup();
         keys
@@ -135,6 +151,9 @@ impl<'a> TargetReader<'a> {
         match (entry.key, VERBS.into_iter().find(|verb| self.flag(verb, entry.key).is_some())) {
             (_, Some(other)) => entry
                 .fault(&format!("this is a flag of `{other}`, and the target's `verb` is `{}`", verbs[0])),
+            (key, _) if layout::KEYS.contains(&key) => {
+                entry.fault(&format!("only `run` takes this, and the target's `verb` is `{}`", verbs[0]))
+            }
             ("out", _) => {
                 entry.fault("each target's results go to a folder of its name, inside that of `check --out`")
             }
@@ -148,8 +167,13 @@ impl<'a> TargetReader<'a> {
         }
     }
 
+    fn all_files(&self, sources: &[Entry], verb: &str) -> Result<Vec<PathBuf>> {
+        let files = sources.iter().map(|source| self.files(source, verb)).collect::<Result<Vec<_>>>()?;
+        Ok(distinct(files.into_iter().flatten()))
+    }
+
     /// A source is a file, a glob, or for `equiv` a function in a file.
-    fn files(&self, source: &Entry, verb: &str) -> Result<Vec<OsString>> {
+    fn files(&self, source: &Entry, verb: &str) -> Result<Vec<PathBuf>> {
         let text = source.string()?;
         let side = text.rsplit_once(':').filter(|_| verb == "equiv").map(|(file, _)| file);
         let mut files = vec![Path::new(text).to_owned()];
@@ -166,7 +190,7 @@ impl<'a> TargetReader<'a> {
         let reads_as_flag = |file: &Path| file.as_os_str().as_bytes().starts_with(b"-");
         Ok(files
             .into_iter()
-            .map(|file| if reads_as_flag(&file) { Path::new(".").join(file) } else { file }.into())
+            .map(|file| if reads_as_flag(&file) { Path::new(".").join(file) } else { file })
             .collect())
     }
 
@@ -177,6 +201,21 @@ impl<'a> TargetReader<'a> {
             .rfind(|entry| self.flag(verb, entry.key).is_some_and(|flag| flag.to_string() == culprit))
             .copied()
     }
+}
+
+fn check_world(matches: &ArgMatches, layout: &Layout, target: &Entry) -> Result<()> {
+    let network = world::Flags::from_arg_matches(matches)?.network(layout, matches.get_flag("merge"));
+    layout.check(network.map_err(|error| target.fault(&error.to_string()))?.nodes)
+}
+
+fn distinct<T: PartialEq>(items: impl Iterator<Item = T>) -> Vec<T> {
+    let mut kept = Vec::new();
+    for item in items {
+        if !kept.contains(&item) {
+            kept.push(item);
+        }
+    }
+    kept
 }
 
 fn one_of_verbs(entry: &Entry) -> Result<&'static str> {
@@ -220,7 +259,7 @@ fn flag_words(flag: &Arg, entry: &Entry) -> Result<Vec<OsString>> {
 }
 
 /// One value, a list of them, or a table that stands for `NAME=VALUE`s.
-fn values(entry: &Entry) -> Result<Vec<String>> {
+pub fn values(entry: &Entry) -> Result<Vec<String>> {
     match entry.table() {
         Ok(pairs) => pairs.iter().map(|pair| Ok(format!("{}={}", pair.key, pair.word()?))).collect(),
         Err(_) => entry.items().iter().map(Entry::word).collect(),

@@ -91,6 +91,7 @@ pub fn library(bench: &Workbench, clang: &Clang) -> Finding {
         entry: "main".into(),
         symbolic_environment: false,
         rewrites: Rewrites::default(),
+        models: None,
         is_builtin: everypath_explore::is_builtin,
     };
     let loaded = everypath_llvm::load(&request).map_err(|error| {

@@ -7,7 +7,7 @@ mod harnessed;
 pub mod rust;
 mod table;
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 
 pub use self::editable::harness_text;
 pub use self::flags::{Shapes, Target};
@@ -22,14 +22,23 @@ pub struct Arguments {
     pub run: run::Arguments,
     #[command(flatten)]
     target: Target,
+    #[command(flatten)]
+    world: crate::world::Flags,
 }
 
 pub fn run(arguments: &Arguments) -> Result<Status> {
-    if arguments.target.is_all() {
-        return all::run(&arguments.run, &arguments.target.shapes);
+    let flags = &mut arguments.run.clone();
+    flags.world = arguments.world.world(flags)?;
+    if arguments.target.function.is_some()
+        && flags.world.models.iter().any(|models| !models.programs.is_empty())
+    {
+        bail!("--function needs one program, and the nodes have their own; leave it out");
     }
-    let Some(harnessed) = Harnessed::new(&arguments.run, &arguments.target)? else {
-        return crate::rust::run(&arguments.run)?.map_or_else(|| run::run(&arguments.run), Ok);
+    if arguments.target.is_all() {
+        return all::run(flags, &arguments.target.shapes);
+    }
+    let Some(harnessed) = Harnessed::new(flags, &arguments.target)? else {
+        return crate::rust::run(flags)?.map_or_else(|| run::run(flags), Ok);
     };
     let finished = harnessed.attempt(|flags| run::execute(flags, &harnessed))?;
     run::print_summary(&finished.summary, finished.run.folder.path());

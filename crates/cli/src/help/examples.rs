@@ -9,6 +9,8 @@ const EXAMPLES: &[(&str, &str, &str)] = &[
     ("run", "Explore a program whose inputs are marked with klee_make_symbolic", "everypath run harness.c parser.c"),
     ("run", "Try each function of a file, with no harness", "everypath run parser.c --function all"),
     ("run", "Try any two arguments of up to 4 bytes, for a minute", "everypath run tool.c --sym-args 0 2 4 --max-time 1min"),
+    ("run", "Run three nodes that may lose one packet", "everypath run node.c --nodes 3 --drop 1"),
+    ("run", "Run firmware that may lose its power once", "everypath run main.c --target thumbv7m-none-eabi --power-loss 1"),
     ("check", "Run every target of everypath.toml", "everypath check"),
     ("check", "Run one of them", "everypath check parser"),
     ("cargo", "Run every harness of the package here", "cargo everypath"),

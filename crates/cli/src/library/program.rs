@@ -119,6 +119,7 @@ impl Sources {
             entry: self.entry.clone().unwrap_or_else(|| "main".into()),
             symbolic_environment: items.iter().any(ArgumentItem::is_symbolic),
             rewrites: Rewrites::default(),
+            models: None,
             is_builtin: everypath_explore::is_builtin,
         };
         everypath_llvm::leave_signals_alone();

@@ -10,7 +10,7 @@ use anyhow::Result;
 use clap::{ValueEnum, value_parser};
 use everypath_artifacts::ArgumentItem;
 use everypath_explore::{Merging, Scheduling, Search, Settings};
-use everypath_llvm::{CompileOptions, Request};
+use everypath_llvm::{CompileOptions, Request, Target};
 use everypath_outcome::{BugKind, Checks, Setup};
 use everypath_solver::Backend;
 
@@ -55,6 +55,9 @@ pub struct Arguments {
     environment: EnvironmentArguments,
     #[command(flatten)]
     pub rust: crate::rust::Flags,
+    /// Only `run` itself has the flags for it.
+    #[arg(skip)]
+    pub world: crate::world::World,
 
     /// The kinds of bug to report, such as `-leak`, `klee` or `assertion,abort`
     #[arg(long, value_name = "LIST", default_value = "all", value_parser = flags::checks)]
@@ -97,7 +100,7 @@ pub struct Arguments {
     search: SearchName,
     /// Merge paths where they meet again. There are then fewer paths, with harder conditions
     #[arg(long, help_heading = "Search")]
-    merge: bool,
+    pub merge: bool,
     /// Worker threads [default: all cores]
     #[arg(long, short, value_name = "N", value_parser = value_parser!(u16).range(1..=1024), help_heading = "Search")]
     jobs: Option<u16>,
@@ -188,16 +191,20 @@ impl Arguments {
             symbolic_environment: ArgumentItem::parse_all(&setup.arguments)
                 .is_ok_and(|items| items.iter().any(ArgumentItem::is_symbolic)),
             rewrites: self.rewrites.rewrites(),
+            models: self.world.models.clone(),
             is_builtin: everypath_explore::is_builtin,
         }
     }
 
     pub fn compile_options(&self) -> CompileOptions {
+        let target_flags = self.world.target.iter().flat_map(Target::clang_flags).collect();
         CompileOptions {
             defines: self.defines.clone(),
             include_dirs: self.include_dirs.clone(),
             optimization: self.optimization.clone(),
-            clang_flags: [self.rewrites.rewrites().clang_flags(), self.clang_flags.clone()].concat(),
+            target: self.world.target.clone(),
+            clang_flags: [target_flags, self.rewrites.rewrites().clang_flags(), self.clang_flags.clone()]
+                .concat(),
             rust: self.rust.options(),
         }
     }

@@ -38,6 +38,18 @@ impl Module {
         llvm!(LLVMAddFunction(self => Module, name.as_ptr() => *const c_char, signature => Type) -> Value)
     }
 
+    /// Gives a function a second name, which other modules can use.
+    pub fn add_alias(self, name: &str, function: Value) {
+        let name = c_text(name);
+        llvm!(LLVMAddAlias2(
+            self => Module, function.content_type() => Type, 0 => u32, function => Value, name.as_ptr() => *const c_char
+        ) -> Value);
+    }
+
+    pub fn pointer_type(self) -> Type {
+        llvm!(LLVMPointerTypeInContext(self.context() => RawContext, 0 => u32) -> Type)
+    }
+
     pub fn integer_type(self, width: u32) -> Type {
         llvm!(LLVMIntTypeInContext(self.context() => RawContext, width => u32) -> Type)
     }
@@ -99,6 +111,10 @@ impl Value {
         if matches!(self.kind(), ValueKind::Function | ValueKind::Variable) {
             self.set_group(None);
         }
+    }
+
+    pub fn leave_section(self) {
+        llvm!(LLVMSetSection(self => Value, NO_NAME => *const c_char));
     }
 
     pub fn make_external(self) {

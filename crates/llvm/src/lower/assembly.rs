@@ -8,6 +8,7 @@ use super::builder::Builder;
 use super::function::Lowering;
 use super::{Lowered, Scalars, processor, unsupported};
 use crate::binding::Value;
+use crate::target::Family;
 
 /// Instructions with no effect on a machine that runs one step at a time.
 const IDLE: [&str; 10] =
@@ -57,7 +58,12 @@ impl Lowering<'_> {
                 unsupported("inline assembly with an output")
             };
         }
-        if !self.layout.is_x86 || outputs.len() != widths.len() {
+        if matches!(self.layout.family, Family::Arm | Family::RiscV) && outputs.len() == widths.len() {
+            let (text, outputs) = (call.callee().assembly_text(), outputs.into_iter().zip(widths));
+            let results = self.firmware_assembly(&text, &places, &inputs, &outputs.collect::<Vec<_>>());
+            return results.map_or_else(|| unsupported(name), Ok);
+        }
+        if self.layout.family != Family::X86 || outputs.len() != widths.len() {
             return unsupported(name);
         }
         let mut registers = FxHashMap::default();
@@ -102,12 +108,7 @@ fn statements(text: &str) -> Vec<String> {
     for (index, piece) in text.split("$|").enumerate() {
         plain += if index == 0 { piece } else { piece.split_once("$)").map_or(piece, |(_, after)| after) };
     }
-    let mut plain = plain.replace("$(", "").replace("$)", "");
-    while let Some((before, (_, after))) =
-        plain.split_once("/*").and_then(|(before, rest)| Some((before, rest.split_once("*/")?)))
-    {
-        plain = format!("{before} {after}");
-    }
+    let plain = without_block_comments(plain.replace("$(", "").replace("$)", ""));
     let lines = plain.lines().flat_map(|line| line.split('#').next().unwrap_or_default().split(';'));
     let spaced = lines.map(|statement| statement.split_whitespace().collect::<Vec<_>>().join(" "));
     let mut statements: Vec<String> =
@@ -122,6 +123,15 @@ fn statements(text: &str) -> Vec<String> {
         is_search
     });
     statements
+}
+
+pub fn without_block_comments(mut text: String) -> String {
+    while let Some((before, (_, after))) =
+        text.split_once("/*").and_then(|(before, rest)| Some((before, rest.split_once("*/")?)))
+    {
+        text = format!("{before} {after}");
+    }
+    text
 }
 
 /// Rust's default. It has its operands in the other order, and no marks on registers and numbers.

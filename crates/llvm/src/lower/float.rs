@@ -9,6 +9,7 @@ use super::function::Lowering;
 use super::layout::float_format;
 use super::{Lowered, Scalars, unsupported};
 use crate::binding::Value;
+use crate::target::Family;
 
 /// The functions that the machine computes on `float` and `double`.
 const LIBM: [&str; 19] = [
@@ -132,7 +133,7 @@ impl Lowering<'_> {
             FloatFormat::Half => unsupported("a math function on `_Float16`"),
             FloatFormat::Single => Ok("f"),
             FloatFormat::Double => Ok(""),
-            FloatFormat::Quad if self.layout.is_x86 => Ok("f128"),
+            FloatFormat::Quad if self.layout.family == Family::X86 => Ok("f128"),
             FloatFormat::Extended | FloatFormat::Quad => Ok("l"),
         }
     }

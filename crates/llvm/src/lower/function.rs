@@ -9,7 +9,7 @@ use super::builder::Builder;
 use super::control::Graph;
 use super::layout::{Layout, member_count};
 use super::linker::Linker;
-use super::{Lowered, Scalars, debug, unsupported};
+use super::{Lowered, Scalars, Unsupported, debug, unsupported};
 use crate::binding::{AttributeKind, Value, ValueKind, opcode};
 use crate::rust::names::{self, Home};
 
@@ -88,6 +88,11 @@ impl Lowering<'_> {
         // After `longjmp`, code runs again with whatever the frame holds by then.
         let returns_twice = instructions().any(|instruction| self.returns_twice(instruction));
         self.code.open_block();
+        // Its assembly takes the arguments from registers, and returns by itself.
+        if function.has_function_attribute(AttributeKind::named("naked")) {
+            self.code.cut(Unsupported("a naked function".into()));
+            return self.code.body.slots;
+        }
         if let Err(construct) = self.receive_parameters(function, blocks[0], !returns_twice) {
             self.code.cut(construct);
             return self.code.body.slots;

@@ -80,6 +80,7 @@ impl Lowering<'_> {
             _ => {
                 let lowered =
                     self.integer_intrinsic(call, words).or_else(|| self.float_intrinsic(call, words));
+                let lowered = lowered.or_else(|| self.firmware_intrinsic(call, words));
                 return lowered.unwrap_or_else(|| unsupported(format!("the intrinsic `llvm.{name}`")));
             }
         };

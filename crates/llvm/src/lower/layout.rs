@@ -6,6 +6,7 @@ use smallvec::SmallVec;
 
 use super::{Lowered, unsupported};
 use crate::binding::{DataLayout, Type, TypeKind};
+use crate::target::Family;
 
 /// Compilers move large aggregates with `memcpy`, so a value with more scalars than this is not from one.
 const MOST_SCALARS: u64 = 1 << 14;
@@ -14,7 +15,7 @@ const MOST_SCALARS: u64 = 1 << 14;
 pub struct Layout {
     pub data: DataLayout,
     pub pointer_width: Width,
-    pub is_x86: bool,
+    pub family: Family,
 }
 
 /// One scalar of a type.

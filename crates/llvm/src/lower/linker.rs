@@ -17,6 +17,7 @@ use crate::binding::{
     AttributeKind, BasicBlock, BodyReader, DataLayout, Linkage, Module, Type, Value, ValueKind,
 };
 use crate::link::SUPPORT_SECTION;
+use crate::models;
 use crate::rust::names::{self, Home};
 
 /// A program that replaces these must get the runtime's blocks too, since it will free them.
@@ -221,7 +222,7 @@ impl Linker {
     fn add_symbol(&mut self, symbol: Value, name: String, origin: Origin) -> Symbol {
         let (layout, contents) = (self.layout(origin), symbol.content_type());
         let (defined, is_rust) = (!symbol.is_declaration(), self.program.language == Language::Rust);
-        let name = if is_rust { names::readable(name) } else { name };
+        let name = if is_rust { names::readable(name) } else { models::source_name(name) };
         if symbol.kind() == ValueKind::Function {
             // A signature with no lowering is left short here. Its body and its calls are all unsupported.
             let widths = |of: Type| layout.widths(of).unwrap_or_default();

@@ -10,6 +10,7 @@ mod call;
 mod constant;
 mod control;
 pub mod debug;
+mod firmware;
 mod float;
 mod function;
 mod global;
@@ -40,7 +41,7 @@ pub use function::is_unoptimised;
 pub use linker::ALLOCATOR;
 use linker::{Linker, Pending};
 pub use start::is_constructor;
-pub use user::{UserModule, specs_of};
+pub use user::{UserModule, find_entry, specs_of};
 
 /// The scalars of one LLVM value, in order.
 type Scalars = SmallVec<[Operand; 4]>;

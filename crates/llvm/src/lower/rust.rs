@@ -31,10 +31,13 @@ impl Lowering<'_> {
     /// Optimised code keeps the real hash, since some copies of it are inlined. It has inlined `build_hasher` too.
     pub fn is_hash_of_a_key(&self, callee: Value) -> bool {
         let is_unoptimised = || {
-            let mut called = callee.blocks().flat_map(|block| block.instructions()).filter_map(Value::called_function);
+            let mut called =
+                callee.blocks().flat_map(|block| block.instructions()).filter_map(Value::called_function);
             called.any(|function| function.name().contains("build_hasher"))
         };
-        self.standard_name().is_some() && names::readable(callee.name()).starts_with(RANDOM_HASH) && is_unoptimised()
+        self.standard_name().is_some()
+            && names::readable(callee.name()).starts_with(RANDOM_HASH)
+            && is_unoptimised()
     }
 
     pub fn zeros(&mut self, function: Value) -> Lowered<Scalars> {

@@ -5,7 +5,8 @@ use everypath_ir::{Target, VariadicAbi, Width};
 use super::layout::Layout;
 use super::{float, intrinsic, linker, registers};
 use crate::binding::{self, DataLayout, Module, TypeKind, Value, ValueKind};
-use crate::{Error, producer};
+use crate::target::Family;
+use crate::{Error, models, producer};
 
 /// Stands in for the layout of a module that states none.
 const NATURAL_LAYOUT: &str = "e-i64:64-i128:128-f80:128";
@@ -27,8 +28,8 @@ impl UserModule {
         let processor = triple.split('-').next().unwrap_or_default();
         let mut description =
             Some(module.data_layout()).filter(|text| !text.is_empty()).unwrap_or(NATURAL_LAYOUT.into());
-        let is_x86 = processor.starts_with("x86") || processor.ends_with("86");
-        if is_x86 && producer::major_version(bitcode).is_some_and(|version| version < 18) {
+        let family = Family::of(&triple);
+        if family == Family::X86 && producer::major_version(bitcode).is_some_and(|version| version < 18) {
             // The reader added this alignment, which the code was not compiled for.
             description = description.replace("-i128:128", "");
         }
@@ -46,7 +47,7 @@ impl UserModule {
             _ => VariadicAbi::Pointer,
         };
         let target = Target { pointer_width: data.pointer_bytes() as Width * 8, variadic };
-        let layout = Layout { data, pointer_width: target.pointer_width, is_x86 };
+        let layout = Layout { data, pointer_width: target.pointer_width, family };
         module.expose_debug_records();
         let passes_in_registers = variadic == VariadicAbi::X86_64
             && registers::has_aligned_reader(module, producer::major_version(bitcode));
@@ -68,7 +69,12 @@ impl UserModule {
     }
 
     pub fn needs_runtime(&self, is_builtin: fn(&str) -> bool) -> bool {
-        if self.has_symbolic_environment() {
+        // Firmware's inline assembly becomes calls of the runtime.
+        let may_be_firmware = matches!(self.layout.family, Family::Arm | Family::RiscV);
+        if self.has_symbolic_environment()
+            || may_be_firmware
+            || self.module.symbol(models::ROOTS[0]).is_some()
+        {
             return true;
         }
         let has_destructors = self.module.symbol("llvm.global_dtors").is_some();
@@ -95,7 +101,7 @@ pub fn specs_of(module: Module) -> impl Iterator<Item = Value> {
     })
 }
 
-fn find_entry(module: Module, name: &str) -> Result<Value, Error> {
+pub fn find_entry(module: Module, name: &str) -> Result<Value, Error> {
     let symbol = module
         .symbol(name)
         .map(|symbol| if symbol.kind() == ValueKind::Alias { symbol.aliasee() } else { symbol });

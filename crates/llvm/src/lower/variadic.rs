@@ -6,6 +6,7 @@ use everypath_ir::{Op, VariadicAbi};
 use super::function::Lowering;
 use super::{Lowered, Scalars, unsupported};
 use crate::binding::{Type, TypeKind, Value, ValueKind};
+use crate::target::Family;
 
 impl Lowering<'_> {
     /// Gives an argument its offset, after the `used` bytes of those before it.
@@ -87,7 +88,9 @@ impl Lowering<'_> {
             // Layouts from before LLVM 18 give `i128` less than the ABI does.
             VariadicAbi::X86_64 if of.kind() == TypeKind::Integer && of.integer_width() == 128 => 16,
             VariadicAbi::X86_64 => natural.max(slot),
-            VariadicAbi::Pointer if self.layout.is_x86 && of.kind() != TypeKind::Vector && natural < 16 => {
+            VariadicAbi::Pointer
+                if self.layout.family == Family::X86 && of.kind() != TypeKind::Vector && natural < 16 =>
+            {
                 slot
             }
             _ => natural.clamp(slot, 16),

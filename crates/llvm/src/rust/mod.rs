@@ -12,7 +12,7 @@ pub use entries::{Entries, Harness, entries};
 use everypath_rust::Built;
 
 use crate::binding::{Linkage, Module, TypeKind, Value, Writer};
-use crate::{CompileOptions, Error, Request, SUPPORT_ATTRIBUTE, cache, fuzz, lower};
+use crate::{CompileOptions, Error, Request, SUPPORT_ATTRIBUTE, cache, fuzz, lower, models};
 
 const HARNESS_PREFIX: &str = "everypath.harness.";
 /// These do nothing in a run.
@@ -75,6 +75,7 @@ pub fn trim(module: Module, request: &Request) -> Result<(), String> {
         let name = symbol.name();
         let is_root = [&request.entry, fuzz::HARNESS].contains(&name.as_str())
             || lower::ALLOCATOR.contains(&name.as_str())
+            || models::ROOTS.contains(&name.as_str())
             || specs.contains(&symbol)
             || lower::is_constructor(symbol);
         match symbol.linkage() {

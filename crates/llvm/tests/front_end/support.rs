@@ -22,6 +22,7 @@ pub fn request(files: &[PathBuf], flags: &[&str]) -> Request {
         entry: "main".into(),
         symbolic_environment: false,
         rewrites: Default::default(),
+        models: None,
         is_builtin: |_| true,
     }
 }
