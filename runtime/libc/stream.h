@@ -55,7 +55,9 @@ typedef struct stream {
     char unused[15 * sizeof(int) - 4 * sizeof(void *) - sizeof(size_t)];
 } FILE;
 
+#if defined __linux__ && (__SIZEOF_POINTER__ == 8 || defined __i386__)
 _Static_assert(sizeof(FILE) == (sizeof(void *) == 8 ? 216 : 148), "FILE has glibc's size");
+#endif
 
 extern FILE *stdin, *stdout, *stderr;
 
