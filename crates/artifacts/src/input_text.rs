@@ -24,6 +24,7 @@ pub fn describe_inputs(program: &Program, inputs: &[Input], model: &Model) -> Ve
             InputSource::AllocationFails(number) => {
                 return (bytes[0] & 1 == 1).then(|| format!("allocation {} fails", u64::from(number) + 1));
             }
+            InputSource::Choice => return None,
             InputSource::Signed => integer(&Shape::Signed, &bytes),
             InputSource::Unsigned => integer(&Shape::Unsigned, &bytes),
             InputSource::Boolean => (bytes[0] & 1 == 1).to_string(),

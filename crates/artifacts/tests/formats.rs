@@ -47,8 +47,8 @@ fn a_damaged_test_is_rejected() {
 fn the_files_of_a_stored_run_open() {
     let setup = Setup::from(&RunDescription::parse(DESCRIPTION).unwrap().setup);
     assert_eq!(setup.arguments, [&b"fixture"[..], b"word", b"\xff"]);
-    // A run checks the kinds that it names, and this one names none for Rust or threads.
-    let unnamed = [BugKind::Leak, BugKind::Panic, BugKind::DataRace, BugKind::Deadlock];
+    // A run checks the kinds that it names, and this one names none for Rust, threads or firmware.
+    let unnamed = [BugKind::Leak, BugKind::Panic, BugKind::DataRace, BugKind::Deadlock, BugKind::Deadline];
     assert_eq!(setup.checks, unnamed.into_iter().fold(Checks::ALL, Checks::without));
 
     let summary = Summary::parse(SUMMARY).unwrap();
@@ -175,6 +175,7 @@ fn a_kquery_labels_shared_terms_and_declares_its_arrays() {
             new_blocks: Vec::new(),
             new_sides: Vec::new(),
             turns: Vec::new(),
+            events: Vec::new(),
         },
         conditions: terms.map(condition).into(),
         branches: Vec::new(),

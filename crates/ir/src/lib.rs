@@ -16,7 +16,7 @@ pub use liveness::{LiveSlots, Liveness};
 pub use op::{Argument, CallSite, CodeIndex, Op, Operand, Ordering, Slot, Switch, Undefined, Width};
 pub use order::{Loop, Order};
 pub use program::{
-    Block, BlockId, Body, Constant, Function, FunctionId, Global, GlobalId, HARNESS_ENTRY, Language, Origin,
-    Program, Symbol, Target, VariadicAbi,
+    BOOT, Block, BlockId, Body, Constant, Function, FunctionId, Global, GlobalId, HARNESS_ENTRY, Language,
+    Origin, Program, Symbol, Target, VariadicAbi,
 };
 pub use source::{Field, FileId, Position, Receiver, Shape, Type, TypeId, Variable, VariableId, Variant};

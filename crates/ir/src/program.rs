@@ -7,6 +7,9 @@ use crate::{
 /// The entry point of a generated harness. It checks results only once it has them, so a path that ends within it is cut.
 pub const HARNESS_ENTRY: &str = "everypath_harness";
 
+/// The runtime's function that starts the models.
+pub const BOOT: &str = "__everypath_boot";
+
 #[derive(Debug)]
 pub struct Program {
     pub target: Target,
@@ -158,6 +161,11 @@ impl Program {
             variables: Vec::new(),
             types: Vec::new(),
         }
+    }
+
+    /// Whether it runs among the models of networks and firmware.
+    pub fn has_models(&self) -> bool {
+        self.functions.iter().any(|function| function.name == BOOT)
     }
 
     pub fn is_rust_file(&self, file: FileId) -> bool {

@@ -194,8 +194,11 @@ impl Runner<'_, '_> {
             return Ok(Some(self.rebased(id, address)));
         }
         let width = address.width();
-        let is_null =
+        let mut is_null =
             address.plus(&Term::constant(width, NULL_ZONE)).below(&Term::constant(width, 2 * NULL_ZONE));
+        if let Some(watches) = &self.state.watches {
+            is_null = is_null.and(&watches.is_mapped(address).inverted());
+        }
         self.check(&is_null.and(guard), BugKind::NullDereference, |_| {
             Facts::text(format!("{access} through a null pointer"))
                 .preferring(address.is_nonzero().inverted())

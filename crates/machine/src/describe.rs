@@ -104,7 +104,7 @@ pub fn name_of(program: &Program, object: &Object) -> String {
         },
         Kind::Arguments => "the program's arguments".to_owned(),
         Kind::Shared => "memory of the operating system".to_owned(),
-        Kind::Fixed => "a fixed object".to_owned(),
+        Kind::Fixed => format!("the range at {:#x}", object.base),
         Kind::Local(_) => "a local".to_owned(),
         Kind::VariadicArguments => "the variadic arguments".to_owned(),
         Kind::Heap { .. } => "a heap block".to_owned(),

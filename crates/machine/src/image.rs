@@ -12,6 +12,7 @@ use everypath_term::{Model, Term};
 
 use crate::builtins::{Builtin, Processes};
 use crate::memory::{Contents, Kind, Memory};
+use crate::models::FIRST_GLOBAL_OF_A_BOARD;
 use crate::stack::Stack;
 use crate::state::{FollowedSeed, Frame, State};
 use crate::value::{ObjectId, Value};
@@ -34,6 +35,7 @@ pub struct Image<'a> {
     /// The path and the data of each given file.
     pub(crate) files: Vec<[Value; 2]>,
     pub(crate) globals: Vec<ObjectId>,
+    pub(crate) end_of_globals: u64,
     /// For each function, once paths have merged in it.
     analyses: Vec<(OnceLock<Order>, OnceLock<Liveness>)>,
     start: State,
@@ -53,8 +55,12 @@ pub struct Layout {
 
 impl<'a> Image<'a> {
     pub fn new(program: &'a Program, setup: &'a Setup) -> Self {
-        let layout = Layout::new(program.target.pointer_width.into());
-        let mut loader = Loader { memory: Memory::new(), end: FIRST_GLOBAL, globals: Vec::new(), layout };
+        let (mut layout, mut end) = (Layout::new(program.target.pointer_width.into()), FIRST_GLOBAL);
+        if program.has_models() {
+            // A Cortex-M has registers just below.
+            (layout.stack_bottom, end) = (layout.stack_bottom.max(0xf000_0000), FIRST_GLOBAL_OF_A_BOARD);
+        }
+        let mut loader = Loader { memory: Memory::new(), end, globals: Vec::new(), layout };
         loader.load_globals(program);
         let constants = program.constants.iter().map(|constant| loader.constant(constant)).collect();
         let count = Value::Int(setup.arguments.len() as u64);
@@ -97,6 +103,8 @@ impl<'a> Image<'a> {
             last_fault: None,
             merging: None,
             threads: None,
+            watches: None,
+            events: Default::default(),
         };
         let builtins = program.functions.iter().map(|function| match function.body {
             Some(_) => None,
@@ -104,7 +112,18 @@ impl<'a> Image<'a> {
         });
         let (builtins, globals) = (builtins.collect(), loader.globals);
         let analyses = program.functions.iter().map(|_| Default::default()).collect();
-        Self { program, setup, layout, constants, files, globals, analyses, builtins, start }
+        Self {
+            program,
+            setup,
+            layout,
+            constants,
+            files,
+            globals,
+            end_of_globals: loader.end,
+            analyses,
+            builtins,
+            start,
+        }
     }
 
     /// Makes each path's conditions describe all the inputs that it stands for: none merges, and none narrows to

@@ -227,7 +227,7 @@ impl Graph {
         let (object, is_live) = (memory.object(id), memory.lifetime(id).is_live);
         let (contents, size, step) = (&object.contents, object.capacity, self.pointer_bytes);
         // A block of symbolic size holds its later words only for some inputs.
-        let mut visit = |at: u64, value: &Value| match at + u64::from(step) {
+        let visit = |at: u64, value: &Value| match at + u64::from(step) {
             end if end <= object.size && is_live.is_constant() => visit(self, value),
             end => visit(
                 self,
@@ -239,27 +239,7 @@ impl Graph {
                 ),
             ),
         };
-        for (start, end) in contents.distinct_pages() {
-            // A pointer in a packed structure is not aligned, but it is stored whole, unless it crosses a page.
-            let mut at = start;
-            while at < end.min(size) {
-                let (value, length) = contents.piece(at, step);
-                if let Some(pointer @ (Value::Pointer { .. } | Value::Rich(_))) =
-                    value.filter(|_| length == step)
-                {
-                    visit(at, &pointer);
-                }
-                at += u64::from(length);
-            }
-            let crossing = end + 1 - u64::from(step)..end;
-            for at in
-                (start..end).step_by(step as usize).chain(crossing).filter(|at| at + u64::from(step) <= size)
-            {
-                if let Ok(number @ (Value::Int(1..) | Value::Term(_))) = contents.read(at, step) {
-                    visit(at, &number);
-                }
-            }
-        }
+        contents.visit_words(size, step, visit);
         self.met_buried_pointer |= contents.layer().is_some() && self.has_buried_pointer(contents, size);
     }
 

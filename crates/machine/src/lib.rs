@@ -19,6 +19,7 @@ mod leaks;
 mod machine;
 mod memory;
 mod merging;
+mod models;
 mod probe;
 mod proof;
 mod question;

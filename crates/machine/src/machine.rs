@@ -208,6 +208,8 @@ impl<'a> Machine<'a> {
         for _ in 0..MAX_GENERAL_STEPS {
             let goes_on = if runner.state.threads.is_some() {
                 runner.step_among_threads(until)
+            } else if runner.state.watches.is_some() {
+                runner.step_with_watches(until)
             } else if runner.run_concrete(until) {
                 (runner.faults_before, runner.tainted) = (runner.state.faults, false);
                 runner.step().map(|()| true)

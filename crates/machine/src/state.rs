@@ -13,6 +13,7 @@ use crate::check::Finding;
 use crate::known::Known;
 use crate::memory::Memory;
 use crate::merging::Merging;
+use crate::models::{EventList, Watches};
 use crate::stack::Stack;
 use crate::threads::Threads;
 use crate::value::Value;
@@ -52,6 +53,9 @@ pub struct State {
     pub(crate) merging: Option<Box<Merging>>,
     /// Set once a thread has been created. The frames, slots and stack above are then the running thread's.
     pub(crate) threads: Option<Box<Threads>>,
+    /// Set once the models of networks and firmware have started.
+    pub(crate) watches: Option<Box<Watches>>,
+    pub(crate) events: EventList,
 }
 
 pub(crate) struct FollowedSeed {
@@ -212,6 +216,7 @@ impl State {
             new_blocks: Vec::new(),
             new_sides: Vec::new(),
             turns,
+            events: self.events_under(model),
         }
     }
 

@@ -49,10 +49,11 @@ pub enum BugKind {
     Panic,
     DataRace,
     Deadlock,
+    Deadline,
 }
 
 impl BugKind {
-    pub const ALL: [Self; 22] = [
+    pub const ALL: [Self; 23] = [
         Self::OutOfBounds,
         Self::NullDereference,
         Self::UseAfterFree,
@@ -75,6 +76,7 @@ impl BugKind {
         Self::Panic,
         Self::DataRace,
         Self::Deadlock,
+        Self::Deadline,
     ];
 
     pub fn name(self) -> &'static str {
@@ -101,6 +103,7 @@ impl BugKind {
             Self::Panic => "panic",
             Self::DataRace => "data-race",
             Self::Deadlock => "deadlock",
+            Self::Deadline => "deadline",
         }
     }
 
@@ -116,7 +119,7 @@ impl BugKind {
     /// Whether the operation has a natural result when its check is off. For the other kinds there is
     /// nothing to go on with, so with the check off such a path is cut.
     pub fn has_natural_result(self) -> bool {
-        self.is_survivable() || matches!(self, Self::BadShift | Self::DivisionOverflow)
+        self.is_survivable() || matches!(self, Self::BadShift | Self::DivisionOverflow | Self::Deadline)
     }
 }
 

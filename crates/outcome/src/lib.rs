@@ -3,6 +3,7 @@
 mod behaviour;
 mod bug;
 mod cut;
+mod event;
 mod path;
 mod schedule;
 mod setup;
@@ -11,6 +12,7 @@ mod trace;
 pub use behaviour::{Behaviour, FileHistory, FileState, OutputByte};
 pub use bug::{Bug, BugKind, Checks, StackFrame};
 pub use cut::{Cut, CutReason, Gap};
+pub use event::Event;
 pub use path::{Ending, Input, InputSource, PathResult, Reading, Record, Side};
 pub use schedule::{Action, Choice, Turn};
 pub use setup::{GivenFile, Seed, Setup};

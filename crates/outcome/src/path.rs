@@ -5,7 +5,7 @@ use std::sync::Arc;
 use everypath_ir::{BlockId, CodeIndex, FunctionId, TypeId};
 use everypath_term::Model;
 
-use crate::{Bug, Choice, Cut, Turn};
+use crate::{Bug, Choice, Cut, Event, Turn};
 
 /// A path has failed if it has bugs, whatever its ending. Otherwise it is completed or cut.
 #[derive(Clone, Debug)]
@@ -25,6 +25,13 @@ pub struct PathResult {
     pub new_sides: Vec<Side>,
     /// From the creation of the first thread on.
     pub turns: Vec<Turn>,
+    pub events: Vec<Event>,
+}
+
+impl PathResult {
+    pub fn faults_injected(&self) -> usize {
+        self.events.iter().filter(|event| event.is_fault).count()
+    }
 }
 
 /// One way out of a branch or a switch.
@@ -95,4 +102,6 @@ pub enum InputSource {
     /// One byte, whose lowest bit makes the user's allocation of this number fail, counting from 0. It is a
     /// choice of the environment, so it is no object of a `.ktest`.
     AllocationFails(u32),
+    /// A byte for each choice that models made in a row. The path's events tell what they meant.
+    Choice,
 }

@@ -118,6 +118,7 @@ impl Walk<'_> {
             InputSource::Boolean | InputSource::AllocationFails(_) => {
                 Some(Type::Integer { width: 1, is_signed: false })
             }
+            InputSource::Choice => None,
             InputSource::Float => self.float_type("", size),
             InputSource::Memory { type_id, start: within, is_array } => {
                 match type_id.and_then(|id| self.filled_part(id, within, size, is_array)) {

@@ -72,6 +72,7 @@ impl<'a> InputNames<'a> {
                 name: format!("allocation_{}_fails", u64::from(number) + 1),
                 ..whole(ScalarKind::Integer(Sign::Unsigned), 1)
             }),
+            InputSource::Choice => None,
             InputSource::Float => float_format(self.program, "", input.size as usize)
                 .map(|format| whole(ScalarKind::Float(format), format.width())),
             InputSource::Memory { .. } => match InputLayout::of(self.program, input) {

@@ -68,7 +68,8 @@ impl<'a> Error<'a> {
             | BugKind::Leak
             | BugKind::Overlap
             | BugKind::DataRace
-            | BugKind::Deadlock => ("user", "error: "),
+            | BugKind::Deadlock
+            | BugKind::Deadline => ("user", "error: "),
         };
         let message = match headline.ends_with(' ') {
             true => format!("{headline}{}", condition(&detail)),

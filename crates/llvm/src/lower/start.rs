@@ -1,6 +1,6 @@
 //! The code that runs before and after the entry point.
 
-use everypath_ir::{Constant, FunctionId, Op, Operand, Origin, Slot, Symbol, Width};
+use everypath_ir::{BOOT, Constant, FunctionId, Op, Operand, Origin, Slot, Symbol, Width};
 
 use super::builder::{Builder, declaration, named_arguments};
 use super::layout::member_count;
@@ -21,6 +21,11 @@ pub fn synthesise(linker: &mut Linker, user: &UserModule, entry: Value, destruct
         [(0, 32), (1, pointer), (2, pointer)].map(|(slot, width)| (Operand::from(Slot(slot)), width));
     if let Some(initialise) = code.linker.exported("__everypath_init", Origin::Runtime) {
         call_constant(&mut code, initialise, &arguments);
+    }
+    if user.has_models()
+        && let Some(boot) = code.linker.exported(BOOT, Origin::Runtime)
+    {
+        call_constant(&mut code, boot, &[]);
     }
     if user.has_symbolic_environment() {
         arguments[1].0 = call_runtime(&mut code, "__everypath_expand_arguments", &arguments[..2], pointer);

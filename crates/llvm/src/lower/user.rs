@@ -60,6 +60,12 @@ impl UserModule {
         self.module.symbol("__everypath_symbolic_environment").is_some()
     }
 
+    pub fn has_models(&self) -> bool {
+        let is_a_models_call =
+            |function: Value| function.is_declaration() && function.name().starts_with("everypath_");
+        self.module.symbol("__everypath_world").is_some() || self.module.functions().any(is_a_models_call)
+    }
+
     /// The specs that may stand in for functions, if any do.
     pub(super) fn shared_specs(&self) -> Vec<Value> {
         let uses_any = ["__everypath_use_spec", "__everypath_assume_spec"]

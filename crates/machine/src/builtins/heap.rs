@@ -97,7 +97,9 @@ impl Runner<'_, '_> {
         let layout = self.image.layout;
         let capacity = size.as_u64().unwrap_or_else(|| size.range().1.min(layout.max_symbolic_allocation));
         let base = self.state.heap_end.next_multiple_of(alignment);
-        if base + capacity + GAP > layout.heap_limit {
+        let mapped =
+            self.state.watches.as_ref().and_then(|watches| watches.limit_of_heap(self.state.heap_end));
+        if base + capacity + GAP > layout.heap_limit.min(mapped.unwrap_or(u64::MAX)) {
             return Err(self.unsupported("allocations that fill the address space"));
         }
         self.state.heap_end = base + capacity + GAP;

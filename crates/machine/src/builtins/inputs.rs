@@ -159,9 +159,12 @@ impl Runner<'_, '_> {
         }
     }
 
-    pub(super) fn add_input(&mut self, name: String, size: u32, source: InputSource) {
+    pub(crate) fn add_input(&mut self, name: String, size: u32, source: InputSource) {
         let name = if name.is_empty() { self.rust_input_name().unwrap_or("unnamed".into()) } else { name };
-        self.drop_misshapen_seeds(&name, size);
+        // A run of choices has its size only at its end.
+        if source != InputSource::Choice {
+            self.drop_misshapen_seeds(&name, size);
+        }
         self.machine.pauses |= self.machine.probe.is_some();
         let of_threads = self.state.threads.as_mut().map(|threads| threads.take_input(size));
         let offset = of_threads.unwrap_or_else(|| self.state.input_end());

@@ -67,6 +67,8 @@ impl Runner<'_, '_> {
         while self.state.frames.len() > point.depth + 1 {
             self.pop_frame();
         }
+        let now = self.state.instructions;
+        self.state.watches.iter_mut().for_each(|watches| watches.unwind_to(point.depth + 1, now));
         self.state.stack.unwind(point.objects, &mut self.state.memory);
         let frame = self.state.frame_mut();
         frame.next = point.call;

@@ -27,6 +27,7 @@ pub use self::processes::Processes;
 use crate::check::Facts;
 use crate::describe::Access;
 use crate::machine::{End, Runner, Step};
+use crate::models::ModelCall;
 use crate::threads::Call;
 use crate::transfer::Overlap;
 use crate::value::Value;
@@ -85,6 +86,8 @@ pub enum Builtin {
     SharedFree,
     Fork,
     Thread(Call),
+    Model(ModelCall),
+    ProcessNumber,
     Switch,
     EndProcess,
     SilentExit,
@@ -160,6 +163,7 @@ impl Builtin {
             "__everypath_shared_allocate" => Self::SharedAllocate,
             "__everypath_shared_free" => Self::SharedFree,
             "__everypath_fork" => Self::Fork,
+            "__everypath_process_number" => Self::ProcessNumber,
             "__everypath_switch" => Self::Switch,
             "__everypath_end_process" => Self::EndProcess,
             "klee_silent_exit" => Self::SilentExit,
@@ -186,7 +190,13 @@ impl Builtin {
             "__everypath_use_spec" | "__everypath_assume_spec" => Self::Nothing,
             "klee_is_replay" | "klee_set_forking" | "klee_mark_global" | "klee_stack_trace" => Self::Nothing,
             "__everypath_note_block" | "__everypath_note_free" => Self::Nothing,
-            _ => return CbmcCall::named(name).map(Self::Cbmc).or(Call::named(name).map(Self::Thread)),
+            _ => {
+                let of_models = ModelCall::named(name).map(Self::Model);
+                return CbmcCall::named(name)
+                    .map(Self::Cbmc)
+                    .or(Call::named(name).map(Self::Thread))
+                    .or(of_models);
+            }
         })
     }
 }
@@ -245,6 +255,8 @@ impl Runner<'_, '_> {
             Builtin::ListFile => (Value::Int(self.list_file(site)?), 64),
             Builtin::SharedAllocate => (self.allocate_shared(site)?, pointer_width),
             Builtin::Thread(call) => return self.thread_call(call, site),
+            Builtin::Model(call) => return self.model_call(call, site),
+            Builtin::ProcessNumber => (Value::Int(self.state.processes.running), 32),
             Builtin::Exit | Builtin::ExitAtOnce if !self.has_turn_to_exit() => return Ok(()),
             Builtin::OpenMerge | Builtin::CloseMerge if self.state.threads.is_some() => (Value::Int(0), 64),
             Builtin::Fork if self.state.threads.is_some() => {
@@ -401,11 +413,11 @@ impl Runner<'_, '_> {
     }
 
     /// An argument that must be set, extended with zeros to 64 bits.
-    fn number(&mut self, site: &CallSite, index: usize, usage: &'static str) -> Step<Term> {
+    pub(crate) fn number(&mut self, site: &CallSite, index: usize, usage: &'static str) -> Step<Term> {
         self.used(&self.argument(site, index, 64), 64, usage)
     }
 
-    fn condition(&mut self, site: &CallSite, index: usize) -> Step<Term> {
+    pub(crate) fn condition(&mut self, site: &CallSite, index: usize) -> Step<Term> {
         let width = site.arguments.get(index).map_or(32, |argument| argument.width.into());
         let value = self.argument(site, index, width);
         if let Value::Int(bits) = value {

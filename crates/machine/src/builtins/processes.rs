@@ -10,6 +10,7 @@ use super::heap::MALLOC_ALIGNMENT;
 use super::{Builtin, JumpPoint, OutputBuffer};
 use crate::machine::{Runner, Step};
 use crate::memory::{Contents, Kind, Memory};
+use crate::models::Watches;
 use crate::stack::Stack;
 use crate::state::Frame;
 use crate::value::Value;
@@ -17,7 +18,7 @@ use crate::value::Value;
 /// The first process has the number 0.
 #[derive(Clone, Default)]
 pub struct Processes {
-    running: u64,
+    pub running: u64,
     started: u64,
     /// Each stands at a call, which returns 0 when the process runs again.
     suspended: BTreeMap<u64, Arc<Process>>,
@@ -31,6 +32,7 @@ struct Process {
     stack: Stack,
     output_buffer: OutputBuffer,
     jump_points: Vec<Arc<JumpPoint>>,
+    watches: Option<Box<Watches>>,
 }
 
 impl Processes {
@@ -50,6 +52,7 @@ impl Runner<'_, '_> {
             stack: state.stack.clone(),
             output_buffer: state.output_buffer.clone(),
             jump_points: state.jump_points.clone(),
+            watches: state.watches.clone(),
         };
         state.processes.started += 1;
         state.processes.suspended.insert(state.processes.started, Arc::new(copy));
@@ -63,7 +66,10 @@ impl Runner<'_, '_> {
         };
         let (state, mut next) = (&mut *self.state, Arc::unwrap_or_clone(next));
         next.memory.take_shared(&state.memory);
+        state.watches.iter_mut().for_each(|watches| watches.count_cycles(state.instructions));
+        next.watches.iter_mut().for_each(|watches| watches.run_again(state.instructions));
         let left = Process {
+            watches: replace(&mut state.watches, next.watches),
             frames: replace(&mut state.frames, next.frames),
             slots: replace(&mut state.slots, next.slots),
             memory: replace(&mut state.memory, next.memory),

@@ -3,7 +3,7 @@
 use triomphe::Arc;
 
 use super::page::PAGE_BYTES;
-use super::{Contents, Memory, Object, TooComplex};
+use super::{CHUNK, Contents, Kind, Memory, Object, TooComplex};
 use crate::value::{ObjectId, Value};
 
 /// It keeps one comparison short.
@@ -42,9 +42,22 @@ impl Memory {
 
     /// Whether a live object surely holds what it did.
     pub fn still_holds(&self, id: ObjectId, before: &Contents) -> bool {
-        self.get(id).is_some_and(|now| {
-            now.contents.has_same_layer(before)
-                && now.contents.differences(before, now.capacity).is_ok_and(|runs| runs.is_empty())
+        self.get(id).is_some_and(|now| now.holds(before))
+    }
+
+    /// Whether all but the locals surely are as they were.
+    pub fn has_same_lasting_objects(&self, earlier: &Self) -> bool {
+        let lasting = |object: &&Object| {
+            object.live && !matches!(object.kind, Kind::Local(_) | Kind::VariadicArguments)
+        };
+        let vacant = Arc::new([Object::VACANT; CHUNK]);
+        let chunks = self.chunks.iter().zip(earlier.chunks.iter().chain(std::iter::repeat(&vacant)));
+        let mut pairs = chunks
+            .filter(|(now, before)| !Arc::ptr_eq(now, before))
+            .flat_map(|(now, before)| now.iter().zip(before.iter()));
+        pairs.all(|(now, before)| match (Some(now).filter(lasting), Some(before).filter(lasting)) {
+            (Some(now), Some(before)) => now.generation == before.generation && now.holds(&before.contents),
+            (now, before) => now.is_none() && before.is_none(),
         })
     }
 
@@ -78,6 +91,13 @@ impl Memory {
             Some(Piece { object: id, offset, bytes })
         };
         std::iter::successors(piece_at(0), move |last| piece_at(last.offset + u64::from(last.bytes)))
+    }
+}
+
+impl Object {
+    fn holds(&self, other: &Contents) -> bool {
+        self.contents.has_same_layer(other)
+            && self.contents.differences(other, self.capacity).is_ok_and(|runs| runs.is_empty())
     }
 }
 

@@ -9,6 +9,7 @@ mod page;
 mod span;
 #[cfg(test)]
 mod tests;
+mod words;
 
 use std::collections::{BTreeMap, VecDeque};
 

@@ -74,6 +74,9 @@ impl Runner<'_, '_> {
     /// The call runs again, as the first step.
     fn begin_threads(&mut self) -> Step {
         let course = match &self.machine.mode {
+            _ if self.state.watches.is_some() => {
+                return Err(self.unsupported("threads within a node or firmware"));
+            }
             _ if self.pointer_width() != 64 => return Err(self.unsupported("threads with 32-bit pointers")),
             _ if self.state.processes.has_forked() => return Err(self.unsupported("threads after `fork`")),
             _ if self.state.merging.is_some() || self.machine.prover.is_some() => {
