@@ -78,6 +78,7 @@ impl UserModule {
         // Firmware's inline assembly becomes calls of the runtime.
         let may_be_firmware = matches!(self.layout.family, Family::Arm | Family::RiscV);
         if self.has_symbolic_environment()
+            || self.has_models()
             || may_be_firmware
             || self.module.symbol(models::ROOTS[0]).is_some()
         {

@@ -167,7 +167,8 @@ impl Runner<'_, '_> {
         };
         let reserved = (FIRST_GLOBAL_OF_A_BOARD, FIRST_GLOBAL_OF_A_BOARD + LEAST_HEAP_BYTES - 1);
         let taken = [&own[..], &[reserved], &self.watches().mapped].concat();
-        if last >= mask(layout.pointer_width) || taken.iter().any(|other| start <= other.1 && other.0 <= last) {
+        if last >= mask(layout.pointer_width) || taken.iter().any(|other| start <= other.1 && other.0 <= last)
+        {
             return Ok(Value::Int(mask(layout.pointer_width)));
         }
         let id = self.state.memory.allocate(start, size, Kind::Fixed);
