@@ -76,7 +76,7 @@ int thrd_create(unsigned long *handle, int (*start)(void *), void *argument) {
 }
 
 static int claim(unsigned long handle, const char *otherwise) {
-    if (!IS_BETWEEN(handle, 1, MOST_THREADS) || handle >> 32)
+    if (!IS_BETWEEN(handle, 1, MOST_THREADS) || (uint64_t)handle >> 32)
         misuse("this is no thread's handle");
     int number = fork_on_value(handle, 1, MOST_THREADS) - 1;
     if (records[number].is_claimed)

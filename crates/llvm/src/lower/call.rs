@@ -1,6 +1,6 @@
 //! Calls.
 
-use everypath_ir::Argument;
+use everypath_ir::{Argument, Op};
 
 use super::builder::Label;
 use super::function::Lowering;
@@ -27,8 +27,13 @@ impl Lowering<'_> {
             _ => {}
         }
         let results = self.layout.widths(call.value_type())?;
+        let has_copies = (0..call.argument_count()).any(|index| self.is_passed_as_copy(call, index));
+        let stack = has_copies.then(|| self.code.compute(|to| Op::SaveStack { to }));
         let (address, arguments) = (self.scalar(callee)?, self.arguments(call)?);
         let results = self.code.call(address, arguments, &results, unwind);
+        if let Some(saved) = stack {
+            self.code.emit(Op::RestoreStack { saved });
+        }
         if callee.kind() == ValueKind::Function && self.is_hash_of_a_key(callee) {
             self.zeros(callee)
         } else {
@@ -52,6 +57,10 @@ impl Lowering<'_> {
         let mut registers = uses_registers.then(Registers::default);
         for index in 0..call.argument_count() {
             let argument = call.operand(index);
+            if self.is_passed_as_copy(call, index) {
+                arguments.push(self.pass_as_copy(argument, &mut variadic_bytes)?);
+                continue;
+            }
             let pointee = call.parameter_type_attribute(index, self.code.linker.attributes.by_value);
             let by_value = match pointee.map(|of| self.layout.size_of(of)).transpose()?.map(u32::try_from) {
                 Some(Err(_)) => return unsupported("a very large structure passed by value"),

@@ -1,7 +1,7 @@
 //! Variadic arguments, laid out as if they were passed on the stack.
 
 use everypath_arith::BinaryOp;
-use everypath_ir::{Op, VariadicAbi};
+use everypath_ir::{Argument, Op, VariadicAbi};
 
 use super::function::Lowering;
 use super::{Lowered, Scalars, unsupported};
@@ -24,6 +24,26 @@ impl Lowering<'_> {
         *used = u32::try_from(start.saturating_add(size))
             .or_else(|_| unsupported("very large variadic arguments"))?;
         Ok(start as u32)
+    }
+
+    /// On RISC-V, the code generator passes a variadic scalar of over two words as the address of a copy.
+    pub fn is_passed_as_copy(&self, call: Value, index: u32) -> bool {
+        let is_wide = |width| width > 2 * self.layout.pointer_width;
+        self.layout.family == Family::RiscV
+            && index >= call.call_signature().parameter_count()
+            && self.layout.scalar_width(call.operand(index).value_type()).is_some_and(is_wide)
+    }
+
+    pub fn pass_as_copy(&mut self, argument: Value, used: &mut u32) -> Lowered<Argument> {
+        let (of, width) = (argument.value_type(), self.layout.pointer_width);
+        let (value, size) =
+            (self.scalar(argument)?, self.code.integer(width, self.layout.size_of(of)? as i64));
+        let align_log2 = self.layout.data.alignment_of(of).trailing_zeros() as u8;
+        let copy = self.code.compute(|to| Op::Allocate { align_log2, to, size, variable: None });
+        self.code.store(self.layout.lane_width(of)?, value, copy, 0);
+        let variadic_offset = *used;
+        *used += self.layout.pointer_bytes();
+        Ok(Argument { value: copy, width, by_value: None, variadic_offset })
     }
 
     /// The type of an argument of a call or of a parameter of a function, and whether a pointer stands for it.
