@@ -56,7 +56,9 @@ test_the_page_in_a_browser() {
   cp "$TESTS/page/race.c" '<b>race.c'
   exits 1 "$EVERYPATH" run '<b>race.c' --out race
   exits 1 "$EVERYPATH" run "$TESTS/page/relay.c" --out relay
-  for folder in small stopped many odd proofs race relay; do
+  exits 1 "$EVERYPATH" run "$TESTS/page/lossy.c" --out lossy --jobs 1 --search dfs
+  exits 1 "$EVERYPATH" run "$TESTS/page/ring.c" --out ring
+  for folder in small stopped many odd proofs race relay lossy ring; do
     exits 0 "$EVERYPATH" report "$folder" --max-time 5min
     says "$folder/report.html"
   done

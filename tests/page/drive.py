@@ -99,6 +99,33 @@ def a_long_schedule_is_folded(page: Browser) -> None:
     assert ["left out" in gap for gap in page.texts(".gap")] == [True, True]
 
 
+def arrows_run_between_the_lines_of_their_nodes(page: Browser) -> None:
+    page.open(Path("lossy/report.html"))
+    assert page.texts(".sequence th span") == ["outside", "node 0", "node 1"]
+    assert page.text(".sequence .words").startswith('<img src=x> "go"') and not page.texts("img")
+    assert page.texts(".injected .words") == ["message 1 is lost"]
+    assert page.texts(".sequence tr")[-1].startswith("assertion at")
+    edges = "[...document.querySelectorAll(arguments[0])].map((node) => node.getBoundingClientRect())"
+    middles = [(box["left"] + box["right"]) / 2 for box in page.evaluate(edges, ".sequence th span")]
+    arrows = [(box["left"], box["right"]) for box in page.evaluate(edges, ".lanes span")]
+    for (left, right), (first, last) in zip(arrows, [(0, 1), (1, 2), (1, 2), (1, 2), (2, 2)], strict=True):
+        assert abs(left - middles[first]) < 2 and abs(right - middles[last]) < 2
+    assert page.texts("tr:has(.leftward) .words") == ["answer 2"]
+    page.click(".injected a")
+    assert "everypath_fault" in page.text(".chosen")
+    page.click('nav a[href*="paths"]')
+    assert {"any input", "any input; message 2 is lost"} < set(page.texts(CONDITIONS))
+
+
+def a_long_chart_is_folded_around_its_fault(page: Browser) -> None:
+    page.open(Path("ring/report.html"))
+    assert len(page.texts(".sequence th span")) == 20 and len(page.texts(".sequence tr")) < 40
+    assert page.texts(".injected .words") == ["a bit flips"]
+    page.click(".sequence button")
+    assert {"hop 0", "hop 1499", "hop 1500", "hop 2999"} < set(page.texts(".words"))
+    assert ["left out" in gap for gap in page.texts(".gap")] == [True, True]
+
+
 def every_view_fits_a_narrow_screen(page: Browser) -> None:
     page.resize(360, 700)
     page.prefer("dark")
@@ -109,8 +136,9 @@ def every_view_fits_a_narrow_screen(page: Browser) -> None:
         assert page.text("main")
         assert view != "source" or "int twice" in page.text(".listing")
         assert page.evaluate("document.documentElement.scrollWidth <= innerWidth"), view
-    page.open(Path("race/report.html"))
-    assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+    for folder in ["race", "ring"]:
+        page.open(Path(folder) / "report.html")
+        assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
 
 
 if __name__ == "__main__":
@@ -123,6 +151,8 @@ if __name__ == "__main__":
             a_stopped_run_rules_nothing_out,
             a_schedule_has_a_column_for_each_thread,
             a_long_schedule_is_folded,
+            arrows_run_between_the_lines_of_their_nodes,
+            a_long_chart_is_folded_around_its_fault,
             every_view_fits_a_narrow_screen,
         ]:
             use(opened)

@@ -29,6 +29,7 @@ pub const RUST_HARNESS: &str = "function-harness.rs";
 pub enum TestFile {
     KTest,
     Schedule,
+    Events,
     KQuery,
     Smt2,
     Coverage,
@@ -37,9 +38,10 @@ pub enum TestFile {
 }
 
 impl TestFile {
-    const ALL: [Self; 7] = [
+    const ALL: [Self; 8] = [
         Self::KTest,
         Self::Schedule,
+        Self::Events,
         Self::KQuery,
         Self::Smt2,
         Self::Coverage,
@@ -51,6 +53,7 @@ impl TestFile {
         let extension = match self {
             Self::KTest => "ktest",
             Self::Schedule => "schedule",
+            Self::Events => "events",
             Self::KQuery => "kquery",
             Self::Smt2 => "smt2",
             Self::Coverage => "cov",

@@ -120,6 +120,9 @@ pub struct BugEntry {
     pub column: u32,
     pub message: String,
     pub test: Option<String>,
+    /// For a network or firmware, how many its path has. No path that was explored shows it with fewer.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub faults: Option<u64>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -220,3 +220,32 @@ fn a_stored_schedule_is_read_as_any_editor_saves_it() {
         assert!(error.contains(message), "{error}");
     }
 }
+
+#[test]
+fn stored_events_are_read_as_any_editor_saves_them() {
+    use everypath_artifacts::StoredEvents;
+
+    let stored = include_str!("format_1/test000001.events");
+    let saved = [b"\xef\xbb\xbf", stored.replace('\n', "\r\n").as_bytes(), b"# caf\xe9"].concat();
+    for bytes in [stored.as_bytes(), &saved] {
+        let events = StoredEvents::parse(bytes).unwrap().events;
+        let read: Vec<_> = (events.iter())
+            .map(|(line, event)| (*line, event.from, event.to, event.is_fault, event.text.as_str()))
+            .collect();
+        let first = (3, 0, 1, false, "sends \"#1\\\" é\n");
+        assert_eq!(read, [first, (4, 0, 1, true, "lost"), (5, -1, 0, false, "time-out")]);
+        assert!(events.iter().all(|(_, event)| stored.contains(&event.to_string())));
+    }
+    for (from, to, message) in [
+        ("events 1", "events 2", "it has version 2"),
+        ("everypath", "", "does not start with"),
+        ("fault 0", "flaw 0", "event 2, on line 4, should have `event` or `fault`"),
+        ("event -1 0", "event -1", "event 3, on line 5, should have the numbers of two nodes"),
+        ("\"lost\"", "\"lost", "should have a text in double quotes"),
+        ("\"lost\"", "2 \"lost\"", "should have a text in double quotes"),
+        ("\"lost\"", "\"lost\" twice", "should have nothing but a comment"),
+    ] {
+        let error = StoredEvents::parse(stored.replace(from, to).as_bytes()).unwrap_err().to_string();
+        assert!(error.contains(message), "{error}");
+    }
+}

@@ -7,6 +7,7 @@ use everypath_artifacts::wording::{counted, file_name, place, printable};
 use everypath_ir::{FileId, Language, Position, Program};
 use everypath_outcome::{Bug, BugKind, PathResult, Setup, StackFrame};
 
+use crate::show::events::fault_lines;
 use crate::show::moments::switches;
 use crate::source_text::SourceText;
 use crate::terminal;
@@ -18,6 +19,7 @@ const LONGEST_COMMAND: usize = 2000;
 const MOST_STACK_LINES: usize = 16;
 const MOST_STACKS: usize = 8;
 const MOST_SWITCHES: usize = 16;
+const MOST_FAULTS: usize = 6;
 const MOST_LABELS_OF_A_PLACE: usize = 3;
 
 /// Ends with an empty line. With `test`, it gives the command that replays the bug.
@@ -64,20 +66,31 @@ pub fn render(program: &Program, setup: &Setup, bug: &Bug, path: &PathResult, te
         let more = counted((bug.threads.len() - MOST_STACKS) as u64, "more thread");
         notes.push(("note".into(), format!("`everypath report` has the stacks of {more}")));
     }
+    let pointer =
+        test.map(|test| format!("\ndrawn by: {}", terminal::command("show", test))).unwrap_or_default();
     if let Some(switches) = switches(&path.turns, MOST_SWITCHES) {
-        let pointer = test.map(|test| format!("\ndrawn by: {}", terminal::command("show", test)));
-        notes.push(("schedule".into(), switches + &pointer.unwrap_or_default()));
+        notes.push(("schedule".into(), switches + &pointer));
+    }
+    if !path.events.is_empty() {
+        let faults = fault_lines(program, path, MOST_FAULTS).join("\n");
+        notes.push((
+            "faults".into(),
+            format!("{}{pointer}", if faults.is_empty() { "none" } else { &faults }),
+        ));
     }
     notes.push(("input".into(), input_lines(TestInput::of(program, setup, path)).join("\n")));
     if let Some(test) = test {
-        let verb = if shows_without_sanitizer(bug.kind) { "replay" } else { "replay --sanitize" };
-        notes.push(("replay".into(), terminal::command(verb, test)));
+        notes.push(("replay".into(), terminal::command(replay_verb(program, bug.kind), test)));
     }
     notes.retain(|(_, text)| !text.is_empty());
     elements.extend(notes.into_iter().map(|(name, text)| Level::NOTE.with_name(name).message(text).into()));
     let title = Level::ERROR.primary_title(printable(&bug.message)).id(bug.kind.name());
     let renderer = if terminal::has_colour() { Renderer::styled() } else { Renderer::plain() };
     renderer.render(&[title.elements(elements)]) + "\n"
+}
+
+pub fn replay_verb(program: &Program, kind: BugKind) -> &'static str {
+    if shows_without_sanitizer(kind) || program.has_models() { "replay" } else { "replay --sanitize" }
 }
 
 /// Whether a plain native build is sure to stop at this kind of bug.

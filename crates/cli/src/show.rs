@@ -1,6 +1,8 @@
 //! `everypath show`.
 
+mod chart;
 mod columns;
+pub mod events;
 pub mod moments;
 
 use std::path::{Path, PathBuf};
@@ -15,7 +17,7 @@ use everypath_artifacts::{
 };
 use everypath_explore::{Detail, rebuild};
 use everypath_ir::Program;
-use everypath_outcome::{Condition, ConditionSource, Ending, PathResult, Setup, Trace};
+use everypath_outcome::{Condition, ConditionSource, Ending, Input, InputSource, PathResult, Setup, Trace};
 use everypath_solver::{Backend, Options};
 use everypath_term::{Node, Term, post_order};
 
@@ -26,6 +28,7 @@ use crate::{Status, report, terminal};
 
 /// The solver only tidies conditions here, so it is not worth a wait.
 const QUERY_TIME: Duration = Duration::from_millis(200);
+const MOST_FAULTS_OF_A_PATH: usize = 8;
 
 /// Print each path of a run as a condition and a result, or one test's input and ending
 #[derive(clap::Args)]
@@ -86,6 +89,8 @@ fn show_run(run: &StoredRun) -> Result<()> {
         let schedule = moments::stretches(&trace.path.turns);
         has_threads |= schedule.is_some();
         lines.extend(schedule.map(|schedule| format!("schedule {schedule}")));
+        let faults = events::fault_lines(&run.program, &trace.path, MOST_FAULTS_OF_A_PATH);
+        lines.extend(faults.iter().map(|fault| format!("fault {fault}")));
         terminal::print(&format!("{test:10}  {}", lines.join("\n              ")));
         if terminal::is_closed() {
             return Ok(());
@@ -107,13 +112,19 @@ fn show_run(run: &StoredRun) -> Result<()> {
 }
 
 fn essential_conditions(setup: &Setup, trace: &Trace) -> EssentialConditions {
-    let fixes_a_stat = fixes_a_stat(setup, &trace.path);
-    let kept = trace.conditions.iter().filter(|condition| !fixes_a_stat(condition));
+    let is_noise = is_noise_on(setup, &trace.path);
+    let kept = trace.conditions.iter().filter(|condition| !is_noise(condition));
     EssentialConditions::of(&kept.cloned().collect::<Vec<_>>())
 }
 
+/// Tells the conditions that a reader does not need.
+pub fn is_noise_on(setup: &Setup, path: &PathResult) -> impl Fn(&Condition) -> bool + use<> {
+    let (fixes_a_stat, is_of_choices) = (fixes_a_stat(setup, path), events::is_of_choices(path));
+    move |condition: &Condition| fixes_a_stat(condition) || is_of_choices(condition)
+}
+
 /// Tells the hundreds of assumptions by which the runtime fixes the `stat` of each symbolic file.
-pub fn fixes_a_stat(setup: &Setup, path: &PathResult) -> impl Fn(&Condition) -> bool + use<> {
+fn fixes_a_stat(setup: &Setup, path: &PathResult) -> impl Fn(&Condition) -> bool + use<> {
     let invocation = Invocation::of(&KTest::of_path(&setup.arguments, &path.inputs, &path.record.model));
     let first_own = invocation.map_or(0, |test| test.own_objects.first().copied().unwrap_or(usize::MAX));
     let stats: Vec<_> = (path.inputs.iter().take(first_own))
@@ -137,7 +148,7 @@ fn path_lines(
 ) -> Vec<String> {
     let mut printer =
         CPrinter::new(program, &trace.path.inputs, conditions.terms.iter().chain(&trace.status));
-    let unconditional = if conditions.hides_overflows { "no overflow" } else { "always" };
+    let unconditional = if conditions.hides_overflows { "no overflow" } else { always(&trace.path.inputs) };
     let condition = printer.conjunction(&conditions.terms).unwrap_or_else(|| unconditional.into());
     let bugs = trace.path.bugs.iter();
     let mut results: Vec<_> =
@@ -150,6 +161,11 @@ fn path_lines(
     let mut lines = vec![format!("{condition}  →  {}", results.join(", then "))];
     lines.extend(printer.definitions().iter().map(|definition| format!("where {definition}")));
     lines
+}
+
+/// The condition of a path on which no branch depends on the input. It may still need the environment's choices.
+pub fn always(inputs: &[Input]) -> &'static str {
+    if inputs.iter().any(|input| input.source == InputSource::Choice) { "any input" } else { "always" }
 }
 
 fn ending(program: &Program, entry: &LogEntry, trace: &Trace) -> String {
@@ -208,6 +224,9 @@ fn show_test(file: &Path) -> Result<()> {
             "schedule:\n{}",
             columns::draw(program, moments::moments(program, &trace.path))
         ));
+    }
+    if !trace.path.events.is_empty() {
+        terminal::print(&format!("events:\n{}", chart::draw(program, &trace.path)));
     }
     for bug in &trace.path.bugs {
         terminal::print(&format!(

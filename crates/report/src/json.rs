@@ -3,7 +3,7 @@
 use everypath_artifacts::json::to_compact_bytes;
 use serde_json::{Value, json};
 
-use crate::{Bug, Place, Report, Run, Source};
+use crate::{Bug, Event, Place, Report, Run, Source};
 
 const FORMAT: u32 = 1;
 
@@ -55,6 +55,7 @@ fn of_bug(run: &Run, bug: &Bug) -> Value {
         "test": run.test_of(bug.row),
         "input": run.input_of(bug.row),
         "branches": run.steps_of(bug.row).map(|steps| steps.into_iter().map(step).collect::<Value>()),
+        "events": events(run, bug.row),
     });
     at(run, bug.mark.place, fields)
 }
@@ -87,7 +88,19 @@ fn of_path(run: &Run, row: u32) -> Value {
         "result": result,
         "condition": paths.details.get(&row).map(|detail| detail.condition.clone()).or_else(chain),
         "input": paths.input[index],
+        "events": events(run, Some(row)),
     })
+}
+
+fn events(run: &Run, row: Option<u32>) -> Option<Value> {
+    let fields = |Event { from, to, is_fault, text, place, left_out }: &Event| {
+        let fields = json!({"from": from, "to": to, "fault": is_fault, "text": text, "left_out": left_out});
+        match place.line {
+            0 => fields,
+            _ => at(run, *place, fields),
+        }
+    };
+    Some(run.chart_of(row)?.1.map(fields).collect())
 }
 
 fn number_of(run: &Run, row: Option<u32>) -> Option<u64> {

@@ -12,8 +12,8 @@ pub use json::json;
 pub use junit::junit;
 pub use lcov::lcov;
 pub use model::{
-    Branch, Bug, Cost, DepthCount, Emphasis, Frame, Function, Line, Mark, Moment, Outcome, PathDetail, Paths,
-    Place, Reach, Report, Run, Side, Source, SourceState, Steps, ThreadStack,
+    Branch, Bug, Chart, Cost, DepthCount, Emphasis, Event, Frame, Function, Line, Mark, Moment, Outcome,
+    PathDetail, Paths, Place, Reach, Report, Run, Side, Source, SourceState, Steps, ThreadStack,
 };
 pub use page::page;
 pub use sarif::sarif;

@@ -63,7 +63,7 @@ pub struct Bug {
     /// For a race or a deadlock, each thread that takes part. They say all that `stack` does.
     pub threads: Vec<ThreadStack>,
     pub row: Option<u32>,
-    /// The command that runs it natively.
+    /// The command that repeats it.
     pub replay: Option<String>,
     /// Why a project file accepts it.
     pub suppressed: Option<String>,
@@ -108,6 +108,27 @@ pub enum Emphasis {
     /// An operation that had no effect, or a wait that ended with no signal.
     Missed,
     Failing,
+}
+
+/// What happened in a path's environment.
+#[derive(Serialize)]
+pub struct Chart {
+    /// The number and the name of each, from left to right.
+    pub columns: Vec<(i32, String)>,
+    /// Each indexes the run's `events`, since charts have most rows in common.
+    pub events: Vec<u32>,
+}
+
+/// An arrow between two columns, or a note in one.
+#[derive(Clone, PartialEq, Eq, Hash, Serialize)]
+pub struct Event {
+    pub from: i32,
+    pub to: i32,
+    pub is_fault: bool,
+    pub text: String,
+    pub place: Place,
+    /// How many events before this one are not kept.
+    pub left_out: usize,
 }
 
 #[derive(Serialize)]
@@ -202,6 +223,9 @@ pub struct Paths {
     /// By row, for some of those with threads. Each indexes `moments`, since schedules have most rows in common.
     pub schedules: BTreeMap<u32, Vec<u32>>,
     pub moments: Vec<Moment>,
+    /// By row, for some of those with events.
+    pub charts: BTreeMap<u32, Chart>,
+    pub events: Vec<Event>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Serialize)]
@@ -265,6 +289,11 @@ impl Run {
     pub(crate) fn schedule_of(&self, row: Option<u32>) -> Vec<&Moment> {
         let schedule = row.and_then(|row| self.paths.schedules.get(&row));
         schedule.into_iter().flatten().map(|&index| &self.paths.moments[index as usize]).collect()
+    }
+
+    pub(crate) fn chart_of(&self, row: Option<u32>) -> Option<(&Chart, impl Iterator<Item = &Event>)> {
+        let chart = self.paths.charts.get(&row?)?;
+        Some((chart, chart.events.iter().map(|&index| &self.paths.events[index as usize])))
     }
 
     /// The conditions of a path in order, unless it was not rebuilt.

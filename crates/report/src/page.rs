@@ -13,6 +13,7 @@ const SCRIPT: &str = concat!(
     include_str!("page/source.js"),
     include_str!("page/paths.js"),
     include_str!("page/schedule.js"),
+    include_str!("page/events.js"),
     include_str!("page/tree.js"),
     include_str!("page/charts.js"),
     include_str!("page/main.js"),

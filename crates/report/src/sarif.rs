@@ -89,7 +89,8 @@ impl Locator<'_> {
             "suppressions": bug.suppressed.iter().map(suppression).collect::<Vec<_>>(),
             "properties": {"test": self.run.test_of(bug.row), "input": self.run.input_of(bug.row), "replay": bug.replay},
         });
-        let flows: Vec<_> = self.schedule(bug).into_iter().chain(self.branches(bug)).collect();
+        let flows: Vec<_> =
+            [self.schedule(bug), self.events(bug), self.branches(bug)].into_iter().flatten().collect();
         if !flows.is_empty() {
             result["codeFlows"] = flows.into();
         }
@@ -106,17 +107,38 @@ impl Locator<'_> {
     fn schedule(self, bug: &Bug) -> Option<Value> {
         let mut threads = BTreeMap::<u8, Vec<Value>>::new();
         for (order, moment) in self.run.schedule_of(bug.row).into_iter().enumerate() {
-            let location = match moment.place.line {
-                0 => json!({"message": message(&moment.text)}),
-                _ => self.location(moment.place, &moment.text),
-            };
-            let importance = if moment.emphasis == Emphasis::Failing { "essential" } else { "important" };
-            let step = json!({"location": location, "executionOrder": order + 1, "importance": importance});
+            let step = self.step(order, moment.place, &moment.text, moment.emphasis == Emphasis::Failing);
             threads.entry(moment.thread).or_default().push(step);
         }
         let flow = |(thread, steps)| json!({"id": format!("thread {thread}"), "locations": steps});
         let flows: Vec<_> = threads.into_iter().map(flow).collect();
         (!flows.is_empty()).then(|| json!({"message": message("The schedule"), "threadFlows": flows}))
+    }
+
+    /// A code flow with one thread flow for each column that events come from.
+    fn events(self, bug: &Bug) -> Option<Value> {
+        let (chart, events) = self.run.chart_of(bug.row)?;
+        let names: BTreeMap<_, _> = chart.columns.iter().cloned().collect();
+        let mut columns = BTreeMap::<i32, Vec<Value>>::new();
+        for (order, event) in events.enumerate() {
+            let text = match event.from == event.to {
+                true => event.text.clone(),
+                false => format!("to {}: {}", names[&event.to], event.text),
+            };
+            columns.entry(event.from).or_default().push(self.step(order, event.place, &text, event.is_fault));
+        }
+        let flow = |(column, steps)| json!({"id": names[&column], "locations": steps});
+        let flows: Vec<_> = columns.into_iter().map(flow).collect();
+        Some(json!({"message": message("The events"), "threadFlows": flows}))
+    }
+
+    fn step(self, order: usize, place: Place, text: &str, is_essential: bool) -> Value {
+        let location = match place.line {
+            0 => json!({"message": message(text)}),
+            _ => self.location(place, text),
+        };
+        let importance = if is_essential { "essential" } else { "important" };
+        json!({"location": location, "executionOrder": order + 1, "importance": importance})
     }
 
     fn branches(self, bug: &Bug) -> Option<Value> {

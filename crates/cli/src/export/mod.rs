@@ -63,6 +63,13 @@ pub fn export(arguments: &Arguments) -> Result<Status> {
         return rust::export(arguments, harnesses.into_iter().map(|(_, folder)| StoredRun::open(&folder)));
     }
     let run = StoredRun::open(&arguments.folder)?;
+    if run.program.has_models() {
+        bail!(
+            "exported tests run natively, and this program's network or hardware exists only in the engine; \
+             `{}` repeats its tests there",
+            terminal::command("replay", &arguments.folder)
+        );
+    }
     if arguments.format.is_none_or(|format| format == Format::Rust) && rust::has_harness(&run) {
         return rust::export(arguments, [Ok(run)].into_iter());
     }

@@ -2,6 +2,7 @@
 
 mod build;
 mod cases;
+mod engine;
 mod executables;
 pub mod launcher;
 mod native;
@@ -17,6 +18,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
 use cases::Tests;
+use engine::Engine;
 use everypath_outcome::Setup;
 use executables::Executables;
 use launcher::{Launcher, NativeRun, Plan, Sandbox};
@@ -28,8 +30,8 @@ use crate::{Status, flags, terminal};
 
 /// Build the program natively, run its tests, and say whether each ends as predicted
 ///
-/// The program runs for real, in a scratch folder, and inside bubblewrap where that works. Exit status: 0 no
-/// test differs from its prediction, 1 one does, 2 bad usage or input, 3 nothing could be compared.
+/// The program runs for real, in a scratch folder, and inside bubblewrap where that works. The tests of a network
+/// or of firmware are repeated in the engine instead. Exit status: 0 no test differs from its prediction, 1 one does, 2 bad usage or input, 3 nothing could be compared.
 #[derive(clap::Args)]
 pub struct Arguments {
     /// The folder of a run, or a .ktest file in one. With --binary, KLEE's serve too
@@ -64,15 +66,26 @@ struct Replay<'a> {
     setup: &'a Setup,
     executables: Executables<'a>,
     plan: Plan,
-    /// Set by a signal or an error. The replay then ends in order, so that the scratch folder is removed.
-    stopped: Arc<AtomicBool>,
 }
 
 pub fn replay(arguments: &Arguments) -> Result<Status> {
     let tests = Tests::find(&arguments.target)?;
+    // Set by a signal or an error. The replay then ends in order, so that the scratch folder is removed.
     let stopped = Arc::new(AtomicBool::new(false));
     for signal in [SIGINT, SIGTERM] {
         signal_hook::flag::register(signal, Arc::clone(&stopped))?;
+    }
+    let tally = Tally::new(match (arguments.json, arguments.target.is_dir()) {
+        (true, _) => Style::Json,
+        (false, true) => Style::Folder,
+        (false, false) => Style::OneTest,
+    });
+    if let Some(run) = tests.run.as_ref().filter(|run| run.program.has_models()) {
+        let engine = Engine::new(arguments, run)?;
+        return run_all(arguments, &tests, tally.in_engine(), &stopped, |index, _| {
+            let (file, entry) = &tests.files[index];
+            Ok((engine.repeat(file, entry.as_ref())?, Vec::new()))
+        });
     }
     let scratch =
         tempfile::tempdir().context("cannot make a scratch folder; set TMPDIR to a writable one")?;
@@ -85,19 +98,8 @@ pub fn replay(arguments: &Arguments) -> Result<Status> {
         choose_sandbox(arguments, &tests, &executables, &mut plan)?;
     }
 
-    let mut tally = Tally::new(match (arguments.json, arguments.target.is_dir()) {
-        (true, _) => Style::Json,
-        (false, true) => Style::Folder,
-        (false, false) => Style::OneTest,
-    });
-    let replay = Replay { arguments, tests: &tests, setup, executables, plan, stopped };
-    replay.run_all(&mut tally)?;
-    let was_interrupted = replay.stopped.load(Ordering::Relaxed);
-    if was_interrupted {
-        terminal::warning("the replay was interrupted");
-    }
-    tally.print_totals();
-    Ok(if was_interrupted && tally.status() == Status::Clean { Status::Undecided } else { tally.status() })
+    let replay = Replay { arguments, tests: &tests, setup, executables, plan };
+    run_all(arguments, &tests, tally, &stopped, |index, launcher| replay.run_one(index, launcher))
 }
 
 /// Every replay gets a sandbox if one can be had. Only some may go on without.
@@ -133,39 +135,49 @@ fn writable_folder(given: &Path) -> Result<PathBuf> {
     }
 }
 
-impl Replay<'_> {
-    /// Tests run in parallel, and are reported in order.
-    fn run_all(&self, tally: &mut Tally) -> Result<()> {
-        let (next, count) = (&AtomicUsize::new(0), self.tests.files.len());
-        let (sender, receiver) = mpsc::channel();
-        std::thread::scope(|scope| {
-            for _ in 0..self.arguments.jobs.map_or_else(crate::all_cores, usize::from).min(count) {
-                let sender = sender.clone();
-                scope.spawn(move || {
-                    let mut launcher = None;
-                    let indices = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
-                    for index in
-                        indices.take_while(|&index| index < count && !self.stopped.load(Ordering::Relaxed))
-                    {
-                        let result = self.run_one(index, &mut launcher);
-                        self.stopped.fetch_or(result.is_err(), Ordering::Relaxed);
-                        sender.send((index, result)).ok();
-                    }
-                });
-            }
-            drop(sender);
-            let (mut finished, mut due) = (BTreeMap::new(), 0);
-            for (index, result) in receiver {
-                finished.insert(index, result?);
-                while let Some((verdict, runs)) = finished.remove(&due) {
-                    tally.add(&self.tests.files[due].0, &verdict, &runs);
-                    due += 1;
+/// Tests run in parallel, and are reported in order. Each job keeps a launcher of its own.
+fn run_all(
+    arguments: &Arguments,
+    tests: &Tests,
+    mut tally: Tally,
+    stopped: &AtomicBool,
+    run_one: impl Fn(usize, &mut Option<Launcher>) -> Result<(Verdict, Vec<NativeRun>)> + Sync,
+) -> Result<Status> {
+    let (next, count, run_one) = (&AtomicUsize::new(0), tests.files.len(), &run_one);
+    let (sender, receiver) = mpsc::channel();
+    std::thread::scope(|scope| -> Result<()> {
+        for _ in 0..arguments.jobs.map_or_else(crate::all_cores, usize::from).min(count) {
+            let sender = sender.clone();
+            scope.spawn(move || {
+                let mut launcher = None;
+                let indices = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
+                for index in indices.take_while(|&index| index < count && !stopped.load(Ordering::Relaxed)) {
+                    let result = run_one(index, &mut launcher);
+                    stopped.fetch_or(result.is_err(), Ordering::Relaxed);
+                    sender.send((index, result)).ok();
                 }
+            });
+        }
+        drop(sender);
+        let (mut finished, mut due) = (BTreeMap::new(), 0);
+        for (index, result) in receiver {
+            finished.insert(index, result?);
+            while let Some((verdict, runs)) = finished.remove(&due) {
+                tally.add(&tests.files[due].0, &verdict, &runs);
+                due += 1;
             }
-            Ok(())
-        })
+        }
+        Ok(())
+    })?;
+    let was_interrupted = stopped.load(Ordering::Relaxed);
+    if was_interrupted {
+        terminal::warning("the replay was interrupted");
     }
+    tally.print_totals();
+    Ok(if was_interrupted && tally.status() == Status::Clean { Status::Undecided } else { tally.status() })
+}
 
+impl Replay<'_> {
     fn run_one(&self, index: usize, launcher: &mut Option<Launcher>) -> Result<(Verdict, Vec<NativeRun>)> {
         let not_run = |agreement, reason: String| Ok((Verdict { agreement, reason }, Vec::new()));
         let is_folder = self.arguments.target.is_dir();

@@ -23,13 +23,18 @@ pub enum Style {
 
 pub struct Tally {
     style: Style,
+    is_in_engine: bool,
     counts: BTreeMap<Agreement, u64>,
     notable: Vec<Value>,
 }
 
 impl Tally {
     pub fn new(style: Style) -> Self {
-        Self { style, counts: BTreeMap::new(), notable: Vec::new() }
+        Self { style, is_in_engine: false, counts: BTreeMap::new(), notable: Vec::new() }
+    }
+
+    pub fn in_engine(self) -> Self {
+        Self { is_in_engine: true, ..self }
     }
 
     pub fn add(&mut self, file: &Path, verdict: &Verdict, runs: &[NativeRun]) {
@@ -59,10 +64,12 @@ impl Tally {
                 let part = |(&agreement, &count)| format!("{} {}", grouped(count), label(agreement));
                 let parts: Vec<_> = self.counts.iter().map(part).collect();
                 let separator = if parts.is_empty() { "" } else { ": " };
-                terminal::print(&format!("{}{separator}{}", counted(total, "test"), parts.join(", ")));
+                let how = if self.is_in_engine { " repeated in the engine" } else { "" };
+                terminal::print(&format!("{}{how}{separator}{}", counted(total, "test"), parts.join(", ")));
             }
             Style::Json => {
                 let mut totals = json!({"format": JSON_FORMAT, "tests": total, "notable": self.notable});
+                totals["in_engine"] = self.is_in_engine.into();
                 for agreement in Agreement::ALL {
                     totals[key(agreement)] = self.counts.get(&agreement).copied().unwrap_or(0).into();
                 }

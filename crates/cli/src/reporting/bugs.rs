@@ -43,8 +43,8 @@ pub fn describe(
             .map(|(thread, stack)| ThreadStack { thread: *thread, stack: frames(program, stack, sources) });
         let threads = threads.collect();
         let test = test_number(entry);
-        let is_plain = BugKind::from_name(&entry.kind).is_none_or(report::shows_without_sanitizer);
-        let verb = if is_plain { "replay" } else { "replay --sanitize" };
+        let verb =
+            BugKind::from_name(&entry.kind).map_or("replay", |kind| report::replay_verb(program, kind));
         Bug {
             kind: printable(&entry.kind),
             mark: sources.mark(place, entry.column, &entry.message),
@@ -102,5 +102,6 @@ pub fn fill_unfinished(summary: &mut Summary, program: &Program, listing: &Listi
         column: bug.position.column,
         message: bug.message.clone(),
         test: listing.rows[*row as usize].entry.test.map(|test| TestFile::KTest.name(test)),
+        faults: None,
     }));
 }

@@ -1,6 +1,7 @@
 //! `everypath report`.
 
 mod bugs;
+mod charts;
 mod coverage;
 mod folders;
 mod listing;

@@ -9,14 +9,17 @@ use everypath_explore::{Detail, Image, NewlyReached, Rebuilder};
 use everypath_ir::{FileId, Program};
 use everypath_outcome::{Bug, BugKind, Ending, Side, Trace};
 use everypath_report::{Outcome, PathDetail, Paths};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::charts::Charts;
 use super::clipped;
-use super::listing::{Listing, outcome, scrambled};
+use super::listing::{Listing, outcome, scrambled, test_number};
 use super::part::{Request, Scope};
 use super::schedules::Schedules;
 use super::sources::Sources;
 use super::steps::{LONGEST_CONDITION, MOST_STEPS_OF_A_PATH, StepTree, with_definitions};
+use crate::show::always;
+use crate::show::events::Intricacy;
 use crate::stored_run::StoredRun;
 use crate::test_input::TestInput;
 
@@ -31,7 +34,7 @@ pub struct Rebuilt {
     pub count: u64,
     /// Whether they are all the paths that any input can take.
     pub are_all: bool,
-    /// The first of each kind on each line, with its row.
+    /// The simplest of each kind on each line, with its row.
     pub bugs: BTreeMap<(FileId, u32, BugKind), (u32, Bug)>,
     /// With the row of the path, unless the time ran out within it.
     pub reached: Vec<(Option<u32>, NewlyReached)>,
@@ -55,7 +58,9 @@ pub fn rebuild(
     let (mut results, mut input_bytes, mut count) = (Results::default(), 0, 0);
     let (mut result, mut step, mut input) =
         (vec![None; rows.len()], vec![None; rows.len()], vec![None; rows.len()]);
-    let mut schedules = Schedules::default();
+    let (mut schedules, mut charts, mut ranks) = (Schedules::default(), Charts::default(), BTreeMap::new());
+    let listed_bugs = summary.bugs.iter().chain(summary.suppressed.iter().map(|known| &known.bug));
+    let tests_of_bugs: FxHashSet<_> = listed_bugs.filter_map(test_number).collect();
     for row in order(listing, request.scope) {
         let (entry, is_notable) = (&rows[row].entry, rows[row].is_notable);
         let deadline = started + if is_notable { request.patience } else { request.time };
@@ -68,10 +73,17 @@ pub fn rebuild(
         }
         let Some(trace) = trace else { break };
         count += 1;
+        let mut is_of_a_bug = entry.test.is_some_and(|test| tests_of_bugs.contains(&test));
+        let rank = (Intricacy::of(&trace.path), !is_of_a_bug);
         for bug in &trace.path.bugs {
-            bugs.entry((bug.position.file, bug.position.line, bug.kind))
-                .or_insert_with(|| (row as u32, bug.clone()));
+            let key = (bug.position.file, bug.position.line, bug.kind);
+            if ranks.get(&key).is_none_or(|best| rank < *best) {
+                ranks.insert(key, rank);
+                bugs.insert(key, (row as u32, bug.clone()));
+                is_of_a_bug = true;
+            }
         }
+        charts.add(row as u32, is_of_a_bug, program, &trace.path, sources);
         schedules.add(row as u32, is_notable, program, &trace.path, sources);
         step[row] = Some(tree.add(&trace));
         result[row] = Some(results.index(entry, result_text(program, entry, &trace, &mut tree)));
@@ -103,7 +115,7 @@ pub fn rebuild(
     let detail = |(row, inputs, [stdout, stderr]): (usize, std::sync::Arc<Vec<_>>, [String; 2])| {
         let terms = EssentialConditions::of(&tree.conditions(step[row].unwrap_or(0))).terms;
         let mut printer = CPrinter::new(program, &inputs, &terms);
-        let text = printer.conjunction(&terms).unwrap_or_else(|| "always".into());
+        let text = printer.conjunction(&terms).unwrap_or_else(|| always(&inputs).into());
         (
             row as u32,
             PathDetail { condition: clipped(with_definitions(text, printer), LONGEST_TEXT), stdout, stderr },
@@ -127,6 +139,7 @@ pub fn rebuild(
         ));
     }
     limits.extend(schedules.limits());
+    limits.extend(charts.limits());
     let steps = tree.finish(&mut step);
     let result = result
         .into_iter()
@@ -145,6 +158,8 @@ pub fn rebuild(
         details,
         schedules: schedules.by_row,
         moments: schedules.moments,
+        charts: charts.by_row,
+        events: charts.events,
     };
     let (block_counts, side_counts) = rebuilder.counts();
     Rebuilt { paths, count, are_all, bugs, reached, block_counts, side_counts, limits }

@@ -11,7 +11,7 @@ use rustc_hash::FxHashMap;
 
 use super::clipped;
 use super::sources::Sources;
-use crate::show::fixes_a_stat;
+use crate::show::is_noise_on;
 
 pub const MOST_STEPS_OF_A_PATH: usize = 2000;
 pub const LONGEST_CONDITION: usize = 300;
@@ -91,7 +91,7 @@ impl<'a> StepTree<'a> {
             }
             let key = (layout, condition.term.clone(), condition.position);
             let label = self.label_indexes.get(&key).copied().unwrap_or_else(|| {
-                let is_noise = is_noise.get_or_insert_with(|| fixes_a_stat(self.setup, &trace.path));
+                let is_noise = is_noise.get_or_insert_with(|| is_noise_on(self.setup, &trace.path));
                 let label = self.new_label(condition, trace, is_noise(condition));
                 self.label_indexes.insert(key, label);
                 label

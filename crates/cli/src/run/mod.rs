@@ -3,6 +3,7 @@
 mod acceptance;
 mod arguments;
 mod audience;
+mod bug_list;
 mod details;
 mod environment;
 mod host_memory;

@@ -6,14 +6,14 @@ use std::sync::{Mutex, MutexGuard, OnceLock};
 use anyhow::{Context, Result};
 use everypath_artifacts::file_names::{self, TestFile};
 use everypath_artifacts::{
-    BugEntry, Depths, KTest, LogEncoder, MostConstrained, Schedule, TestTotals, wording,
+    BugEntry, Depths, KTest, LogEncoder, MostConstrained, Schedule, StoredEvents, TestTotals, wording,
 };
 use everypath_explore::{Observer, Progress};
-use everypath_ir::FileId;
-use everypath_outcome::{Bug, BugKind, PathResult, Side};
+use everypath_outcome::{Bug, PathResult, Side};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::arguments::Tests;
+use super::bug_list::{BugList, News};
 use super::details::Details;
 use super::log_file::{BUFFER_BYTES, LogFile};
 use super::progress::ProgressDisplay;
@@ -40,9 +40,7 @@ struct Ledger {
     log_file: Option<LogFile>,
     last_test: u64,
     capped: bool,
-    /// Columns are left out: the accesses of one line are one bug to the reader.
-    known_bugs: FxHashSet<(BugKind, FileId, u32)>,
-    bugs: Vec<BugEntry>,
+    bugs: BugList,
     most_constrained: Option<Leader>,
     logged: u64,
     depths: FxHashMap<u32, u64>,
@@ -88,8 +86,7 @@ impl<'a> Recorder<'a> {
                 log_file: Some(LogFile::new(log_file)),
                 last_test: 0,
                 capped: false,
-                known_bugs: FxHashSet::default(),
-                bugs: Vec::new(),
+                bugs: BugList::default(),
                 most_constrained: None,
                 logged: 0,
                 depths: FxHashMap::default(),
@@ -117,15 +114,13 @@ impl<'a> Recorder<'a> {
         });
         self.flush_log(&mut ledger);
         self.succeeded(self.details.write_instruction_counts(block_counts));
-        let mut bugs = std::mem::take(&mut ledger.bugs);
-        bugs.sort_by(|a, b| (&a.file, a.line, &a.kind).cmp(&(&b.file, b.line, &b.kind)));
         let tests = TestTotals {
             written: self.tests_written.load(Ordering::Relaxed),
             capped: ledger.capped,
             without_details: self.details.skipped(),
         };
         Recorded {
-            bugs,
+            bugs: ledger.bugs.entries(),
             most_constrained,
             tests,
             write_error: self.write_error.get().cloned(),
@@ -139,10 +134,9 @@ impl<'a> Recorder<'a> {
         self.ledger.lock().expect("a panic ends the process")
     }
 
-    /// Logs a path, and returns the number of its test and its new bugs.
-    fn enter<'p>(&self, ledger: &mut Ledger, path: &'p PathResult) -> (Option<u64>, Vec<&'p Bug>) {
-        let is_new = |bug: &&Bug| ledger.known_bugs.insert((bug.kind, bug.position.file, bug.position.line));
-        let new_bugs: Vec<_> = path.bugs.iter().filter(is_new).collect();
+    /// Logs a path, and returns the number of its test and the bugs of which it has news.
+    fn enter<'p>(&self, ledger: &mut Ledger, path: &'p PathResult) -> (Option<u64>, Vec<(&'p Bug, News)>) {
+        let new_bugs = ledger.bugs.news(path);
         let shows_more = !new_bugs.is_empty() || !path.new_blocks.is_empty();
         let gets_test = match self.tests {
             None => shows_more || ledger.last_test < TEST_CAP,
@@ -197,6 +191,7 @@ impl<'a> Recorder<'a> {
     fn write_test(&self, path: &PathResult, test: u64) -> bool {
         let content = KTest::of_path(&self.run.setup.arguments, &path.inputs, &path.record.model);
         let written = self.write_schedule(path, test)
+            && self.write_events(path, test)
             && self.succeeded(self.run.folder.write(&TestFile::KTest.name(test), &content.to_bytes()));
         if written {
             self.tests_written.fetch_add(1, Ordering::Relaxed);
@@ -220,6 +215,13 @@ impl<'a> Recorder<'a> {
         }
     }
 
+    fn write_events(&self, path: &PathResult, test: u64) -> bool {
+        path.events.is_empty() || {
+            let text = StoredEvents::text_of(&self.run.program, &path.events);
+            self.succeeded(self.run.folder.write(&TestFile::Events.name(test), text.as_bytes()))
+        }
+    }
+
     /// Stops the run when a result could not be kept.
     fn succeeded(&self, write: Result<()>) -> bool {
         let Err(error) = write else { return true };
@@ -228,18 +230,22 @@ impl<'a> Recorder<'a> {
         false
     }
 
-    fn report(&self, bug: &Bug, path: &PathResult, test: Option<u64>) {
+    fn report(&self, bug: &Bug, news: News, path: &PathResult, test: Option<u64>) {
         let test = test.map(|test| TestFile::KTest.name(test));
         let test_path = test.as_ref().map(|name| self.run.folder.path().join(name));
-        self.audience.bug_found(self.run, bug, path, test_path.as_deref());
-        self.ledger().bugs.push(BugEntry {
+        if news == News::First {
+            self.audience.bug_found(self.run, bug, path, test_path.as_deref());
+        }
+        let entry = BugEntry {
             kind: bug.kind.name().into(),
             file: wording::file_name(&self.run.program, bug.position).into(),
             line: bug.position.line,
             column: bug.position.column,
             message: bug.message.clone(),
             test,
-        });
+            faults: self.run.program.has_models().then(|| path.faults_injected() as u64),
+        };
+        self.ledger().bugs.list(bug, path, entry);
     }
 }
 
@@ -252,8 +258,8 @@ impl Observer for Recorder<'_> {
         drop(ledger);
         for (path, (test, new_bugs)) in notable {
             let test = test.filter(|&test| self.write_test(path, test));
-            for bug in new_bugs {
-                self.report(bug, path, test);
+            for (bug, news) in new_bugs {
+                self.report(bug, news, path, test);
             }
         }
     }
@@ -261,7 +267,7 @@ impl Observer for Recorder<'_> {
     fn progress(&self, progress: &Progress) {
         let mut ledger = self.ledger();
         self.flush_log(&mut ledger);
-        let bugs = ledger.bugs.len();
+        let bugs = ledger.bugs.count();
         drop(ledger);
         if self.audience.wants_extras() {
             self.display.show(progress, bugs as u64);

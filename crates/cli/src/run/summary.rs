@@ -128,6 +128,12 @@ pub fn print(summary: &Summary, folder: &Path) {
     }
     let mut lines = vec![verdict(summary), format!("  paths     {paths}")];
     lines.extend(summary.depths.sparkline().map(|line| format!("  depth     {line}")));
+    lines.extend(summary.bugs.iter().filter_map(|bug| {
+        let (place, faults) = (wording::file_and_line(&bug.file, bug.line), counted(bug.faults?, "fault"));
+        let chart =
+            bug.test.as_ref().map(|test| format!(": {}", terminal::command("show", &folder.join(test))));
+        Some(format!("  simplest  {} at {place} with {faults}{}", bug.kind, chart.unwrap_or_default()))
+    }));
     lines.extend(summary.suppressed.iter().map(|known| {
         let place = wording::file_and_line(&known.bug.file, known.bug.line);
         format!("  known     {} at {place}: {}", known.bug.kind, printable(&known.reason))

@@ -43,6 +43,11 @@ pub fn draw(program: &Program, moments: Vec<Moment>) -> String {
         };
         lines.push((sign, text, places.text(moment.position)));
     }
+    aligned(lines)
+}
+
+/// Takes the sign, the text and the place of each line.
+pub fn aligned(lines: Vec<(char, String, String)>) -> String {
     let widths = lines.iter().map(|(_, text, _)| text.chars().count());
     let width = widths.filter(|&width| width <= WIDEST_ALIGNED_TEXT).max().unwrap_or(0);
     let line = |(sign, text, place)| format!("{sign} {text:width$}  {place}").trim_end().to_owned();
@@ -50,20 +55,20 @@ pub fn draw(program: &Program, moments: Vec<Moment>) -> String {
 }
 
 /// Names files without their folders, unless two would then look the same.
-struct Places<'a> {
+pub struct Places<'a> {
     program: &'a Program,
     are_short: bool,
 }
 
 impl<'a> Places<'a> {
-    fn of(program: &'a Program, positions: impl Iterator<Item = Position>) -> Self {
+    pub fn of(program: &'a Program, positions: impl Iterator<Item = Position>) -> Self {
         let known = positions.filter(|position| position.line != 0);
         let files: BTreeSet<_> = known.map(|position| file_name(program, position)).collect();
         let names: BTreeSet<_> = files.iter().map(|file| without_folder(file)).collect();
         Self { program, are_short: names.len() == files.len() }
     }
 
-    fn text(&self, position: Position) -> String {
+    pub fn text(&self, position: Position) -> String {
         let file = file_name(self.program, position);
         match position.line {
             0 => String::new(),

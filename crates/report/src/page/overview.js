@@ -127,6 +127,7 @@ function bugCard(bug) {
       bug.stack.length > 0 && !bug.threads.length && ["Stack", element("ul.steps", bug.stack.map(frame))],
       ...bug.threads.map(({ thread, stack }) => [`Thread ${thread}`, element("ul.steps", stack.map(frame))]),
       ["Schedule", scheduleOf(row, 24)],
+      ["Events", eventsOf(row, 24)],
       bug.replay && ["Replay", element("pre", bug.replay)],
     ),
   );

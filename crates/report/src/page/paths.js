@@ -172,7 +172,11 @@ function pathsView() {
       // Neighbours begin alike, so a condition that does not fit loses its start.
       cell(
         "div.tail",
-        element("bdi", { dir: "ltr" }, conditionOf(row)?.slice(-400) ?? element("span.quiet", "not rebuilt")),
+        element(
+          "bdi",
+          { dir: "ltr" },
+          conditionOf(row)?.concat(faultsOf(row)).slice(-400) ?? element("span.quiet", "not rebuilt"),
+        ),
       ),
     );
     node.style.top = `${index * ROW_HEIGHT}px`;
@@ -240,6 +244,7 @@ function pathView(wanted) {
       ["Condition", output(conditionOf(row))],
       ["Branches", stepList(row, 40)],
       ["Schedule", scheduleOf(row, 200)],
+      ["Events", eventsOf(row, 200)],
     ),
   ];
 }

@@ -50,6 +50,7 @@ pub fn compare(arguments: &super::Arguments) -> Result<Status> {
         report::print_group(number, group, &sides, &tests);
         let position = group.example.kind.places[0];
         differences.push(BugEntry {
+            faults: None,
             kind: "difference".into(),
             file: file_name(&sides[0].run.program, position).into(),
             line: position.line,
