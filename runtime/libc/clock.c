@@ -17,9 +17,14 @@ enum {
 static uint64_t working_nanoseconds;
 uint64_t sleeping_nanoseconds;
 int (*sleep_among_others)(uint64_t deadline);
+void (*before_shared_reading)(void);
+
+static uint64_t elapsed_nanoseconds(void) {
+    return before_shared_reading ? sleeping_nanoseconds : working_nanoseconds + sleeping_nanoseconds;
+}
 
 struct timespec calendar_time(void) {
-    uint64_t now = working_nanoseconds + sleeping_nanoseconds;
+    uint64_t now = elapsed_nanoseconds();
     return (struct timespec){START_SECOND + now / SECOND, now % SECOND};
 }
 
@@ -31,8 +36,11 @@ static int read_clock(int clock, struct timespec *result) {
     if (!IS_BETWEEN(clock, CLOCK_REALTIME, CLOCK_BOOTTIME))
         return fail(EINVAL);
     uint64_t now = working_nanoseconds += READING_NANOSECONDS;
-    if (clock != CLOCK_PROCESS_CPUTIME_ID && clock != CLOCK_THREAD_CPUTIME_ID)
-        now += sleeping_nanoseconds;
+    if (clock != CLOCK_PROCESS_CPUTIME_ID && clock != CLOCK_THREAD_CPUTIME_ID) {
+        if (before_shared_reading)
+            before_shared_reading();
+        now = elapsed_nanoseconds();
+    }
     result->seconds = now / SECOND;
     result->nanoseconds = now % SECOND;
     if (clock == CLOCK_REALTIME || clock == CLOCK_REALTIME_COARSE)
@@ -108,18 +116,22 @@ static int pass_time(uint64_t seconds, uint64_t nanoseconds, struct timespec *re
     uint64_t deadline = deadline_after(seconds, nanoseconds);
     if (sleep_among_others(deadline) == 0)
         return 0;
-    uint64_t left = deadline - sleeping_nanoseconds;
+    uint64_t left = select_u64(deadline > sleeping_nanoseconds, deadline - sleeping_nanoseconds, 0);
     if (remaining)
         *remaining = (struct timespec){left / SECOND, left % SECOND};
     return -1;
 }
 
-void pass_time_until(int clock, const struct timespec *time) {
-    uint64_t start = clock == CLOCK_REALTIME ? START_SECOND : 0, now = working_nanoseconds + sleeping_nanoseconds;
+int pass_time_until(int clock, const struct timespec *time) {
+    uint64_t start = clock == CLOCK_REALTIME ? START_SECOND : 0, now = elapsed_nanoseconds();
     const uint64_t longest = INT64_MAX / SECOND;
     uint64_t seconds = time->seconds - start;
     uint64_t then = select_u64(seconds < longest, seconds, longest) * SECOND + time->nanoseconds;
-    sleeping_nanoseconds += select_u64((time->seconds >= (long)start) & (then > now), then - now, 0);
+    uint64_t wait = select_u64((time->seconds >= (long)start) & (then > now), then - now, 0);
+    if (before_shared_reading)
+        return sleep_among_others(deadline_after(0, wait));
+    sleeping_nanoseconds += wait;
+    return 0;
 }
 
 int clock_nanosleep(int clock, int flags, const struct timespec *time, struct timespec *remaining) {
@@ -128,10 +140,9 @@ int clock_nanosleep(int clock, int flags, const struct timespec *time, struct ti
         return EINVAL;
     if (!(flags & TIMER_ABSTIME))
         return pass_time(time->seconds, time->nanoseconds, remaining) ? EINTR : 0;
-    if (sleep_among_others)
+    if (sleep_among_others && !before_shared_reading)
         __everypath_unsupported("sleeping until a time, with timers or other processes");
-    pass_time_until(clock, time);
-    return 0;
+    return pass_time_until(clock, time) ? EINTR : 0;
 }
 
 int nanosleep(const struct timespec *duration, struct timespec *remaining) {

@@ -199,7 +199,7 @@ int64_t descriptor_seek(int descriptor, int64_t offset, int origin) {
     if (!file->node && origin == SEEK_CUR && offset == 0)
         return 0;
     struct node *node = file_node(file);
-    if (node->type == S_IFIFO)
+    if (node->type == S_IFIFO || node->type == S_IFSOCK)
         return fail(ESPIPE);
     if (node->type == S_IFCHR)
         return 0;

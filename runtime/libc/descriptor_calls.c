@@ -1,15 +1,6 @@
 /* The system calls that move bytes through a descriptor. */
 #include "file_system.h"
 
-enum { MOST_PIECES = 1024 };
-
-struct iovec {
-    void *bytes;
-    size_t size;
-};
-
-enum direction { READING, WRITING };
-
 static ssize_t write_directly(int descriptor, const void *bytes, size_t size) {
     note_unflushed_output(descriptor);
     return descriptor_write(descriptor, bytes, size);
@@ -40,6 +31,8 @@ static ssize_t transfer_pieces(enum direction direction, int descriptor, const s
         return -1;
     if ((unsigned)count > MOST_PIECES)
         return fail(EINVAL);
+    if (file->node && file->node->operations->transfer)
+        return file->node->operations->transfer(file, direction, pieces, count);
     ssize_t total = 0;
     for (int index = 0; index < count; index++) {
         /* Having read something, the call does not wait for more. */

@@ -101,6 +101,13 @@ int ioctl(int descriptor, unsigned long request, ...) {
         return 0;
     }
     struct node *node = file_node(file);
+    if (node->operations->count_unread) {
+        int count = node->operations->count_unread(file);
+        if (count < 0)
+            return -1;
+        *number = count;
+        return 0;
+    }
     if (node->type != S_IFREG && node->type != S_IFIFO)
         return fail(ENOTTY);
     *number = node->size - file->position;

@@ -28,7 +28,16 @@ enum {
     AT_EMPTY_PATH = 0x1000,
 };
 
-/* One kind of file. Bytes and sizes may be symbolic. The last three may be null. */
+enum { MOST_PIECES = 1024 };
+
+struct iovec {
+    void *bytes;
+    size_t size;
+};
+
+enum direction { READING, WRITING };
+
+/* One kind of file. Bytes and sizes may be symbolic. All but the first two may be null. */
 struct file_operations {
     ssize_t (*read)(struct open_file *file, void *bytes, size_t size);
     ssize_t (*write)(struct open_file *file, const void *bytes, size_t size);
@@ -36,6 +45,10 @@ struct file_operations {
     void (*close)(struct open_file *file);
     /* The events of `poll`. */
     int (*events)(struct open_file *file);
+    /* For sockets: `readv` and `writev` in one step, FIONREAD, and a mark that the next `linger` is for this file. */
+    ssize_t (*transfer)(struct open_file *file, enum direction direction, const struct iovec *pieces, int count);
+    int (*count_unread)(struct open_file *file);
+    void (*await)(struct open_file *file);
 };
 
 /* How a folder relates to the one that a native run would see. */
@@ -68,6 +81,7 @@ struct node {
     int channel;
     /* The open ends of a pipe, and how many there have ever been. */
     unsigned readers, writers, readers_seen, writers_seen;
+    struct socket *socket;
 };
 
 /* A name in a folder. It may be symbolic, and is padded with zeros up to `name[longest]`. */

@@ -1,14 +1,10 @@
 /* Waiting for several descriptors at once. */
-#include "file_system.h"
+#include "poll.h"
+
 #include "scheduler.h"
 
 enum { POLLRDNORM = 0x40, POLLWRNORM = 0x100, WORD_BITS = 8 * sizeof(long) };
 enum { READABLE, WRITABLE, EXCEPTIONAL, SET_COUNT };
-
-struct pollfd {
-    int descriptor;
-    short wanted, returned;
-};
 
 static int events_of(int descriptor) {
     int saved_errno = errno, events = POLLIN | POLLOUT;
@@ -23,19 +19,41 @@ static int events_of(int descriptor) {
     return events | (events & POLLIN ? POLLRDNORM : 0) | (events & POLLOUT ? POLLWRNORM : 0);
 }
 
+static int count_ready(struct pollfd *entries, size_t count) {
+    int ready = 0;
+    for (struct pollfd *entry = entries; entry < entries + count; entry++) {
+        int events = entry->descriptor < 0 ? 0 : events_of(entry->descriptor);
+        entry->returned = events & (entry->wanted | POLLERR | POLLHUP | POLLNVAL);
+        ready += entry->returned != 0;
+    }
+    return ready;
+}
+
+/* Several sockets may become ready before the node gets to look. */
+static int gets_one_more_packet(struct pollfd *entries, size_t count) {
+    int is_any_awaited = 0;
+    for (struct pollfd *entry = entries; entry < entries + count; entry++) {
+        if (entry->descriptor < 0 || entry->returned & (POLLNVAL | POLLHUP) || !(entry->wanted & ~entry->returned))
+            continue;
+        struct open_file *file = descriptor_file(entry->descriptor);
+        if (file->node && file->node->operations->await) {
+            file->node->operations->await(file);
+            is_any_awaited = 1;
+        }
+    }
+    return is_any_awaited && network_waits->linger();
+}
+
 /* Returns how many have events, 0 at the deadline, or fails. */
 static int wait_for_events(struct pollfd *entries, size_t count, uint64_t deadline) {
     int saved_errno = errno;
     struct wait wait = {.deadline = deadline};
-    if (deadline == sleeping_nanoseconds)
+    if (!network_waits && deadline == sleeping_nanoseconds)
         take_turns();
     do {
-        int ready = 0;
-        for (struct pollfd *entry = entries; entry < entries + count; entry++) {
-            int events = entry->descriptor < 0 ? 0 : events_of(entry->descriptor);
-            entry->returned = events & (entry->wanted | POLLERR | POLLHUP | POLLNVAL);
-            ready += entry->returned != 0;
-        }
+        int ready = count_ready(entries, count);
+        while (ready && network_waits && gets_one_more_packet(entries, count))
+            ready = count_ready(entries, count);
         if (ready)
             return ready;
     } while (wait_for_change(&wait) == 0);
@@ -45,7 +63,7 @@ static int wait_for_events(struct pollfd *entries, size_t count, uint64_t deadli
     return 0;
 }
 
-static int poll_entries(struct pollfd *entries, size_t count, int milliseconds) {
+int poll_entries(struct pollfd *entries, size_t count, int milliseconds) {
     if (count > DESCRIPTOR_LIMIT)
         return fail(EINVAL);
     return wait_for_events(entries, count,

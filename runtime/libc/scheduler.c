@@ -18,6 +18,7 @@ static struct schedule *schedule;
 static struct process *self;
 
 uint64_t (*run_timers)(void);
+const struct network_waits *network_waits;
 
 static struct process *add_process(struct process *parent) {
     struct process *process = __everypath_shared_allocate(sizeof *process), *newest = schedule->newest;
@@ -66,6 +67,10 @@ static void pass_turn(void) {
 }
 
 void take_turns(void) {
+    if (network_waits) {
+        for (struct wait wait = {.deadline = sleeping_nanoseconds}; !wait.has_expired;)
+            network_waits->wait(&wait, NEVER);
+    }
     this_process();
     schedule->idle_turns = 0;
     pass_turn();
@@ -101,6 +106,8 @@ int wait_for_change(struct wait *wait) {
         return fail(EINTR);
     if (delivery == HANDLERS_RESTART)
         return wait->is_stuck = 0;
+    if (network_waits)
+        return network_waits->wait(wait, next_timer);
     if (sleeping_nanoseconds >= wait->deadline)
         return fail(ETIMEDOUT);
     if (idle(wait, next_timer < wait->deadline ? next_timer : wait->deadline) < 0)
@@ -110,7 +117,7 @@ int wait_for_change(struct wait *wait) {
 
 static int sleep_until(uint64_t deadline) {
     int saved_errno = errno;
-    struct wait wait = {.deadline = deadline};
+    struct wait wait = {.deadline = deadline, .is_sleep = 1};
     while (wait_for_change(&wait) == 0)
         continue;
     if (errno == EINTR)
@@ -151,6 +158,8 @@ static void leave(int wait_status, enum ending ending) {
 }
 
 static int start_child(void) {
+    if (network_waits)
+        __everypath_unsupported("`fork` on a node of a network");
     __everypath_assumes("processes take turns in one fixed order, each until it waits or ends");
     note_unflushed_output(EVERY_DESCRIPTOR);
     file_system();

@@ -54,7 +54,18 @@ struct wait {
     int restarts;
     /* The call clears this when it has changed anything that another process may wait for. */
     int is_stuck;
+    /* Whether it waits for the deadline alone. */
+    int is_sleep;
+    /* For the network. */
+    int has_begun, has_expired;
 };
+
+/* Set on the nodes of a network, which has the say on their waits. */
+extern const struct network_waits {
+    int (*wait)(struct wait *wait, uint64_t next_timer);
+    /* Lets a packet arrive for a file that is marked by `await`, or not, and says which. */
+    int (*linger)(void);
+} *network_waits PRIVATE(network_waits);
 
 /* Lets others run, or time pass, after which the caller looks again. Fails with EINTR after a
  * handler, and with ETIMEDOUT at the deadline. Cuts the path when nothing can ever happen. */

@@ -1,0 +1,53 @@
+//! Random protocols. Trying deliveries that commute in one order must find what trying every order does.
+//!
+//! `GENERATED_PROGRAMS=N` makes more of them.
+
+use std::collections::BTreeSet;
+
+use libtest_mimic::Trial;
+
+use crate::scratch::{Scratch, tests_folder, trial};
+
+const TRANSPORTS: [&str; 3] = ["PACKETS", "UDP", "TCP"];
+const TOPOLOGIES: [&str; 4] = ["full", "line", "full", "star"];
+const FAULTS: [&str; 5] = ["--drop=0", "--drop=1", "--duplicate=1", "--reorder=1", "--reboot=1"];
+/// A larger protocol is replaced by one with fewer steps.
+const MOST_PATHS: u64 = 400;
+
+#[derive(Debug, PartialEq)]
+struct Findings {
+    outcomes: BTreeSet<String>,
+    lines_of_bugs: BTreeSet<u64>,
+}
+
+pub fn trials() -> Vec<Trial> {
+    let count = std::env::var("GENERATED_PROGRAMS").map_or(15, |count| count.parse().unwrap());
+    let of_seed = |seed| trial(format!("networks::every_order::{seed}"), move |scratch| agrees(scratch, seed));
+    (0..count).map(of_seed).collect()
+}
+
+fn agrees(scratch: &Scratch, seed: usize) {
+    let limit = format!("--max-paths={MOST_PATHS}");
+    let in_every_order = |steps| Some((steps, explore(scratch, seed, steps, &["--every-order", &limit])?));
+    let (steps, expected) = (0..=3).rev().find_map(in_every_order).unwrap();
+    assert!(!expected.outcomes.is_empty() || !expected.lines_of_bugs.is_empty());
+    let jobs = format!("--jobs={}", 1 + seed % 2);
+    assert_eq!(explore(scratch, seed, steps, &[&jobs]), Some(expected), "with {steps} steps");
+}
+
+/// `None` unless the run is complete.
+fn explore(scratch: &Scratch, seed: usize, steps: usize, more: &[&str]) -> Option<Findings> {
+    let flags = format!(
+        "--tests=none --nodes=3 -DSEED={seed} -DSTEPS={steps} -DTRANSPORT={} --topology={} {}",
+        TRANSPORTS[seed % TRANSPORTS.len()],
+        TOPOLOGIES[seed % TOPOLOGIES.len()],
+        FAULTS[seed % FAULTS.len()],
+    );
+    let flags: Vec<&str> = flags.split(' ').chain(more.iter().copied()).collect();
+    let (_, summary) = scratch.run(&tests_folder().join("networks/random_protocol.c"), &flags);
+    let bugs = summary["bugs"].as_array().unwrap().iter();
+    (summary["complete"] == true).then(|| Findings {
+        outcomes: summary["messages"].as_object().unwrap().keys().cloned().collect(),
+        lines_of_bugs: bugs.map(|bug| bug["line"].as_u64().unwrap()).collect(),
+    })
+}
