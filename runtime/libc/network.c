@@ -21,11 +21,6 @@ static struct order {
 static void (*checks[MOST_CHECKS])(void);
 static unsigned check_count;
 
-static void flush_output(void) {
-    if (standard_output.is_unflushed)
-        stream_flush_output(&standard_output);
-}
-
 static void carry_out(enum task task) {
     sleeping_nanoseconds = network->now;
     if (task == COPY_OUT) {
@@ -36,7 +31,7 @@ static void carry_out(enum task task) {
     for (unsigned index = 0; index < check_count; index++)
         checks[index]();
     __everypath_work_as_model(1);
-    flush_output();
+    flush_standard_output();
 }
 
 /* Returns when this node is told to go on. Until then it serves the others. */
@@ -46,7 +41,7 @@ static void hand_over(int node, enum task task) {
             carry_out(task);
         return;
     }
-    flush_output();
+    flush_standard_output();
     own_member->process = __everypath_process_number();
     for (;; task = GO_ON) {
         order->task = task, order->sender = own_node, order->receiver = node;
@@ -62,7 +57,7 @@ static _Noreturn void end_path(void) {
     int status = 0;
     for (int node = node_count; node--;)
         status = select_int(network->members[node].status != 0, network->members[node].status, status);
-    flush_output();
+    flush_standard_output();
     __everypath_exit_at_once(status);
 }
 
@@ -108,7 +103,7 @@ static void before_restart(void) {
     if (network->is_quiet)
         __everypath_unsupported("a restart within a check of the quiet network");
     send_gathered();
-    flush_output();
+    flush_standard_output();
     own_member->sockets = NULL;
     own_member->has_checks = own_member->takes_raw_packets = 0;
     rejoin();

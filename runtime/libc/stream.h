@@ -65,6 +65,7 @@ extern FILE *stdin, *stdout, *stderr;
 int stream_write(FILE *stream, const void *bytes, size_t size) PRIVATE(stream_write);
 int stream_put_if(FILE *stream, int condition, unsigned char byte) PRIVATE(stream_put_if);
 void stream_flush_output(FILE *stream) PRIVATE(stream_flush_output);
+void flush_standard_output(void) PRIVATE(flush_standard_output);
 
 /* Returns how many bytes were read, which is concrete. */
 size_t stream_read(FILE *stream, void *bytes, size_t size) PRIVATE(stream_read);

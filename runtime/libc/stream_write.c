@@ -60,6 +60,11 @@ void stream_flush_output(FILE *stream) {
     }
 }
 
+void flush_standard_output(void) {
+    if (standard_output.is_unflushed)
+        stream_flush_output(&standard_output);
+}
+
 static void start_writing(FILE *stream) {
     if (stream->read_next != stream->read_end)
         drop_read_ahead(stream);

@@ -4,6 +4,7 @@ mod bugs;
 mod generated;
 mod manual;
 mod native;
+mod networks;
 mod paths;
 mod proofs;
 mod schedules;
@@ -21,6 +22,7 @@ fn main() {
         proofs::trials(),
         generated::trials(),
         schedules::trials(),
+        networks::trials(),
         manual::trials(),
     ];
     libtest_mimic::run(&Arguments::from_args(), trials.into_iter().flatten().collect()).exit();

@@ -22,7 +22,8 @@ struct Findings {
 
 pub fn trials() -> Vec<Trial> {
     let count = std::env::var("GENERATED_PROGRAMS").map_or(15, |count| count.parse().unwrap());
-    let of_seed = |seed| trial(format!("networks::every_order::{seed}"), move |scratch| agrees(scratch, seed));
+    let of_seed =
+        |seed| trial(format!("networks::every_order::{seed}"), move |scratch| agrees(scratch, seed));
     (0..count).map(of_seed).collect()
 }
 
