@@ -22,6 +22,9 @@ _Noreturn void __everypath_exit(int status);
 /* Ends the path with no check for leaks. */
 _Noreturn void __everypath_exit_at_once(int status);
 
+/* Looks for leaks in this process, as at an exit. */
+void __everypath_check_leaks(void);
+
 /* Cuts the path. */
 _Noreturn void __everypath_unsupported(const char *reason);
 

@@ -109,7 +109,7 @@ static void before_restart(void) {
     rejoin();
 }
 
-static void after_restart(void) {
+static void after_start(void) {
     sleeping_nanoseconds = network->now;
 }
 
@@ -175,7 +175,7 @@ static void lay_links(void) {
 void __everypath_start_network(void) {
     static const struct node_calls calls = {.may_reboot = send_and_offer_reboot,
                                             .before_restart = before_restart,
-                                            .after_restart = after_restart,
+                                            .after_start = after_start,
                                             .halt = halt};
     int was_model = __everypath_work_as_model(1);
     node_count = world.nodes;

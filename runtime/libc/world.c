@@ -38,6 +38,8 @@ void __everypath_boot(void) {
     __everypath_start_nodes();
     __everypath_work_as_model(1);
     while (!(pristine_process = __everypath_fork())) {}
+    if (node_calls)
+        node_calls->after_start();
     if (world.describe_board)
         world.describe_board();
     __everypath_work_as_model(0);

@@ -72,6 +72,8 @@ struct node_calls {
     void (*may_reboot)(void);
     /* The node's process is about to be replaced by a fresh one. */
     void (*before_restart)(void);
+    /* In the fresh process, and in the first. */
+    void (*after_start)(void);
     /* The node does nothing more. It does not return. */
     void (*halt)(void);
 };

@@ -80,6 +80,7 @@ pub enum Builtin {
     Exit,
     /// `_exit`, or death by a signal, after which no tool looks for leaks.
     ExitAtOnce,
+    CheckLeaks,
     Assumption,
     GivenFile,
     SharedAllocate,
@@ -158,6 +159,7 @@ impl Builtin {
             "klee_print_expr" | "klee_print_range" => Self::PrintValue,
             "__everypath_exit" => Self::Exit,
             "__everypath_exit_at_once" => Self::ExitAtOnce,
+            "__everypath_check_leaks" => Self::CheckLeaks,
             "__everypath_assumes" => Self::Assumption,
             "__everypath_given_file" => Self::GivenFile,
             "__everypath_shared_allocate" => Self::SharedAllocate,
@@ -349,6 +351,7 @@ impl Runner<'_, '_> {
             }
             Builtin::SharedFree => self.free_shared(&pointer(self, 0)),
             Builtin::Exit | Builtin::ExitAtOnce => Err(self.exit(builtin, site)?),
+            Builtin::CheckLeaks => self.check_leaks(),
             Builtin::SilentExit => Err(End::Excluded),
             Builtin::Abort => Err(self.stop(BugKind::Abort, "the program aborts".to_owned())),
             Builtin::Panic => self.panic(),
