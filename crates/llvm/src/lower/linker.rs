@@ -32,9 +32,6 @@ pub const ALLOCATOR: [&str; 8] = [
     "malloc_usable_size",
 ];
 
-/// The runtime has only their defaults.
-const SETTINGS_OF_MODELS: [&str; 2] = ["__everypath_world", "__everypath_start_nodes"];
-
 pub struct Linker {
     pub program: Program,
     pub debug: DebugInfo,
@@ -145,7 +142,7 @@ impl Linker {
     pub(super) fn link_symbol(&mut self, symbol: Value, origin: Origin) -> Option<Constant> {
         let name = symbol.name();
         if origin == Origin::Runtime
-            && (ALLOCATOR.contains(&name.as_str()) || SETTINGS_OF_MODELS.contains(&name.as_str()))
+            && (ALLOCATOR.contains(&name.as_str()) || models::ROOTS.contains(&name.as_str()))
             && let Some(replacement) = self.exported(&name, Origin::User)
         {
             return Some(replacement);

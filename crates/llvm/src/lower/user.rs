@@ -63,7 +63,7 @@ impl UserModule {
     pub fn has_models(&self) -> bool {
         let is_a_models_call =
             |function: Value| function.is_declaration() && function.name().starts_with("everypath_");
-        self.module.symbol("__everypath_world").is_some() || self.module.functions().any(is_a_models_call)
+        self.module.symbol(models::ROOTS[0]).is_some() || self.module.functions().any(is_a_models_call)
     }
 
     /// The specs that may stand in for functions, if any do.
@@ -77,11 +77,7 @@ impl UserModule {
     pub fn needs_runtime(&self, is_builtin: fn(&str) -> bool) -> bool {
         // Firmware's inline assembly becomes calls of the runtime.
         let may_be_firmware = matches!(self.layout.family, Family::Arm | Family::RiscV);
-        if self.has_symbolic_environment()
-            || self.has_models()
-            || may_be_firmware
-            || self.module.symbol(models::ROOTS[0]).is_some()
-        {
+        if self.has_symbolic_environment() || self.has_models() || may_be_firmware {
             return true;
         }
         let has_destructors = self.module.symbol("llvm.global_dtors").is_some();

@@ -11,7 +11,7 @@ use crate::binding::{self, Context, DataLayout, Module, TypeKind, Value, ValueKi
 use crate::input::{Input, Unit};
 use crate::{Error, Request, clang, runtime};
 
-/// What the generated C defines for the runtime. A program with the first is started by the models.
+/// What the generated C defines in place of the runtime's defaults. A program with the first is started by the models.
 pub const ROOTS: [&str; 2] = ["__everypath_world", "__everypath_start_nodes"];
 const NAME: &str = "the description of the network and the board";
 
