@@ -9,9 +9,9 @@ use everypath_artifacts::wording::printable;
 use serde::{Deserialize, Serialize};
 
 const FIRST_ADDRESS: Ipv4Addr = Ipv4Addr::new(127, 0, 1, 1);
-const ADDRESS_SPACE: u64 = 1 << 32;
+const LAST_ADDRESS: u64 = 0xffff_ffff;
 const RESERVED: [(u64, u64, &str); 2] =
-    [(0x2800_0000, 0x2900_0000, "variables and the heap"), (0xf000_0000, 0xff00_0000, "stacks")];
+    [(0x2800_0000, 0x2900_0000, "variables and the heap"), (0xf000_0000, 0xff00_0001, "stacks")];
 
 #[derive(Default, Serialize, Deserialize)]
 pub struct Layout {
@@ -157,8 +157,10 @@ impl Range {
     /// `earlier` are the ranges that share a node with it.
     fn check<'a>(&self, earlier: impl Iterator<Item = &'a Range>) -> Result<()> {
         let (place, name, end) = (&self.place, printable(&self.name), self.start.saturating_add(self.size));
-        if end > ADDRESS_SPACE {
-            bail!("{place}: the range `{name}` ends past 0xffffffff; check its start and size");
+        if end > LAST_ADDRESS {
+            bail!(
+                "{place}: the range `{name}` must end before the byte at {LAST_ADDRESS:#x}; move or shorten it"
+            );
         }
         if let Some((first, limit, purpose)) =
             RESERVED.into_iter().find(|own| own.0 < end && self.start < own.1)
