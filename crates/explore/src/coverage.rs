@@ -18,10 +18,13 @@ pub struct Coverage {
 
 impl Coverage {
     pub fn new(program: &Program) -> Self {
-        let is_users = |block: &Block| program.function(block.function).origin == Origin::User;
-        let coverable = program.blocks.iter().filter(|block| is_users(block));
+        let coverable = program.blocks.iter().filter(|block| is_users(program, block));
         Self {
-            is_covered: program.blocks.iter().map(|block| AtomicBool::new(!is_users(block))).collect(),
+            is_covered: program
+                .blocks
+                .iter()
+                .map(|block| AtomicBool::new(!is_users(program, block)))
+                .collect(),
             covered_instructions: AtomicU64::new(0),
             coverable_instructions: coverable.map(|block| block.instructions.len() as u64).sum(),
             started: Instant::now(),
@@ -44,6 +47,11 @@ impl Coverage {
         self.is_covered[block.0 as usize].load(Relaxed)
     }
 
+    pub fn covered_blocks_of_the_user(&self, program: &Program) -> Vec<bool> {
+        let pairs = program.blocks.iter().zip(&self.is_covered);
+        pairs.map(|(block, is_covered)| is_users(program, block) && is_covered.load(Relaxed)).collect()
+    }
+
     /// Its last point is now.
     pub fn history(&self) -> Vec<(Duration, u64)> {
         let history = self.history.lock().unwrap_or_else(PoisonError::into_inner);
@@ -53,4 +61,8 @@ impl Coverage {
     pub fn covered_instructions(&self) -> u64 {
         self.covered_instructions.load(Relaxed)
     }
+}
+
+pub fn is_users(program: &Program, block: &Block) -> bool {
+    program.function(block.function).origin == Origin::User
 }

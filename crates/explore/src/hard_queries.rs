@@ -75,7 +75,7 @@ impl Undecided {
     }
 
     /// The least and the most that these branches add to the path's constraints.
-    fn bounds(&mut self) -> (u32, u32) {
+    pub fn bounds(&mut self) -> (u32, u32) {
         self.settle();
         (self.confirmed, self.confirmed + self.forks.len() as u32)
     }
@@ -92,6 +92,10 @@ impl Undecided {
 impl HardQueries {
     pub fn count(&self) -> usize {
         self.count
+    }
+
+    pub fn all(&self) -> impl Iterator<Item = &HardQuery> {
+        self.queues.values().flatten().map(|query| &**query)
     }
 
     pub fn add(&mut self, query: Box<HardQuery>) {

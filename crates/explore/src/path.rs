@@ -1,8 +1,8 @@
 //! A waiting path. When memory is short it shrinks to its record, and is rebuilt when its turn comes.
 
 use everypath_ir::{BlockId, Position, Program};
-use everypath_machine::{Image, Machine, State};
-use everypath_outcome::{Cut, CutReason, Ending, PathResult, Side};
+use everypath_machine::State;
+use everypath_outcome::{Bookmark, Cut, CutReason, Ending, PathResult, Side};
 
 use crate::hard_queries::Undecided;
 
@@ -10,7 +10,7 @@ use crate::hard_queries::Undecided;
 pub const SLICE: u64 = 100_000;
 
 pub struct Path {
-    form: Form,
+    pub form: Form,
     pub notes: Notes,
 }
 
@@ -34,15 +34,21 @@ impl Notes {
     }
 }
 
-enum Form {
+pub enum Form {
     Whole(Box<State>),
     /// What the path would report if it were cut now, and where it stands.
     Shrunk(Box<(PathResult, Position)>),
+    /// It comes from a checkpoint.
+    Stored(Box<Bookmark>),
 }
 
 impl Path {
     pub fn new(state: Box<State>, notes: Notes) -> Self {
         Self { form: Form::Whole(state), notes }
+    }
+
+    pub fn stored(bookmark: Bookmark) -> Self {
+        Self { form: Form::Stored(Box::new(bookmark)), notes: Notes::default() }
     }
 
     /// Readies a path that has come from another worker.
@@ -53,58 +59,50 @@ impl Path {
         self
     }
 
-    /// A shrunk path has none.
+    /// Only a whole path has one.
     pub fn state(&self) -> Option<&State> {
         match &self.form {
             Form::Whole(state) => Some(state),
-            Form::Shrunk(_) => None,
+            _ => None,
         }
     }
 
     /// Says whether it did.
     pub fn shrink(&mut self, program: &Program) -> bool {
-        let Some(state) = self.state().filter(|state| state.can_be_resumed(program)) else { return false };
+        let Some(state) = self.state().filter(|state| state.can_shrink(program)) else { return false };
         self.form = Form::Shrunk(Box::new((state.result(Ending::Cut, None), state.position(program))));
         true
     }
 
-    /// Gives the path back if the run begins to stop before it is rebuilt.
-    pub fn into_whole(
-        self,
-        image: &Image,
-        is_stopping: impl Fn() -> bool,
-    ) -> Result<(Box<State>, Notes), Self> {
-        let result = match self.form {
-            Form::Whole(state) => return Ok((state, self.notes)),
-            Form::Shrunk(ref shrunk) => &shrunk.0,
-        };
-        let (mut machine, mut state) = Machine::resuming(image, result);
-        let until = result.record.instructions;
-        loop {
-            let (is_in_last_block, slice_end) =
-                (state.instructions() >= until, until.min(state.instructions() + SLICE));
-            let end = machine.run(&mut state, slice_end);
-            assert!(end.is_none(), "a path ended while it was rebuilt: {end:?}");
-            if is_in_last_block && state.is_before_a_block(image.program()) {
-                assert_eq!(state.instructions(), until, "a rebuilt path has left its course");
-                return Ok((Box::new(state), self.notes));
+    /// A path that may have merged has none.
+    pub fn bookmark(&self, program: &Program) -> Option<Bookmark> {
+        match &self.form {
+            Form::Whole(state) => state.bookmark(program),
+            Form::Shrunk(shrunk) => {
+                let PathResult { record, constraints, .. } = &shrunk.0;
+                Some(Bookmark {
+                    model: record.model.clone(),
+                    instructions: record.instructions,
+                    constraints: *constraints,
+                    ..Bookmark::default()
+                })
             }
-            if is_stopping() {
-                return Err(self);
-            }
+            Form::Stored(bookmark) => Some(Bookmark::clone(bookmark)),
         }
     }
 
-    pub fn cut(&self, program: &Program, reason: CutReason) -> PathResult {
+    /// A stored path has no result before it is rebuilt.
+    pub fn cut(&self, program: &Program, reason: CutReason) -> Option<PathResult> {
         let (result, position) = match &self.form {
             Form::Whole(state) => (state.result(Ending::Cut, None), state.position(program)),
             Form::Shrunk(shrunk) => (shrunk.0.clone(), shrunk.1),
+            Form::Stored(_) => return None,
         };
-        PathResult {
+        Some(PathResult {
             cut: Some(Cut { reason, position }),
             new_blocks: self.notes.new_blocks.clone(),
             new_sides: self.notes.new_sides.clone(),
             ..result
-        }
+        })
     }
 }

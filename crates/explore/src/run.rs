@@ -8,8 +8,9 @@ use everypath_ir::Program;
 use everypath_machine::{Image, State};
 use everypath_outcome::{CutReason, Setup};
 
+use crate::checkpoints::Rest;
 use crate::path::{Notes, Path};
-use crate::report::{Observer, Totals};
+use crate::report::{Observer, Totals, add_each};
 use crate::settings::{Merging, PROGRESS_INTERVAL, Settings};
 use crate::shared::Shared;
 use crate::tally::{MAX_MESSAGES, Tally};
@@ -35,18 +36,45 @@ pub fn explore(program: &Program, setup: &Setup, settings: &Settings, observer: 
 
 pub fn explore_from(image: &Image, first: State, settings: &Settings, observer: &dyn Observer) -> Totals {
     let first = Path::new(Box::new(first), Notes::default());
-    let shared = Shared::new(image.program(), image, settings, observer, first);
+    run_workers(&Shared::new(image.program(), image, settings, observer, vec![first]))
+}
+
+/// Goes on from a checkpoint. Its budgets and its totals are those of this call alone.
+pub fn explore_rest(
+    program: &Program,
+    setup: &Setup,
+    settings: &Settings,
+    observer: &dyn Observer,
+    rest: Rest,
+) -> Totals {
+    let image = Image::new(program, setup);
+    let shared = Shared::new(
+        program,
+        &image,
+        settings,
+        observer,
+        rest.waiting.into_iter().map(Path::stored).collect(),
+    );
+    for block in rest.claimed_blocks {
+        shared.coverage.cover(program, block);
+    }
+    run_workers(&shared)
+}
+
+fn run_workers<'a>(shared: &'a Shared<'a>) -> Totals {
+    let (settings, observer, started) = (shared.settings, shared.observer, Instant::now());
     let tallies: Vec<Tally> = thread::scope(|scope| {
-        let mut workers = vec![start_worker(scope, &shared, 0)];
-        let mut last_progress = Instant::now();
+        let mut workers = vec![start_worker(scope, shared, 0)];
+        let mut last_progress = started;
         while !shared.wait_until_done(TICK) {
-            if let Some(reason) = spent_budget(&shared) {
+            if let Some(reason) = spent_budget(shared) {
                 shared.stop(reason);
                 break;
             }
             while workers.len() < settings.jobs.min(workers.len() + shared.progress().waiting as usize) {
-                workers.push(start_worker(scope, &shared, workers.len() as u64));
+                workers.push(start_worker(scope, shared, workers.len() as u64));
             }
+            shared.call_meeting_if_due(started);
             if last_progress.elapsed() >= PROGRESS_INTERVAL {
                 observer.progress(&shared.progress());
                 last_progress = Instant::now();
@@ -57,7 +85,7 @@ pub fn explore_from(image: &Image, first: State, settings: &Settings, observer: 
         };
         workers.into_iter().map(join).collect()
     });
-    add_up(&shared, tallies)
+    add_up(shared, tallies)
 }
 
 fn start_worker<'s, 'a: 's>(
@@ -70,6 +98,7 @@ fn start_worker<'s, 'a: 's>(
     impl Drop for StopOnPanic<'_> {
         fn drop(&mut self) {
             if thread::panicking() {
+                self.0.lock().is_over = true;
                 self.0.stop(CutReason::Interrupted);
             }
         }
@@ -104,21 +133,15 @@ fn spent_budget(shared: &Shared) -> Option<CutReason> {
     }
 }
 
-fn add_up(shared: &Shared, tallies: Vec<Tally>) -> Totals {
+pub fn add_up(shared: &Shared, tallies: Vec<Tally>) -> Totals {
     let mut sum = Tally { block_counts: vec![0; shared.program.blocks.len()], ..Tally::default() };
     for tally in tallies {
-        tally.cuts.into_iter().for_each(|(cut, count)| *sum.cuts.entry(cut).or_default() += count);
-        tally
-            .messages
-            .into_iter()
-            .for_each(|(message, count)| *sum.messages.entry(message).or_default() += count);
+        add_each(&mut sum.cuts, tally.cuts);
+        add_each(&mut sum.messages, tally.messages);
+        add_each(&mut sum.side_counts, tally.side_counts);
+        add_each(&mut sum.costs, tally.costs);
         sum.block_counts.iter_mut().zip(tally.block_counts).for_each(|(total, count)| *total += count);
-        tally
-            .side_counts
-            .into_iter()
-            .for_each(|(side, count)| *sum.side_counts.entry(side).or_default() += count);
         sum.assumptions.extend(tally.assumptions);
-        tally.costs.into_iter().for_each(|(position, cost)| *sum.costs.entry(position).or_default() += cost);
         sum.milestones.extend(tally.milestones);
         sum.last_exclusion = tally.last_exclusion.or(sum.last_exclusion);
         sum.most_constraints = sum.most_constraints.max(tally.most_constraints);

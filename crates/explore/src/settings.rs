@@ -24,6 +24,10 @@ pub struct Settings {
     pub max_paths: Option<u64>,
     /// The most instructions to run on all paths together. A run may pass it by a little.
     pub max_instructions: Option<u64>,
+    /// How often the observer gets a checkpoint. It also gets one when the run is stopped.
+    pub checkpoint_interval: Option<Duration>,
+    /// Whether a stopped run reports its waiting paths as cut, though its last checkpoint has them.
+    pub report_waiting: bool,
     pub merging: Merging,
     pub proving: Option<Arc<Proving>>,
     /// Setting any of these stops the run, which itself leaves them alone.

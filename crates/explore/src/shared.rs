@@ -9,6 +9,7 @@ use everypath_ir::Program;
 use everypath_machine::Image;
 use everypath_outcome::{CutReason, Gap};
 
+use crate::checkpoints::Meeting;
 use crate::coverage::Coverage;
 use crate::distance::FlowGraph;
 use crate::hard_queries::HardQuery;
@@ -30,7 +31,10 @@ pub struct Shared<'a> {
     flow_graph: OnceLock<FlowGraph>,
     stopped: OnceLock<(CutReason, Instant)>,
     pool: Mutex<Pool>,
-    pool_changed: Condvar,
+    pub pool_changed: Condvar,
+    pub is_meeting_called: AtomicBool,
+    /// The run has stopped, and the observer has its last checkpoint.
+    pub has_left_its_rest: AtomicBool,
     /// Workers without a path, less the paths in the pool. A busy worker reads it without the lock.
     wanted: AtomicUsize,
 }
@@ -50,15 +54,24 @@ pub struct Counters {
 }
 
 pub enum Job {
-    Path(Path),
+    Paths(Vec<Path>),
     Query(Box<HardQuery>),
 }
 
+pub enum Next {
+    Job(Job),
+    Meeting,
+    End,
+}
+
 /// Work on its way from a busy worker to an idle one.
-struct Pool {
-    jobs: Vec<Job>,
-    workers: usize,
+pub struct Pool {
+    pub jobs: Vec<Job>,
+    pub workers: usize,
     idle: usize,
+    pub meeting: Meeting,
+    /// Some worker has left, so no meeting would end.
+    pub is_over: bool,
 }
 
 impl<'a> Shared<'a> {
@@ -67,7 +80,7 @@ impl<'a> Shared<'a> {
         image: &'a Image,
         settings: &'a Settings,
         observer: &'a dyn Observer,
-        first: Path,
+        first: Vec<Path>,
     ) -> Self {
         Self {
             program,
@@ -80,9 +93,17 @@ impl<'a> Shared<'a> {
             has_merged: AtomicBool::new(false),
             flow_graph: OnceLock::new(),
             stopped: OnceLock::new(),
-            pool: Mutex::new(Pool { jobs: vec![Job::Path(first)], workers: 0, idle: 0 }),
+            pool: Mutex::new(Pool {
+                jobs: vec![Job::Paths(first)],
+                workers: 0,
+                idle: 0,
+                meeting: Meeting::default(),
+                is_over: false,
+            }),
             pool_changed: Condvar::new(),
             wanted: AtomicUsize::new(0),
+            is_meeting_called: AtomicBool::new(false),
+            has_left_its_rest: AtomicBool::new(false),
         }
     }
 
@@ -132,22 +153,28 @@ impl<'a> Shared<'a> {
         self.pool_changed.notify_all();
     }
 
-    /// Waits for a job. There is none once every worker is idle, or the run is stopping and the pool is empty.
-    pub fn take(&self) -> Option<Job> {
+    /// Waits for a job. The end comes once every worker is idle, or the run is stopping and the pool is empty.
+    pub fn take(&self) -> Next {
         let mut pool = self.lock();
         pool.idle += 1;
         loop {
             if let Some(job) = pool.jobs.pop() {
                 pool.idle -= 1;
                 self.note_demand(&pool);
-                return Some(job);
+                return Next::Job(job);
             }
-            if pool.idle == pool.workers || self.is_stopping() {
+            pool.is_over |= pool.idle == pool.workers && !self.is_stopping();
+            if pool.is_over || self.is_stopping() {
                 self.pool_changed.notify_all();
-                return None;
+                return Next::End;
+            }
+            if pool.meeting.called_at.is_some() {
+                pool.idle -= 1;
+                self.note_demand(&pool);
+                return Next::Meeting;
             }
             self.note_demand(&pool);
-            pool = self.pool_changed.wait(pool).unwrap_or_else(PoisonError::into_inner);
+            pool = self.wait_for_change(pool);
         }
     }
 
@@ -183,7 +210,11 @@ impl<'a> Shared<'a> {
         self.wanted.store(pool.idle.saturating_sub(pool.jobs.len()), Relaxed);
     }
 
-    fn lock(&self) -> MutexGuard<'_, Pool> {
+    pub fn wait_for_change<'p>(&self, pool: MutexGuard<'p, Pool>) -> MutexGuard<'p, Pool> {
+        self.pool_changed.wait(pool).unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub fn lock(&self) -> MutexGuard<'_, Pool> {
         self.pool.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }

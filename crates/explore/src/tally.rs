@@ -17,7 +17,7 @@ pub const MAX_MESSAGES: usize = 1000;
 const MOST_UNPUBLISHED_PATHS: usize = 128;
 const MOST_UNPUBLISHED_WORK: u64 = 500_000;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Tally {
     pub cuts: BTreeMap<Cut, u64>,
     pub messages: BTreeMap<String, u64>,
@@ -35,7 +35,7 @@ pub struct Tally {
     pub unpublished: Unpublished,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Unpublished {
     paths: Vec<PathResult>,
     instructions: u64,

@@ -1,26 +1,22 @@
 //! One thread's share of a run: its own machine, solver and waiting paths.
 
-use std::mem::{self, ManuallyDrop};
+use std::mem;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
-use std::time::Duration;
 
 use everypath_ir::Position;
-use everypath_machine::{End, Machine, Reply, State};
-use everypath_outcome::{Cut, CutReason, Ending, PathResult};
+use everypath_machine::{End, Machine, NotResumed, Question, Reply, State};
+use everypath_outcome::{Cut, CutReason, Ending, Gap, PathResult};
 use everypath_solver::{Patience, Solver};
 
 use crate::frontier::{Frontier, LeafId};
 use crate::hard_queries::{HardQueries, HardQuery, HeldPaths};
-use crate::path::{Notes, Path, SLICE};
+use crate::path::{Form, Notes, Path, SLICE};
 use crate::search::{Searcher, WORK_PER_FORK};
 use crate::settings::{Merging, Search};
-use crate::shared::{Job, Shared};
+use crate::shared::{Job, Next, Shared};
 use crate::shrinking::Shrinking;
 use crate::tally::Tally;
-
-/// How long a stopped run goes on reporting its waiting paths one by one. The rest are only counted.
-const WIND_DOWN: Duration = Duration::from_millis(400);
 
 /// Each holds a whole path, which cannot shrink.
 const MAX_HARD_QUERIES: usize = 50_000;
@@ -28,14 +24,19 @@ const MAX_HARD_QUERIES: usize = 50_000;
 pub struct Worker<'a> {
     pub shared: &'a Shared<'a>,
     pub machine: Machine<'a>,
-    frontier: Frontier<Path>,
+    /// It rebuilds paths, once one needs that.
+    resumer: Option<Machine<'a>>,
+    pub frontier: Frontier<Path>,
+    /// Paths that were running when the run began to stop.
+    pub interrupted: Vec<Path>,
+    pub has_had_last_meeting: bool,
     searcher: Searcher,
-    hard_queries: HardQueries,
-    held: HeldPaths,
+    pub hard_queries: HardQueries,
+    pub held: HeldPaths,
     shrinking: Shrinking,
     pub tally: Tally,
     /// What this worker has added to the shared count of waiting paths.
-    announced_waiting: i64,
+    pub announced_waiting: i64,
 }
 
 pub fn work<'a>(shared: &'a Shared<'a>, number: u64) -> Tally {
@@ -43,7 +44,10 @@ pub fn work<'a>(shared: &'a Shared<'a>, number: u64) -> Tally {
     let mut worker = Worker {
         shared,
         machine: Machine::exploring(shared.image, Solver::new(settings.solver.clone())),
+        resumer: None,
         frontier: Frontier::new(),
+        interrupted: Vec::new(),
+        has_had_last_meeting: false,
         searcher: Searcher::new(settings.search, settings.seed.wrapping_add(number)),
         hard_queries: HardQueries::default(),
         held: HeldPaths::default(),
@@ -58,26 +62,31 @@ pub fn work<'a>(shared: &'a Shared<'a>, number: u64) -> Tally {
     (worker.machine.explores_threads, worker.machine.scheduling) = (true, settings.scheduling);
     worker.machine.opens_regions = settings.merging != Merging::Never;
     settings.proving.iter().for_each(|proving| worker.machine.start_proving(proving.clone()));
-    while let Some(job) = shared.take() {
-        match job {
-            Job::Path(path) => worker.adopt(path.detached()),
-            Job::Query(query) => worker.hard_queries.add(query),
+    while !shared.is_stopping() {
+        match shared.take() {
+            Next::Job(job) => worker.accept(job),
+            Next::Meeting => worker.has_had_last_meeting = worker.attend_meeting(),
+            Next::End => break,
         }
-        while !shared.is_stopping() && worker.take_turn() {}
+        while !shared.is_stopping() && worker.take_turn() {
+            if shared.is_meeting_called.load(Relaxed) {
+                worker.has_had_last_meeting = worker.attend_meeting();
+            }
+        }
         worker.tally.publish(shared);
-        if shared.is_stopping() {
-            break;
-        }
     }
     worker.wind_down();
-    worker.tally.publish(shared);
-    let solver = worker.machine.solver().map(Solver::statistics).unwrap_or_default();
-    worker.tally.has_told_symbolic = worker.machine.has_told_symbolic;
-    let (costs, side_counts) = (worker.machine.take_costs(), worker.machine.side_counts());
-    Tally { block_counts: worker.machine.block_counts, side_counts, solver, costs, ..worker.tally }
+    worker.tally_so_far()
 }
 
 impl Worker<'_> {
+    pub fn accept(&mut self, job: Job) {
+        match job {
+            Job::Paths(paths) => paths.into_iter().for_each(|path| self.adopt(path.detached())),
+            Job::Query(query) => self.hard_queries.add(query),
+        }
+    }
+
     /// Says whether there was anything to do.
     fn take_turn(&mut self) -> bool {
         let work = if self.frontier.waiting() == 0 { u64::MAX } else { self.searcher.work() };
@@ -100,11 +109,7 @@ impl Worker<'_> {
     /// Runs a path until it ends or the search prefers another.
     fn advance(&mut self, leaf: LeafId) {
         let (shared, path) = (self.shared, self.take(leaf));
-        self.tally.rebuilt_paths += u64::from(path.state().is_none());
-        let (mut state, mut notes) = match path.into_whole(shared.image, || shared.is_stopping()) {
-            Ok(whole) => whole,
-            Err(path) => return self.frontier.put(leaf, path),
-        };
+        let Some((mut state, mut notes)) = self.make_whole(leaf, path) else { return };
         let end = loop {
             if state.is_in_region() {
                 for merged in self.explore_region(leaf, *state, &mut notes) {
@@ -131,12 +136,66 @@ impl Worker<'_> {
             self.shrinking.relieve(&mut self.frontier, shared);
             match end {
                 Some(end) => break end,
-                None if self.searcher.keeps_running(&state) && !shared.is_stopping() => {}
+                None if self.searcher.keeps_running(&state)
+                    && !shared.is_stopping()
+                    && !shared.is_meeting_called.load(Relaxed) => {}
                 None => return self.frontier.put(leaf, Path::new(state, notes)),
             }
         };
         self.frontier.remove_leaf(leaf);
         self.finish(&state, notes, end);
+    }
+
+    /// There is none if the path waits again, has become a query, or is lost.
+    fn make_whole(&mut self, leaf: LeafId, path: Path) -> Option<(Box<State>, Notes)> {
+        let (shared, is_stored) = (self.shared, matches!(path.form, Form::Stored(_)));
+        if let Form::Whole(state) = path.form {
+            return Some((state, path.notes));
+        }
+        let bookmark = path.bookmark(shared.program).expect("only a whole path may have merged");
+        let resumer = self.resumer.get_or_insert_with(|| {
+            let mut resumer = Machine::resuming(shared.image, shared.settings.scheduling);
+            resumer.count_sides();
+            resumer
+        });
+        self.tally.rebuilt_paths += u64::from(!is_stored);
+        let (resumed, mut notes) = (resumer.resume(&bookmark, || shared.is_stopping()), path.notes);
+        let question = bookmark.within.and_then(|within| within.question);
+        match (resumed, question) {
+            (Ok(state), None) => {
+                let entered = resumer.events.first_entered.drain(..);
+                notes
+                    .new_blocks
+                    .extend(entered.filter(|&block| shared.coverage.cover(shared.program, block)));
+                notes.new_sides.extend(resumer.events.first_taken.drain(..).map(|first| first.side));
+                return Some((Box::new(state), notes));
+            }
+            (Ok(state), Some(condition)) => {
+                let (position, question) =
+                    (state.position(shared.program), Question::resumed(state, condition));
+                let (patience, undecided) = (Patience::Short, notes.undecided);
+                self.hard_queries.add(Box::new(HardQuery {
+                    question,
+                    position,
+                    patience,
+                    undecided,
+                    fork: None,
+                }));
+            }
+            (Err(NotResumed::GaveUp), _) => self.interrupted.push(Path { form: path.form, notes }),
+            (Err(NotResumed::Astray), _) => {
+                assert!(is_stored, "a rebuilt path has left its course");
+                let reason =
+                    CutReason::Unproved(Gap::Unconfirmed, "a stored path does not fit the program".into());
+                self.tally.cut(shared, reason, Position::default(), 1);
+            }
+        }
+        // What it has reached would otherwise go to a path that has not.
+        if self.resumer.as_ref().is_some_and(|resumer| !resumer.events.first_entered.is_empty()) {
+            self.resumer = None;
+        }
+        self.frontier.remove_leaf(leaf);
+        None
     }
 
     /// The plain orders stay as they are named, and a depth limit needs each branch decided when it is met.
@@ -157,13 +216,16 @@ impl Worker<'_> {
         self.tally.spend(self.shared, 0, work);
         self.searcher.spend(work);
         self.searcher.renew_turn();
-        if let (Some(fork), false) = (&query.fork, matches!(reply, Reply::StillHard)) {
+        if let (Some(fork), false) =
+            (&query.fork, matches!(reply, Reply::StillHard | Reply::Cut(CutReason::Interrupted)))
+        {
             fork.decide(matches!(reply, Reply::Path(_)));
         }
         match reply {
             Reply::Path(state) => self.adopt(Path::new(state, Notes::after(query.undecided))),
             Reply::Impossible => {}
-            Reply::Cut(reason) => self.tally.cut(self.shared, self.true_reason(reason), query.position, 1),
+            Reply::Cut(CutReason::Interrupted) => self.hard_queries.add(query),
+            Reply::Cut(reason) => self.tally.cut(self.shared, reason, query.position, 1),
             Reply::StillHard => {
                 query.patience = query.patience.next();
                 self.hard_queries.add(query);
@@ -230,7 +292,7 @@ impl Worker<'_> {
             if let Some(oldest) = self.frontier.oldest() {
                 let path = self.take(oldest);
                 self.frontier.remove_leaf(oldest);
-                self.shared.give(Job::Path(path));
+                self.shared.give(Job::Paths(vec![path]));
             } else if let Some(query) = self.hard_queries.take_due(u64::MAX) {
                 self.shared.give(Job::Query(query));
             }
@@ -247,6 +309,9 @@ impl Worker<'_> {
         self.tally.most_constraints = self.tally.most_constraints.max(state.most_constraints());
         let position = || state.position(self.shared.program);
         let (ending, cut) = match end {
+            End::Cut(cut) if cut.reason == CutReason::Interrupted && self.shared.is_stopping() => {
+                return self.interrupted.push(Path::new(Box::new(state.clone()), notes));
+            }
             End::Cut(cut) => (Ending::Cut, Some(Cut { reason: self.true_reason(cut.reason), ..cut })),
 
             // A bug that was met stays a bug, whatever the program assumes afterwards.
@@ -259,7 +324,7 @@ impl Worker<'_> {
             End::Impossible => return,
             End::Subsumed => return self.tally.subsumed += 1,
             _ if !self.is_within_path_limit() => {
-                (Ending::Cut, Some(Cut { reason: CutReason::PathLimit, position: position() }))
+                return self.interrupted.push(Path::new(Box::new(state.clone()), notes));
             }
             End::Exited(status) => (Ending::Exited(status), None),
             End::Stopped => (Ending::Stopped, None),
@@ -287,38 +352,5 @@ impl Worker<'_> {
             .offer(path, notes.undecided.clone())
             .into_iter()
             .for_each(|path| self.tally.report(self.shared, path));
-    }
-
-    fn wind_down(&mut self) {
-        let shared = self.shared;
-        self.held.release().into_iter().for_each(|path| self.tally.report(shared, path));
-        shared.counters.waiting.fetch_sub(mem::take(&mut self.announced_waiting), Relaxed);
-        if !shared.is_stopping() {
-            return;
-        }
-        while let Some(job) = shared.take_leftover() {
-            match job {
-                Job::Path(path) => self.adopt(path),
-                Job::Query(query) => self.hard_queries.add(query),
-            }
-        }
-        let (reason, since) = shared.stop_reason();
-        for (position, count) in self.hard_queries.abandon() {
-            self.tally.cut(shared, reason.clone(), position, count);
-        }
-        // Freeing millions of paths takes longer than a time limit may be overrun, and the run is over.
-        let frontier = ManuallyDrop::new(mem::replace(&mut self.frontier, Frontier::new()));
-        let is_notable =
-            |path: &&Path| !path.notes.new_blocks.is_empty() || path.state().is_some_and(State::has_bugs);
-        let (notable, others): (Vec<&Path>, Vec<_>) =
-            frontier.by_age().map(|(_, _, path)| path).partition(is_notable);
-        let mut paths = notable.into_iter().chain(others);
-        for path in paths.by_ref() {
-            self.tally.report(shared, path.cut(shared.program, reason.clone()));
-            if since.elapsed() > WIND_DOWN {
-                break;
-            }
-        }
-        self.tally.cut(shared, reason.clone(), Position::default(), paths.count() as u64);
     }
 }

@@ -61,12 +61,13 @@ impl Costs {
 
 impl Machine<'_> {
     /// By position in the user's code, with the library calls made there.
-    pub fn take_costs(&mut self) -> BTreeMap<Position, Cost> {
+    pub fn costs(&mut self) -> BTreeMap<Position, Cost> {
         let (mut costs, mut by_position) = (std::mem::take(&mut self.costs), BTreeMap::new());
         self.solver().into_iter().for_each(|solver| costs.book(solver));
-        for (position, cost) in costs.booked.into_values() {
+        for &(position, cost) in costs.booked.values() {
             *by_position.entry(position).or_default() += cost;
         }
+        self.costs = costs;
         by_position
     }
 }

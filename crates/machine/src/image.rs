@@ -104,6 +104,7 @@ impl<'a> Image<'a> {
             merging: None,
             threads: None,
             watches: None,
+            trail: Default::default(),
             events: Default::default(),
         };
         let builtins = program.functions.iter().map(|function| match function.body {

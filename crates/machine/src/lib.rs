@@ -5,6 +5,7 @@
 
 mod access;
 mod arithmetic;
+mod bookmarks;
 mod builtins;
 mod calls;
 mod check;
@@ -31,6 +32,7 @@ mod threads;
 mod transfer;
 mod value;
 
+pub use bookmarks::NotResumed;
 pub use builtins::is_builtin;
 pub use costs::Cost;
 pub use image::Image;

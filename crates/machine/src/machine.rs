@@ -53,6 +53,8 @@ pub struct Machine<'a> {
     pub(crate) prints_panics: bool,
     /// The running instruction has asked `run` to return.
     pub(crate) pauses: bool,
+    /// Once a path has run this many instructions, `run` returns before any that may decide something.
+    pub(crate) pauses_at: u64,
 }
 
 pub(crate) enum Mode {
@@ -152,13 +154,6 @@ impl<'a> Machine<'a> {
         (self.events, self.pauses) = (Events::default(), false);
     }
 
-    /// A machine and a fresh path, which is where `waiting` was once it has run as many instructions and stands
-    /// before a block.
-    pub fn resuming(image: &'a Image<'a>, waiting: &PathResult) -> (Self, State) {
-        let state = State { constraints: waiting.constraints, ..image.start(waiting.record.model.clone()) };
-        (Self::new(image, Mode::Resuming), state)
-    }
-
     /// A machine for running one input of a merged path. It never forks.
     pub fn retracing(image: &'a Image<'a>, stops_at: Option<&Bug>) -> Self {
         Self {
@@ -195,6 +190,7 @@ impl<'a> Machine<'a> {
             stops_at: None,
             prints_panics: false,
             pauses: false,
+            pauses_at: u64::MAX,
         }
     }
 
@@ -207,10 +203,10 @@ impl<'a> Machine<'a> {
         let mut runner = Runner { image: self.image, machine: self, state, faults_before: 0, tainted: false };
         for _ in 0..MAX_GENERAL_STEPS {
             let goes_on = if runner.state.threads.is_some() {
-                runner.step_among_threads(until)
+                if runner.is_at_bookmark() { Ok(false) } else { runner.step_among_threads(until) }
             } else if runner.state.watches.is_some() {
                 runner.step_with_watches(until)
-            } else if runner.run_concrete(until) {
+            } else if runner.run_concrete(until) && !runner.is_at_bookmark() {
                 (runner.faults_before, runner.tainted) = (runner.state.faults, false);
                 runner.step().map(|()| true)
             } else {

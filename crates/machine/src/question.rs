@@ -1,7 +1,7 @@
 //! Queries that are put aside, to be tried again with more patience.
 
 use everypath_ir::{Position, Program};
-use everypath_outcome::CutReason;
+use everypath_outcome::{Bookmark, CutReason};
 use everypath_solver::{Answer, GaveUp, Patience};
 use everypath_term::Term;
 
@@ -35,6 +35,15 @@ pub enum Reply {
 }
 
 impl Question {
+    /// One whose inputs were to be given up now gets a path for them, which meets that fate itself.
+    pub fn resumed(state: State, condition: Term) -> Self {
+        Self { state, condition, purpose: Purpose::Decision }
+    }
+
+    pub fn bookmark(&self) -> Option<Bookmark> {
+        self.state.bookmark_asking(Some(self.condition.clone()), true)
+    }
+
     pub fn position(&self, program: &Program) -> Position {
         self.state.position(program)
     }

@@ -8,6 +8,7 @@ use everypath_outcome::{Cut, Ending, Input, PathResult, Record, Seed, StackFrame
 use everypath_solver::PathCondition;
 use everypath_term::{Model, Node, Term};
 
+use crate::bookmarks::Trail;
 use crate::builtins::{JumpPoint, OutputBuffer, Processes};
 use crate::check::Finding;
 use crate::known::Known;
@@ -56,6 +57,7 @@ pub struct State {
     /// Set once the models of networks and firmware have started.
     pub(crate) watches: Option<Box<Watches>>,
     pub(crate) events: EventList,
+    pub(crate) trail: Trail,
 }
 
 pub(crate) struct FollowedSeed {
@@ -120,6 +122,7 @@ impl State {
         if let Some(merging) = &mut self.merging {
             merging.lineage.add(&condition);
         }
+        self.trail.note(&condition, self.instructions);
         self.seeds.retain(|seed| seed.model.holds(&condition));
         self.equalities += u32::from(matches!(condition.node(), Node::Compare(CompareOp::Equal, ..)));
         match model {
@@ -132,26 +135,7 @@ impl State {
         matches!(self.code(program)[self.frame().next as usize], Op::Enter { .. })
     }
 
-    /// Whether `Machine::resuming` can bring the path back. An instruction count names only the start of a block,
-    /// so the path must reach one without a decision.
-    pub fn can_be_resumed(&self, program: &Program) -> bool {
-        let mut next = self.frame().next;
-        loop {
-            next = match self.code(program)[next as usize] {
-                Op::Copy { .. } => next + 1,
-                Op::Jump { target } => target,
-                Op::Enter { .. } => {
-                    return !self.has_bugs()
-                        && !self.follows_a_seed()
-                        && self.merging.is_none()
-                        && self.threads.is_none();
-                }
-                _ => return false,
-            }
-        }
-    }
-
-    fn code<'p>(&self, program: &'p Program) -> &'p [Op] {
+    pub(crate) fn code<'p>(&self, program: &'p Program) -> &'p [Op] {
         program.function(self.frame().function).body.as_ref().map_or(&[], |body| &body.code)
     }
 

@@ -1,6 +1,7 @@
 //! What happened on a path and in a run, as plain values. The engine fills them; files and reports read them.
 
 mod behaviour;
+mod bookmark;
 mod bug;
 mod cut;
 mod event;
@@ -10,6 +11,7 @@ mod setup;
 mod trace;
 
 pub use behaviour::{Behaviour, FileHistory, FileState, OutputByte};
+pub use bookmark::{Bookmark, WithinBlock};
 pub use bug::{Bug, BugKind, Checks, StackFrame};
 pub use cut::{Cut, CutReason, Gap};
 pub use event::Event;

@@ -75,6 +75,8 @@ impl Limits {
             max_instructions: None,
             merging: Merging::InRegions,
             proving: None,
+            checkpoint_interval: None,
+            report_waiting: true,
             cancelled_by: Vec::new(),
             profile: false,
             seeds: Vec::new(),

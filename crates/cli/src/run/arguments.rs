@@ -225,6 +225,8 @@ impl Arguments {
             profile: self.profile,
             merging: if self.merge { Merging::Everywhere } else { Merging::InRegions },
             proving: None,
+            checkpoint_interval: None,
+            report_waiting: true,
             cancelled_by: Vec::new(),
             seeds: Vec::new(),
             max_instructions: self.max_instructions,

@@ -119,7 +119,7 @@ impl Watches {
 impl Runner<'_, '_> {
     /// Says whether the path may go on, which it may not once it has run `until` instructions.
     pub fn step_with_watches(&mut self, until: u64) -> Step<bool> {
-        if self.run_concrete(until.min(self.watches().next_look)) {
+        if self.run_concrete(until.min(self.watches().next_look)) && !self.is_at_bookmark() {
             (self.faults_before, self.tainted) = (self.state.faults, false);
             return self.watched_step().map(|()| true);
         }

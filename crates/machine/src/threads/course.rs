@@ -66,6 +66,6 @@ impl Runner<'_, '_> {
         };
         let threads = sibling.threads.as_mut().expect("the root has threads");
         (threads.course, threads.root, threads.input_places) = (course, Some(root), own.input_places.clone());
-        self.machine.events.siblings.push(sibling);
+        self.add_detour(sibling);
     }
 }

@@ -84,7 +84,7 @@ impl Runner<'_, '_> {
                     self.unsupported("threads where paths are merged; `run` without --merge explores them")
                 );
             }
-            Mode::Exploring(_) if self.machine.explores_threads => Course::default(),
+            Mode::Exploring(_) | Mode::Resuming if self.machine.explores_threads => Course::default(),
             Mode::Following(recording) if !recording.schedule.is_empty() => {
                 let steps = recording.schedule.iter().map(|&choice| Planned { choice, mark: Mark::Free });
                 Course { steps: steps.collect(), aim: Aim::Rebuild, ..Course::default() }

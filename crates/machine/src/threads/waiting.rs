@@ -32,7 +32,7 @@ impl Runner<'_, '_> {
                 let (choice, step) = (Choice::new(threads.running, true), threads.execution.current());
                 (step.choice, step.mark) = (choice, Mark::Head);
             }
-            self.machine.events.siblings.push(sibling);
+            self.add_detour(sibling);
         }
         false
     }
