@@ -11,8 +11,9 @@ use crate::scratch::{Scratch, tests_folder, trial};
 const TRANSPORTS: [&str; 3] = ["PACKETS", "UDP", "TCP"];
 const TOPOLOGIES: [&str; 4] = ["full", "line", "full", "star"];
 const FAULTS: [&str; 5] = ["--drop=0", "--drop=1", "--duplicate=1", "--reorder=1", "--reboot=1"];
-/// A larger protocol is replaced by one with fewer steps.
-const MOST_PATHS: u64 = 400;
+/// Nodes and steps. The first size that has few enough paths in every order is taken.
+const SIZES: [(usize, usize); 5] = [(3, 2), (3, 1), (3, 0), (2, 1), (2, 0)];
+const MOST_PATHS: u64 = 1000;
 
 #[derive(Debug, PartialEq)]
 struct Findings {
@@ -29,17 +30,22 @@ pub fn trials() -> Vec<Trial> {
 
 fn agrees(scratch: &Scratch, seed: usize) {
     let limit = format!("--max-paths={MOST_PATHS}");
-    let in_every_order = |steps| Some((steps, explore(scratch, seed, steps, &["--every-order", &limit])?));
-    let (steps, expected) = (0..=3).rev().find_map(in_every_order).unwrap();
+    let in_every_order = |size| Some((size, explore(scratch, seed, size, &["--every-order", &limit])?));
+    let (size, expected) = SIZES.into_iter().find_map(in_every_order).unwrap();
     assert!(!expected.outcomes.is_empty() || !expected.lines_of_bugs.is_empty());
     let jobs = format!("--jobs={}", 1 + seed % 2);
-    assert_eq!(explore(scratch, seed, steps, &[&jobs]), Some(expected), "with {steps} steps");
+    assert_eq!(explore(scratch, seed, size, &[&jobs]), Some(expected), "nodes and steps: {size:?}");
 }
 
 /// `None` unless the run is complete.
-fn explore(scratch: &Scratch, seed: usize, steps: usize, more: &[&str]) -> Option<Findings> {
+fn explore(
+    scratch: &Scratch,
+    seed: usize,
+    (nodes, steps): (usize, usize),
+    more: &[&str],
+) -> Option<Findings> {
     let flags = format!(
-        "--tests=none --nodes=3 -DSEED={seed} -DSTEPS={steps} -DTRANSPORT={} --topology={} {}",
+        "--tests=none --nodes={nodes} -DSEED={seed} -DSTEPS={steps} -DTRANSPORT={} --topology={} {}",
         TRANSPORTS[seed % TRANSPORTS.len()],
         TOPOLOGIES[seed % TOPOLOGIES.len()],
         FAULTS[seed % FAULTS.len()],
