@@ -138,9 +138,12 @@ static void exit_node(int wait_status, enum ending ending) {
         __everypath_check_leaks();
     int signal = wait_status & 0x7f;
     own_member->status = select_int(signal != 0, 128 + signal, wait_status >> 8);
+    for (struct socket *socket = own_member->sockets; socket; socket = socket->next)
+        linger_before_closing(socket);
     own_member->has_exited = 1;
     everypath_event(own_node, own_node, "exits with %d", own_member->status);
-    close_all_sockets();
+    for (struct socket *socket = own_member->sockets; socket; socket = socket->next)
+        close_socket(socket);
     retire();
 }
 

@@ -14,6 +14,15 @@ typedef uint64_t node_set;
 #define FOR_EACH_NODE(node, nodes) \
     for (node_set rest = (nodes), node; rest && (node = LOWEST(rest), 1); rest &= rest - 1)
 
+/* For limits that a path may meet thousands of times. */
+#define ASSUME_ONCE(limit)            \
+    do {                              \
+        static int is_listed;         \
+        if (!is_listed)               \
+            everypath_assumes(limit); \
+        is_listed = 1;                \
+    } while (0)
+
 /* In the host's byte order. */
 struct endpoint {
     uint32_t address;

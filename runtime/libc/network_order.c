@@ -52,8 +52,8 @@ static int leads_to_awaited(const struct member *member, const struct packet *fi
 static int is_time_out_first(const struct member *member) {
     if (member->manner != LISTENING || member->close_calls < MOST_CLOSE_CALLS)
         return member->manner == SLEEPING;
-    everypath_assumes("once a node has met a time-out or polled at the instant of a packet 4 times, "
-                      "its time-outs and polls come before such packets");
+    ASSUME_ONCE("once a node has met a time-out or polled at the instant of a packet 4 times, "
+                "its time-outs and polls come before such packets");
     return 1;
 }
 
@@ -152,7 +152,8 @@ static uint64_t next_deadline(void) {
 }
 
 static int is_within_horizon(uint64_t time) {
-    return time != NEVER && (time + MILLISECOND - 1) / MILLISECOND <= world.horizon_milliseconds;
+    uint64_t horizon = world.horizon_milliseconds;
+    return horizon < NEVER / MILLISECOND ? time <= horizon * MILLISECOND : time != NEVER;
 }
 
 static int may_go_on_later(void) {

@@ -33,8 +33,8 @@ long everypath_receive_packet(void *bytes, size_t capacity, int *from, long mill
     if (!received) {
         int saved_errno = errno;
         struct wait wait = {.deadline = NEVER};
-        if (milliseconds >= 0)
-            wait.deadline = deadline_after(milliseconds / 1000, (uint64_t)(milliseconds % 1000) * MILLISECOND);
+        if ((uint64_t)milliseconds < INT64_MAX / MILLISECOND)
+            wait.deadline = deadline_after(0, (uint64_t)milliseconds * MILLISECOND);
         while (!received && !wait.has_expired)
             wait_for_change(&wait);
         errno = saved_errno;

@@ -16,8 +16,8 @@ static void note_progress(void) {
 static uint64_t pause_of_poll(void) {
     if (!polls++)
         return 0;
-    everypath_assumes("when a node polls in vain again and again, each poll after the first takes "
-                      "1 ms at first, and up to 1 s later");
+    ASSUME_ONCE("when a node polls in vain again and again, each poll after the first takes "
+                "1 ms at first, and up to 1 s later");
     uint64_t pause = time_polled / PAUSE_GROWTH / MILLISECOND * MILLISECOND;
     pause = pause < MILLISECOND ? MILLISECOND : pause > SECOND ? SECOND : pause;
     time_polled += pause;
@@ -52,7 +52,7 @@ static int wait_in_network(struct wait *wait, uint64_t next_timer) {
 static int is_spinning(void) {
     if (network->is_quiet || ++looks <= FREE_LOOKS)
         return 0;
-    everypath_assumes("after 64 calls without a wait, reading the clock or using a socket takes 1 ms");
+    ASSUME_ONCE("after 64 calls without a wait, reading the clock or using a socket takes 1 ms");
     return 1;
 }
 

@@ -19,7 +19,7 @@ void remove_socket(struct socket *socket) {
         *place = socket->next;
 }
 
-static void close_socket(struct socket *socket) {
+void close_socket(struct socket *socket) {
     if (socket->is_closed)
         return;
     if (socket->type == SOCK_STREAM)
@@ -31,13 +31,9 @@ static void close_socket(struct socket *socket) {
         socket->queue = packet->next;
 }
 
-void close_all_sockets(void) {
-    for (struct socket *socket = own_member->sockets; socket; socket = socket->next)
-        close_socket(socket);
-}
-
 static void close_file(struct open_file *file) {
     send_gathered();
+    linger_before_closing(file->node->socket);
     close_socket(file->node->socket);
 }
 
@@ -132,11 +128,11 @@ int socket(int family, int type, int protocol) {
         __everypath_unsupported("a socket that is neither UDP nor TCP");
     if (protocol == (type == SOCK_STREAM ? IPPROTO_UDP : IPPROTO_TCP))
         return fail(EPROTONOSUPPORT);
-    everypath_assumes("the buffers and backlogs of sockets never fill");
+    ASSUME_ONCE("the buffers and backlogs of sockets never fill");
     if (type == SOCK_DGRAM)
         return open_socket(add_socket(SOCK_DGRAM), flags);
-    everypath_assumes("TCP hides drops and duplicates, never gives up on a peer, and has no TIME_WAIT; only "
-                      "--reorder delays a send, or splits it, within its first 64 bytes or before its last");
+    ASSUME_ONCE("TCP hides drops and duplicates, never gives up on a peer, and has no TIME_WAIT; only "
+                "--reorder delays a send, or splits it, within its first 64 bytes or before its last");
     return open_socket(add_socket(SOCK_STREAM), flags);
 }
 

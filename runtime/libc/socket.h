@@ -87,10 +87,10 @@ struct message {
 /* socket.c */
 struct socket *add_socket(int type) PRIVATE(add_socket);
 void remove_socket(struct socket *socket) PRIVATE(remove_socket);
+void close_socket(struct socket *socket) PRIVATE(close_socket);
 int open_socket(struct socket *socket, int flags) PRIVATE(open_socket);
 /* Null, with errno set, unless the descriptor is a socket. */
 struct open_file *socket_file(int descriptor) PRIVATE(socket_file);
-void close_all_sockets(void) PRIVATE(close_all_sockets);
 /* Fails with the socket's error, and clears it. */
 int report_error(struct socket *socket) PRIVATE(report_error);
 /* A wait within the socket's time limit, or a poll if it must not block. */
@@ -138,6 +138,8 @@ void take_segment(struct packet *packet) PRIVATE(take_segment);
 /* socket_stream.c */
 ssize_t stream_send(struct open_file *file, const struct message *message, int flags) PRIVATE(stream_send);
 ssize_t stream_receive(struct open_file *file, struct message *message, int flags) PRIVATE(stream_receive);
+/* Lets data arrive first, or not. Closing with unread data resets the connection. */
+void linger_before_closing(struct socket *socket) PRIVATE(linger_before_closing);
 /* Sends what stdio has written to a socket. It comes before anything else that the network could see. */
 void send_gathered(void) PRIVATE(send_gathered);
 

@@ -34,7 +34,8 @@ static void gather(const struct socket *socket, const struct message *message, s
 }
 
 static int is_between_nodes(const struct socket *socket) {
-    return socket->state == CONNECTED && socket->peer_node >= 0 && socket->peer_node != own_node;
+    return socket->type == SOCK_STREAM && socket->state == CONNECTED && socket->peer_node >= 0 &&
+           socket->peer_node != own_node;
 }
 
 static int refuse_writing(struct socket *socket, int flags) {
@@ -83,11 +84,19 @@ ssize_t stream_send(struct open_file *file, const struct message *message, int f
 static void let_more_arrive(struct socket *socket, size_t room) {
     while (is_between_nodes(socket) && !socket->has_peer_finished && socket->queued_bytes < room) {
         if (socket->lingering_reads == MOST_LINGERING) {
-            everypath_assumes("of TCP sends in a row, only the first 9 may join in one read, unless the reader "
-                              "is busy");
+            ASSUME_ONCE("of TCP sends in a row, only the first 9 may join in one read, unless the reader "
+                        "is busy");
             return;
         }
         socket->lingering_reads++;
+        socket->awaited_kinds = 1 << DATA;
+        if (!linger())
+            return;
+    }
+}
+
+void linger_before_closing(struct socket *socket) {
+    while (is_between_nodes(socket) && !socket->is_closed && !socket->has_peer_finished && !socket->queue) {
         socket->awaited_kinds = 1 << DATA;
         if (!linger())
             return;

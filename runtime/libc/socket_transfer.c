@@ -37,7 +37,7 @@ void linger_for_refusal(struct socket *socket, enum packet_kind kind) {
     if (socket->error)
         return;
     if (socket->lingering_writes == MOST_LINGERING) {
-        everypath_assumes("of sends in a row, only the first 9 can learn that the peer has refused an earlier one");
+        ASSUME_ONCE("of sends in a row, only the first 9 can learn that the peer has refused an earlier one");
         return;
     }
     socket->lingering_writes++;

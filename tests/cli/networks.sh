@@ -85,6 +85,9 @@ test_nodes_share_one_time() {
   has_outcomes '-1999' --nodes=2 -DPATIENCE=1999
   has_outcomes '-2000 a2000' --nodes=2 -DPATIENCE=2000
   has_outcomes 'a2000' --nodes=2 -DPATIENCE=-1
+  nodes 'if (NODE) usleep(1000 * klee_range(1, 99, "delay")), say(0, 97); else assert(hear(97) == 97)'
+  explores 1 --nodes=2
+  summary_has complete "paths['failed'] == 2"
   nodes 'alarm(3); signal(SIGALRM, ring); int size = recv(bound(SOCK_DGRAM, 7), &size, 1, 0)' \
     'static void ring(int signal) { OUTCOME("%d", milliseconds_now()); }'
   has_outcomes 3000 --nodes=2
@@ -166,7 +169,13 @@ test_connections_are_refused_and_reset() {
     int line = connected(SOCK_STREAM, 1, 7);
     write(line, "x", 1);
     OUTCOME("%s", send(line, "x", 1, MSG_NOSIGNAL) == 1 ? "sent" : errno == EPIPE ? "broken" : "reset")'
-  has_outcomes 'sent broken' --nodes=2
+  has_outcomes 'sent broken reset' --nodes=2
+  nodes 'char byte;
+    if (NODE) return read(accept(bound(SOCK_STREAM, 7), 0, 0), &byte, 1);
+    int line = connected(SOCK_STREAM, 1, 7);
+    write(line, "x", 1);
+    if (send(line, "y", 1, MSG_NOSIGNAL) == 1) OUTCOME("%s", read(line, &byte, 1) == 0 ? "end" : "reset")'
+  has_outcomes 'end reset' --nodes=2
 }
 
 test_a_reboot_keeps_only_persistent_storage_and_the_time() {
