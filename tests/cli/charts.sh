@@ -143,3 +143,44 @@ END
   exits 3 "$EVERYPATH" replay out/mine.ktest
   says 'asks for `level` of 4 bytes where the test has `level` of 2 bytes'
 }
+
+test_paths_that_wait_at_a_choice_are_shown_and_repeated() {
+  lossy
+  exits 1 "$EVERYPATH" run program.c --out out --jobs 1 --search dfs --max-paths 1
+  summary_has 'len(files) == 3'
+  exits 0 "$EVERYPATH" replay out
+  says '3 tests repeated in the engine: 1 confirmed, 2 without a prediction'
+  local test
+  for test in out/test00000[23].ktest; do
+    exits 0 "$EVERYPATH" show "$test"
+    says 'ending: cut' 'events:'
+  done
+}
+
+test_the_ticks_of_a_timer_are_folded() {
+  program <<'END'
+#include <everypath/model.h>
+int main(void) {
+  for (int tick = 0; tick < 1000; tick++) {
+    everypath_event(0, 0, "tick %d", tick);
+    if (tick == 500) everypath_event(0, EVERYPATH_OUTSIDE, "blink");
+  }
+}
+END
+  explores 0
+  exits 0 "$EVERYPATH" show out/test000001.ktest
+  draws <<'END'
+  hardware  program
+  |         o  tick 0      program.c:4
+  |         o  tick 1      program.c:4
+  ... 497 events left out
+  |         o  tick 499    program.c:4
+  |         o  tick 500    program.c:4
+  |<--------|  blink       program.c:5
+  |         o  tick 501    program.c:4
+  |         o  tick 502    program.c:4
+  ... 495 events left out
+  |         o  tick 998    program.c:4
+  |         o  tick 999    program.c:4
+END
+}

@@ -10,7 +10,7 @@ use everypath_artifacts::{KTest, LogEntry, LogReader, RunDescription, Summary, g
 use everypath_explore::{Detail, rebuild};
 use everypath_ir::Program;
 use everypath_llvm::Bitcode;
-use everypath_outcome::{Setup, Trace};
+use everypath_outcome::{Ending, Setup, Trace};
 
 pub struct StoredRun {
     pub folder: PathBuf,
@@ -108,7 +108,15 @@ impl StoredRun {
 
     /// Whether a test's file still holds the input of this path.
     pub fn is_test_of(&self, test: &KTest, trace: &Trace) -> bool {
-        *test == KTest::of_path(&self.setup.arguments, &trace.path.inputs, &trace.path.record.model)
+        let mut own = KTest::of_path(&self.setup.arguments, &trace.path.inputs, &trace.path.record.model);
+        // A path that waits at a choice has yet to take its byte, and rebuilding goes on to the end of the block.
+        if trace.path.record.ending == Ending::Cut && self.program.has_models() {
+            own.objects.truncate(test.objects.len());
+            if let Some((whole, begun)) = own.objects.last_mut().zip(test.objects.last()) {
+                whole.bytes.truncate(begun.bytes.len());
+            }
+        }
+        *test == own
     }
 }
 

@@ -127,8 +127,10 @@ impl<'a> StepTree<'a> {
         let upwards = std::iter::successors(Some(last_step), |&step| Some(self.nodes[step as usize].parent));
         let nodes = upwards.take_while(|&step| step != 0).map(|step| &self.nodes[step as usize]);
         let needed = nodes.filter(|node| !node.is_implied);
-        let mut conditions: Vec<_> =
-            needed.map(|node| self.labels[node.label as usize].condition.clone()).collect();
+        let labels = needed.map(|node| &self.labels[node.label as usize]);
+        let telling = labels
+            .filter(|label| label.text.is_some() || EssentialConditions::avoids_overflow(&label.condition));
+        let mut conditions: Vec<_> = telling.map(|label| label.condition.clone()).collect();
         conditions.reverse();
         conditions
     }

@@ -11,6 +11,7 @@ const OUTSIDE: i32 = -1;
 /// Only a program that is given nodes reaches it.
 const NETWORK_START: &str = "__everypath_start_network";
 const EVENTS_AROUND_A_FAULT: usize = 3;
+const LONGEST_RUN_OF_TICKS: usize = 12;
 const LONGEST_BRIEF_TEXT: usize = 100;
 
 /// Of two paths that show a bug, the one with the lesser is reported.
@@ -91,22 +92,37 @@ pub fn fault_lines(program: &Program, path: &PathResult, most: usize) -> Vec<Str
 /// Keeps the start, more of the end, and the faults with their neighbours. Each event comes with the number left
 /// out before it.
 pub fn shortened(events: &[Event], most: usize) -> Vec<(usize, &Event)> {
-    let mut is_kept = vec![true; events.len()];
-    if events.len() > most {
-        is_kept[most / 4..events.len() - most / 2].fill(false);
-        let faults: Vec<_> = (0..events.len()).filter(|&at| events[at].is_fault && !is_kept[at]).collect();
-        let reach =
-            if faults.len() * (2 * EVENTS_AROUND_A_FAULT + 1) <= most { EVENTS_AROUND_A_FAULT } else { 0 };
+    let mut kept = without_ticks(events);
+    if kept.len() > most {
+        let middle = most / 4..kept.len() - most / 2;
+        let mut stays: Vec<_> = (0..kept.len()).map(|at| !middle.contains(&at)).collect();
+        let faults: Vec<_> = middle.filter(|&at| events[kept[at]].is_fault).collect();
+        let has_room = faults.len() * (2 * EVENTS_AROUND_A_FAULT + 1) <= most;
+        let reach = if has_room { EVENTS_AROUND_A_FAULT } else { 0 };
         for &at in faults.iter().take(most) {
-            is_kept[at.saturating_sub(reach)..events.len().min(at + reach + 1)].fill(true);
+            stays[at.saturating_sub(reach)..kept.len().min(at + reach + 1)].fill(true);
         }
+        kept = kept.into_iter().zip(stays).filter_map(|(index, stays)| stays.then_some(index)).collect();
     }
-    let (mut kept, mut left_out) = (Vec::new(), 0);
-    for (event, is_kept) in events.iter().zip(is_kept) {
-        match is_kept {
-            true => kept.push((std::mem::take(&mut left_out), event)),
-            false => left_out += 1,
+    let mut next = 0;
+    kept.into_iter().map(|index| (index - std::mem::replace(&mut next, index + 1), &events[index])).collect()
+}
+
+/// A timer makes long runs of notes that differ only in their numbers. Gives the indexes of all events but the
+/// middles of such runs.
+fn without_ticks(events: &[Event]) -> Vec<usize> {
+    fn words(event: &Event) -> impl Iterator<Item = u8> {
+        event.text.bytes().filter(|byte| !byte.is_ascii_digit())
+    }
+    let is_note = |event: &Event| event.from == event.to && !event.is_fault;
+    let (mut kept, mut start) = (Vec::new(), 0);
+    for run in events.chunk_by(|a, b| is_note(a) && is_note(b) && words(a).eq(words(b))) {
+        let end = start + run.len();
+        match run.len() > LONGEST_RUN_OF_TICKS {
+            true => kept.extend([start, start + 1, end - 2, end - 1]),
+            false => kept.extend(start..end),
         }
+        start = end;
     }
     kept
 }
