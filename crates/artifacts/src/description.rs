@@ -1,5 +1,6 @@
 //! `run.json`: what was run. With the bitcode and the log, it is enough to rebuild and replay any path.
 
+use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::os::unix::ffi::OsStringExt;
 use std::path::PathBuf;
@@ -32,6 +33,21 @@ pub struct RunDescription {
     #[serde(default)]
     pub native_libraries: Vec<Text>,
     pub setup: StoredSetup,
+    /// Only a run that can be resumed has one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub plan: Option<Plan>,
+}
+
+/// What a run keeps when it is resumed.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Plan {
+    /// Those of `run` that say how to explore, and what to record.
+    pub flags: Vec<String>,
+    pub suppressions: serde_json::Value,
+    /// What loading the program took for granted.
+    pub assumes: Vec<String>,
+    /// Of the bitcode and the given files, by their names in the folder.
+    pub crc32: BTreeMap<String, u32>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

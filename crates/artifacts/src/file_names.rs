@@ -6,6 +6,10 @@ pub const USER_BITCODE: &str = "program.bc";
 pub const RUNTIME_BITCODE: &str = "runtime.bc";
 pub const LOG: &str = "paths.log";
 pub const ACTIVITY: &str = "activity.json";
+pub const CHECKPOINT: &str = "checkpoint";
+pub const PREVIOUS_CHECKPOINT: &str = "checkpoint.previous";
+/// A checkpoint has this name until it is whole.
+pub const NEW_CHECKPOINT: &str = "checkpoint.new";
 /// `everypath report` adds it.
 pub const PAGE: &str = "report.html";
 /// Follows a target's name, beside its folder, until `check` has its results.
@@ -63,6 +67,11 @@ impl TestFile {
         format!("test{test:06}.{extension}")
     }
 
+    /// The kind of the file with this name, and the number of its test.
+    pub fn of(name: &str) -> Option<(Self, u64)> {
+        Self::ALL.into_iter().find_map(|kind| Some((kind, kind.number(name)?)))
+    }
+
     /// The number of the test whose file of this kind has this name.
     pub fn number(self, name: &str) -> Option<u64> {
         let test = name.strip_prefix("test")?.split_once('.')?.0.parse().ok()?;
@@ -75,10 +84,12 @@ pub fn raw_test(test: u64) -> String {
     format!("test{test:06}")
 }
 
+pub fn raw_test_number(name: &str) -> Option<u64> {
+    name.strip_prefix("test")?.parse().ok().filter(|&test| raw_test(test) == name)
+}
+
 pub fn is_raw_test(name: &str) -> bool {
-    name.strip_prefix("test")
-        .and_then(|number| number.parse().ok())
-        .is_some_and(|test| raw_test(test) == name)
+    raw_test_number(name).is_some()
 }
 
 /// Whether a run can write a file of this name.
@@ -88,5 +99,6 @@ pub fn is_written_by_a_run(name: &str) -> bool {
         || [ACTIVITY, PAGE, GRAMMAR, GRAMMAR_EBNF, DICTIONARY].contains(&name)
         || SIDES.contains(&name)
         || [FUNCTION_HARNESS, RUST_HARNESS].contains(&name)
-        || TestFile::ALL.iter().any(|kind| kind.number(name).is_some())
+        || [CHECKPOINT, PREVIOUS_CHECKPOINT, NEW_CHECKPOINT].contains(&name)
+        || TestFile::of(name).is_some()
 }

@@ -1,7 +1,9 @@
 //! The files of a run, and the text in which its results are shown. Nothing here opens a file.
 
 mod activity;
+pub mod bookmarks;
 mod c_text;
+pub mod checkpoint;
 pub mod coverage;
 mod description;
 mod environment_flags;
@@ -24,7 +26,7 @@ pub mod wording;
 
 pub use activity::{Activity, Depths};
 pub use c_text::{CPrinter, c_operator};
-pub use description::{RunDescription, SourceFile, StoredSetup, Text, check_names};
+pub use description::{Plan, RunDescription, SourceFile, StoredSetup, Text, check_names};
 pub use environment_flags::{ArgumentItem, ENVIRONMENT_FLAGS, EnvironmentFlag, EnvironmentFlagError};
 pub use essential::EssentialConditions;
 pub use events::{EventsError, StoredEvent, StoredEvents};

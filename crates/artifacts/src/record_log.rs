@@ -42,6 +42,11 @@ impl Default for LogEncoder {
 }
 
 impl LogEncoder {
+    /// For a log that already has its header.
+    pub fn continuing() -> Self {
+        Self { pending: Vec::new(), ..Self::default() }
+    }
+
     pub fn append(&mut self, record: &Record, test: Option<u64>, depth: u32, cut: Option<&str>) {
         let entry = &mut self.entry;
         entry.clear();
@@ -73,7 +78,7 @@ impl LogEncoder {
     }
 }
 
-fn put_changes(entry: &mut Vec<u8>, previous: &[u8], model: &[u8]) {
+pub(crate) fn put_changes(entry: &mut Vec<u8>, previous: &[u8], model: &[u8]) {
     let equal_run = |at: usize, most: usize| {
         let before = previous.get(at..).unwrap_or_default();
         before.iter().zip(&model[at..]).take(most).take_while(|(old, new)| old == new).count()
@@ -90,7 +95,7 @@ fn put_changes(entry: &mut Vec<u8>, previous: &[u8], model: &[u8]) {
     }
 }
 
-fn put_number(bytes: &mut Vec<u8>, mut number: u64) {
+pub(crate) fn put_number(bytes: &mut Vec<u8>, mut number: u64) {
     while number >= 0x80 {
         bytes.push(number as u8 | 0x80);
         number >>= 7;
@@ -98,7 +103,7 @@ fn put_number(bytes: &mut Vec<u8>, mut number: u64) {
     bytes.push(number as u8);
 }
 
-fn put_string(bytes: &mut Vec<u8>, string: &[u8]) {
+pub(crate) fn put_string(bytes: &mut Vec<u8>, string: &[u8]) {
     put_number(bytes, string.len() as u64);
     bytes.extend(string);
 }
@@ -150,13 +155,8 @@ impl<R: BufRead> LogReader<R> {
         let depth = depth.map(u32::try_from).transpose().map_err(|_| io::ErrorKind::InvalidData)?;
         let cut = Some(String::from_utf8_lossy(&take_string(entry)?).into_owned());
         let schedule = if self.version > 2 { take_string(entry)? } else { Vec::new() };
-        let (mut model, schedule) = (Vec::new(), schedule.into_iter().map(Choice).collect());
-        while !entry.is_empty() {
-            let before = self.previous_model.get(model.len()..).unwrap_or_default();
-            let kept = usize::try_from(take_number(entry)?).ok().and_then(|length| before.get(..length));
-            model.extend(kept.ok_or(io::ErrorKind::InvalidData)?);
-            model.extend(take_string(entry)?);
-        }
+        let (model, schedule) =
+            (take_changes(entry, &self.previous_model)?, schedule.into_iter().map(Choice).collect());
         self.previous_model.clone_from(&model);
         let record = Record { model: Model::from_bytes(model), ending, instructions, faults, schedule };
         Ok(LogEntry { record, test, depth, cut: cut.filter(|reason| !reason.is_empty()) })
@@ -186,7 +186,18 @@ impl<R: BufRead> Iterator for LogReader<R> {
     }
 }
 
-fn take_number(bytes: &mut impl Read) -> io::Result<u64> {
+pub(crate) fn take_changes(mut changes: &[u8], previous: &[u8]) -> io::Result<Vec<u8>> {
+    let mut model = Vec::new();
+    while !changes.is_empty() {
+        let before = previous.get(model.len()..).unwrap_or_default();
+        let kept = usize::try_from(take_number(&mut changes)?).ok().and_then(|length| before.get(..length));
+        model.extend(kept.ok_or(io::ErrorKind::InvalidData)?);
+        model.extend(take_string(&mut changes)?);
+    }
+    Ok(model)
+}
+
+pub(crate) fn take_number(bytes: &mut impl Read) -> io::Result<u64> {
     let mut number = 0;
     for shift in (0..64).step_by(7) {
         let mut byte = [0];
@@ -199,7 +210,7 @@ fn take_number(bytes: &mut impl Read) -> io::Result<u64> {
     Err(io::ErrorKind::InvalidData.into())
 }
 
-fn take_string(bytes: &mut impl Read) -> io::Result<Vec<u8>> {
+pub(crate) fn take_string(bytes: &mut impl Read) -> io::Result<Vec<u8>> {
     let length = take_number(bytes)?;
     let mut string = Vec::new();
     if bytes.take(length).read_to_end(&mut string)? as u64 == length {

@@ -52,6 +52,12 @@ pub struct Summary {
     /// Rust's `cover!`s. Only `run` has any.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub covers: Vec<CoverEntry>,
+    /// The name that `split` gave the folder, if it holds one part of a run.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub part: Option<String>,
+    /// Whether paths wait that `resume` can go on with.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub resumable: bool,
     /// For the terminal. The log has the depth of each path.
     #[serde(skip)]
     pub depths: Depths,
