@@ -89,6 +89,11 @@ impl RunDescription {
         json::parse(FORMAT, text)
     }
 
+    /// Whether tests are also written as a raw corpus.
+    pub fn has_corpus(&self) -> bool {
+        self.fuzz_max_len.is_some() || self.setup.has_concrete_inputs
+    }
+
     /// Whether a file is the description of a run by any version of everypath.
     pub fn is_one(text: &[u8]) -> bool {
         serde_json::from_slice::<serde_json::Value>(text)

@@ -15,15 +15,18 @@ mod grammar;
 mod harness;
 mod help;
 mod klee;
+mod merge;
 mod plain_path;
 mod replay;
 mod report;
 mod reporting;
+mod resume;
 mod run;
 mod rust;
 mod sdk;
 mod show;
 mod source_text;
+mod split;
 mod stored_run;
 mod study;
 mod terminal;
@@ -44,6 +47,9 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 #[command(name = "everypath", version, after_help = EXIT_STATUS_HELP)]
 enum Verb {
     Run(Box<function::Arguments>),
+    Resume(resume::Arguments),
+    Split(split::Arguments),
+    Merge(merge::Arguments),
     Check(check::Arguments),
     Cargo(Box<rust::cargo::Arguments>),
     Harness(harness::Arguments),
@@ -133,6 +139,9 @@ fn carry_out(verb: Verb) -> Result<Status> {
     match verb {
         Verb::Klee => Ok(klee::klee(&[])),
         Verb::Run(arguments) => function::run(&arguments),
+        Verb::Resume(arguments) => resume::resume(&arguments),
+        Verb::Split(arguments) => split::split(&arguments),
+        Verb::Merge(arguments) => merge::merge(&arguments),
         Verb::Check(arguments) => check::check(&arguments),
         Verb::Cargo(arguments) => rust::cargo::cargo(&arguments),
         Verb::Harness(arguments) => harness::harness(&arguments),

@@ -28,7 +28,8 @@ pub struct StoredTest {
 }
 
 impl StoredRun {
-    pub fn open(folder: &Path) -> Result<Self> {
+    /// Also gives the file's text.
+    pub fn description_in(folder: &Path) -> Result<(RunDescription, Vec<u8>)> {
         let file = |name| folder.join(name);
         if !file(file_names::DESCRIPTION).exists() {
             let inner = fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());
@@ -41,8 +42,12 @@ impl StoredRun {
             }
             bail!("{} is not the folder of a run: it has no {}", folder.display(), file_names::DESCRIPTION);
         }
-        let description = RunDescription::parse(&read(&file(file_names::DESCRIPTION))?)
-            .with_context(|| cannot_read(&file(file_names::DESCRIPTION)))?;
+        let text = read(&file(file_names::DESCRIPTION))?;
+        Ok((RunDescription::parse(&text).with_context(|| cannot_read(&file(file_names::DESCRIPTION)))?, text))
+    }
+
+    pub fn open(folder: &Path) -> Result<Self> {
+        let (file, (description, _)) = (|name| folder.join(name), Self::description_in(folder)?);
         let runtime = file(file_names::RUNTIME_BITCODE);
         let bitcode = Bitcode {
             user: read(&file(file_names::USER_BITCODE))?,

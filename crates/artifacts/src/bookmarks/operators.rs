@@ -1,6 +1,8 @@
 //! The stored number of an operator is its place in one of these lists, so they may only grow at their ends.
 
-use everypath_arith::{BinaryOp, CompareOp, FloatFormat, FloatOp, FloatRelation, OverflowOp, Rounding, UnaryOp};
+use everypath_arith::{
+    BinaryOp, CompareOp, FloatFormat, FloatOp, FloatRelation, OverflowOp, Rounding, UnaryOp,
+};
 
 pub const BINARY: [BinaryOp; 13] = [
     BinaryOp::Add,
@@ -40,8 +42,13 @@ pub const UNARY: [UnaryOp; 5] = [
 pub const FORMATS: [FloatFormat; 5] =
     [FloatFormat::Half, FloatFormat::Single, FloatFormat::Double, FloatFormat::Extended, FloatFormat::Quad];
 
-const ROUNDINGS: [Rounding; 5] =
-    [Rounding::Down, Rounding::Up, Rounding::TowardZero, Rounding::NearestTiesAway, Rounding::NearestTiesEven];
+const ROUNDINGS: [Rounding; 5] = [
+    Rounding::Down,
+    Rounding::Up,
+    Rounding::TowardZero,
+    Rounding::NearestTiesAway,
+    Rounding::NearestTiesEven,
+];
 
 /// An operator that its list lacks gets a number that no reader accepts.
 pub fn number_in<T: PartialEq>(list: &[T], operator: T) -> u64 {

@@ -35,7 +35,10 @@ pub fn put<'a>(bytes: &mut Vec<u8>, roots: impl Iterator<Item = &'a Term>) -> Fx
     put_number(bytes, terms.len() as u64);
     for (place, term) in (0..).zip(terms) {
         let mut head = |kind: u64, parameters: &[u64]| {
-            [kind, term.width().into()].iter().chain(parameters).for_each(|&number| put_number(bytes, number));
+            [kind, term.width().into()]
+                .iter()
+                .chain(parameters)
+                .for_each(|&number| put_number(bytes, number));
         };
         match term.node() {
             Node::Constant(value) => head(CONSTANT, &[value]),
@@ -84,7 +87,13 @@ pub fn take(reader: &mut Reader) -> Option<Vec<Term>> {
     Some(terms)
 }
 
-fn take_one(reader: &mut Reader, kind: u64, width: u32, terms: &[Term], tables: &mut Vec<Table>) -> Option<Term> {
+fn take_one(
+    reader: &mut Reader,
+    kind: u64,
+    width: u32,
+    terms: &[Term],
+    tables: &mut Vec<Table>,
+) -> Option<Term> {
     let any = |reader: &mut Reader| terms.get(terms.len().checked_sub(reader.number()?)?);
     let sized = |reader: &mut Reader, width: u32| any(reader).filter(|term| term.width() == width);
     let pair = |reader: &mut Reader| any(reader).and_then(|left| Some((left, sized(reader, left.width())?)));

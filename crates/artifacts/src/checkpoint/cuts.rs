@@ -5,8 +5,15 @@ use serde::{Deserialize, Serialize};
 
 use crate::wording::cut_name;
 
-const GAPS: [Gap; 7] =
-    [Gap::OpenLoop, Gap::Unwound, Gap::Invariant, Gap::Precondition, Gap::StandIn, Gap::Unconfirmed, Gap::Vacuous];
+const GAPS: [Gap; 7] = [
+    Gap::OpenLoop,
+    Gap::Unwound,
+    Gap::Invariant,
+    Gap::Precondition,
+    Gap::StandIn,
+    Gap::Unconfirmed,
+    Gap::Vacuous,
+];
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct StoredReason {

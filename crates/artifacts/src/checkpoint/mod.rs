@@ -9,7 +9,7 @@ mod share;
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use everypath_outcome::Bookmark;
+use everypath_outcome::{Bookmark, BugKind};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
@@ -119,8 +119,8 @@ pub struct Findings {
 pub struct StoredBug {
     pub place: Place,
     /// On the path of its test.
-    pub faults: u32,
-    pub events: u32,
+    pub faults: usize,
+    pub events: usize,
     pub entry: BugEntry,
 }
 
@@ -162,7 +162,8 @@ impl Checkpoint {
 
     /// The checksum comes before the version, so that damage is never taken for a newer format.
     pub fn parse(bytes: &[u8]) -> Result<Self, CheckpointError> {
-        let intact = bytes.split_last_chunk().filter(|(content, sum)| crc32fast::hash(content).to_le_bytes() == **sum);
+        let intact =
+            bytes.split_last_chunk().filter(|(content, sum)| crc32fast::hash(content).to_le_bytes() == **sum);
         let mut rest = match intact.and_then(|(content, _)| content.strip_prefix(MAGIC)) {
             Some([VERSION, rest @ ..]) => rest,
             Some([version, ..]) => return Err(CheckpointError::UnknownVersion(*version)),
@@ -184,6 +185,7 @@ impl State {
         let state: Self = serde_json::from_value(value).ok()?;
         let is_sound = state.share.as_ref().is_none_or(Share::is_well_formed)
             && state.findings.excused_paths <= state.counts.paths.failed
+            && state.findings.bugs.iter().all(|bug| BugKind::from_name(&bug.entry.kind).is_some())
             && state.cuts().all(|cut| cut.reason.to_reason().is_some());
         is_sound.then_some(state)
     }

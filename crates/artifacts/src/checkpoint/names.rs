@@ -49,7 +49,9 @@ type FunctionName<'a> = (&'a str, u32);
 impl<'a> Names<'a> {
     pub fn new(program: &'a Program) -> Self {
         let mut blocks = vec![Vec::new(); program.functions.len()];
-        (0..).zip(&program.blocks).for_each(|(id, block)| blocks[block.function.0 as usize].push(BlockId(id)));
+        (0..)
+            .zip(&program.blocks)
+            .for_each(|(id, block)| blocks[block.function.0 as usize].push(BlockId(id)));
         let (mut all_blocks, mut all_sides) = (BTreeMap::new(), BTreeMap::new());
         let mut namesakes = FxHashMap::default();
         for ((id, function), mut blocks) in (0..).zip(&program.functions).zip(blocks) {
@@ -109,7 +111,9 @@ fn directory_and_name(program: &Program, file: FileId) -> (&str, &str) {
 fn sides_of(function: FunctionId, body: &Body) -> Vec<Side> {
     let targets = |op: &Op| -> Vec<CodeIndex> {
         match *op {
-            Op::Branch { then, otherwise, .. } | Op::BranchIf { then, otherwise, .. } => vec![then, otherwise],
+            Op::Branch { then, otherwise, .. } | Op::BranchIf { then, otherwise, .. } => {
+                vec![then, otherwise]
+            }
             Op::Switch { table, .. } => {
                 let switch = &body.switches[table as usize];
                 switch.cases.iter().map(|case| case.1).chain([switch.default]).collect()
@@ -156,7 +160,9 @@ impl<'a, T: Copy + Eq + Hash> Ordinals<'a, T> {
         let mut counts = Vec::new();
         for function in stored {
             let items = self.items_of(function).unwrap_or_default();
-            counts.extend(function.counts.iter().filter_map(|&(ordinal, count)| Some((*items.get(ordinal)?, count))));
+            counts.extend(
+                function.counts.iter().filter_map(|&(ordinal, count)| Some((*items.get(ordinal)?, count))),
+            );
         }
         counts
     }

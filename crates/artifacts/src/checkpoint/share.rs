@@ -67,11 +67,20 @@ impl Share {
 
     /// `None` if the splits would lie too deep.
     pub fn divide(&self, id: &str, source: &str, folder: &str, parts: u32) -> Option<Vec<Self>> {
-        let split =
-            Split { id: id.into(), source: source.into(), folder: folder.into(), parts, of: self.held.clone() };
+        let split = Split {
+            id: id.into(),
+            source: source.into(),
+            folder: folder.into(),
+            parts,
+            of: self.held.clone(),
+        };
         let splits = [&self.splits[..], std::slice::from_ref(&split)].concat();
-        let share =
-            |part| Self { origin: self.origin.clone(), splits: splits.clone(), held: [part].into(), is_part: true };
+        let share = |part| Self {
+            origin: self.origin.clone(),
+            splits: splits.clone(),
+            held: [part].into(),
+            is_part: true,
+        };
         (splits.len() <= MOST_PARTS as usize).then(|| split.all_parts().map(share).collect())
     }
 
@@ -91,7 +100,8 @@ impl Share {
     }
 
     pub fn contains(&self, other: &Self) -> bool {
-        other.held.is_subset(&covered(&self.held, &splits_of(&[self, other])))
+        // Without this, the parts of one split would take cubic time.
+        self.overlaps(other) && other.held.is_subset(&covered(&self.held, &splits_of(&[self, other])))
     }
 
     /// Whether some path may belong to both.
@@ -119,6 +129,18 @@ impl Share {
         missing.map(|(split, part)| Split::folder_of_part(&split.folder, part.number)).collect()
     }
 
+    /// Those of its first part, from the outermost split inwards.
+    pub fn numbers(&self) -> Vec<u32> {
+        let (mut numbers, mut part) = (Vec::new(), self.held.first());
+        for split in self.splits.iter().rev() {
+            if let Some(own) = part.filter(|part| part.split == split.id) {
+                numbers.insert(0, own.number);
+                part = split.of.first();
+            }
+        }
+        numbers
+    }
+
     /// What `split` called the folder, if it made it.
     pub fn name(&self) -> Option<String> {
         let (split, part) = (self.splits.last().filter(|_| self.is_part)?, self.held.first()?);
@@ -127,9 +149,13 @@ impl Share {
 
     pub(super) fn is_well_formed(&self) -> bool {
         let are_known = |parts: &BTreeSet<Part>, splits: &[Split]| {
-            let is_of = |part: &Part, split: &Split| split.id == part.split && (1..=split.parts).contains(&part.number);
+            let is_of = |part: &Part, split: &Split| {
+                split.id == part.split && (1..=split.parts).contains(&part.number)
+            };
             !parts.is_empty()
-                && parts.iter().all(|part| *part == Part::WHOLE || splits.iter().any(|split| is_of(part, split)))
+                && parts
+                    .iter()
+                    .all(|part| *part == Part::WHOLE || splits.iter().any(|split| is_of(part, split)))
         };
         let is_sound = |(place, split): (usize, &Split)| {
             (1..=MOST_PARTS).contains(&split.parts)
@@ -137,7 +163,8 @@ impl Share {
                 && split.folder.len() <= 1024
                 && are_known(&split.of, &self.splits[..place])
         };
-        self.splits.iter().map(|split| u64::from(split.parts)).sum::<u64>() <= u64::from(MOST_PARTS * MOST_PARTS)
+        self.splits.iter().map(|split| u64::from(split.parts)).sum::<u64>()
+            <= u64::from(MOST_PARTS * MOST_PARTS)
             && self.splits.iter().enumerate().all(is_sound)
             && are_known(&self.held, &self.splits)
     }

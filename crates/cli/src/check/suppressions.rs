@@ -20,7 +20,8 @@ const LIST_FILE: &str = "list.json";
 #[derive(Default)]
 pub struct Suppressions {
     list: Vec<Suppression>,
-    scratch: PathBuf,
+    /// A run that is resumed has none.
+    scratch: Option<PathBuf>,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -40,14 +41,23 @@ impl Suppressions {
         let file = scratch.join(LIST_FILE);
         fs::write(&file, serde_json::to_vec(list)?)
             .with_context(|| format!("cannot write {}", file.display()))?;
-        Ok(Self { list: list.into(), scratch: scratch.into() })
+        Ok(Self { list: list.into(), scratch: Some(scratch.into()) })
     }
 
     pub fn receive(scratch: Option<&Path>) -> Result<Self> {
         let Some(scratch) = scratch else { return Ok(Self::default()) };
         let list = fs::read(scratch.join(LIST_FILE)).ok().and_then(|text| serde_json::from_slice(&text).ok());
         let list = list.context("suppressions belong in everypath.toml, which `everypath check` reads")?;
-        Ok(Self { list, scratch: scratch.into() })
+        Ok(Self { list, scratch: Some(scratch.into()) })
+    }
+
+    /// For `run.json`, so the names of a suppression's fields can never change.
+    pub fn to_stored(&self) -> Result<serde_json::Value> {
+        Ok(serde_json::to_value(&self.list)?)
+    }
+
+    pub fn from_stored(list: &serde_json::Value) -> Result<Self> {
+        Ok(Self { list: Deserialize::deserialize(list)?, scratch: None })
     }
 
     /// That of the first suppression that matches. All that match count as used.
@@ -56,7 +66,7 @@ impl Suppressions {
         for (index, suppression) in self.list.iter().enumerate().filter(|(_, one)| one.matches(program, bug))
         {
             // Failing here costs only a needless warning.
-            fs::write(self.mark(index), "").ok();
+            self.mark(index).and_then(|mark| fs::write(mark, "").ok());
             reason.get_or_insert_with(|| suppression.reason.clone());
         }
         reason
@@ -66,12 +76,12 @@ impl Suppressions {
         self.list
             .iter()
             .enumerate()
-            .filter(|(index, _)| !self.mark(*index).exists())
+            .filter(|(index, _)| !self.mark(*index).is_some_and(|mark| mark.exists()))
             .map(|(_, one)| &one.place[..])
     }
 
-    fn mark(&self, index: usize) -> PathBuf {
-        self.scratch.join(format!("used-{index}"))
+    fn mark(&self, index: usize) -> Option<PathBuf> {
+        Some(self.scratch.as_ref()?.join(format!("used-{index}")))
     }
 }
 

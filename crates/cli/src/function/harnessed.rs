@@ -92,7 +92,7 @@ impl Audience for Harnessed {
 }
 
 /// The frames of the harness say nothing.
-pub(super) fn print_report(run: &Run, bug: &Bug, path: &PathResult, test: Option<&Path>) {
+pub fn print_report(run: &Run, bug: &Bug, path: &PathResult, test: Option<&Path>) {
     let mut shown = bug.clone();
     shown.stack.retain(|frame| !run.program.function(frame.function).name.starts_with(TRIAL_PREFIX));
     shown.stack.retain(|frame| !rust::is_added(file_name(&run.program, frame.position)));

@@ -11,7 +11,7 @@ use anyhow::{Result, bail};
 
 pub use self::editable::harness_text;
 pub use self::flags::{Shapes, Target};
-pub use self::harnessed::Harnessed;
+pub use self::harnessed::{Harnessed, print_report};
 use crate::{Status, run};
 
 /// Explore a program or a function: report its bugs, and write a test for each path

@@ -30,8 +30,17 @@ enum Requirement {
 }
 
 impl Acceptance {
+    /// As `--require` takes them.
+    pub(super) fn required(&self) -> impl Iterator<Item = String> {
+        self.requirements.iter().map(|requirement| requirement.word())
+    }
+
     /// Says which requirements are not met. Bugs still decide the status.
     pub fn judge(&self, summary: &Summary, status: Status) -> Status {
+        // The requirements are for the whole run, so `merge` judges them.
+        if summary.part.is_some() {
+            return status;
+        }
         let unmet: Vec<_> =
             self.requirements.iter().filter_map(|required| required.shortfall(summary)).collect();
         unmet.iter().for_each(|line| terminal::remark(&format!("unmet: --require {line}")));
@@ -52,15 +61,19 @@ impl Requirement {
         }
     }
 
+    fn word(self) -> String {
+        match self {
+            Self::Complete => "complete".into(),
+            Self::Supported => "supported".into(),
+            Self::Coverage(least) => format!("coverage={least}"),
+        }
+    }
+
     fn shortfall(self, summary: &Summary) -> Option<String> {
         if let Some((name, why)) =
             summary.functions.iter().find_map(|one| Some((&one.name, one.skipped.as_ref()?)))
         {
-            let required = match self {
-                Self::Complete => "complete".into(),
-                Self::Supported => "supported".into(),
-                Self::Coverage(least) => format!("coverage={least}"),
-            };
+            let required = self.word();
             return Some(everypath_artifacts::wording::printable(&format!(
                 "{required}: `{name}` was skipped: {why}"
             )));
@@ -70,6 +83,9 @@ impl Requirement {
             let cuts = summary.cuts.iter().filter(|cut| is_meant(&cut.reason));
             let worst = cuts.clone().max_by_key(|cut| cut.count)?;
             let paths = counted(cuts.map(|cut| cut.count).sum(), "path");
+            if worst.file.is_empty() {
+                return Some(printable(&worst.message));
+            }
             Some(format!(
                 "{paths} cut, as at {}: {}",
                 file_and_line(&worst.file, worst.line),

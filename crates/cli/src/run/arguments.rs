@@ -20,6 +20,7 @@ use super::host_memory;
 use crate::flags;
 
 const USUAL_QUERY_TIME: Duration = Duration::from_secs(10);
+const USUAL_CHECKPOINT_INTERVAL: Duration = Duration::from_secs(5);
 
 /// Explore a program: report its bugs, and write a test for each path
 #[derive(clap::Args, Clone)]
@@ -78,32 +79,32 @@ pub struct Arguments {
     pub max_solver_time: Option<Duration>,
     /// Use at most this much memory, such as 512M or 2G [default: half of the machine's]
     #[arg(long, value_name = "SIZE", value_parser = flags::bytes, help_heading = "Limits")]
-    max_memory: Option<u64>,
+    pub max_memory: Option<u64>,
     /// Cut a path after this many branches that could go either way
     #[arg(long, value_name = "N", help_heading = "Limits")]
-    max_depth: Option<u32>,
+    pub(super) max_depth: Option<u32>,
     /// Try only the schedules that interrupt a thread which could go on at most this often
     #[arg(long, value_name = "N", help_heading = "Limits")]
-    max_preemptions: Option<u32>,
+    pub(super) max_preemptions: Option<u32>,
     /// Try steps of threads in every order, also those that commute
     #[arg(long, hide = true)]
-    no_reduction: bool,
+    pub(super) no_reduction: bool,
     /// Stop when this many paths have ended
     #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..), help_heading = "Limits")]
-    max_paths: Option<u64>,
+    pub max_paths: Option<u64>,
     /// Stop when this many instructions have run, on all paths together
     #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..), help_heading = "Limits")]
-    max_instructions: Option<u64>,
+    pub max_instructions: Option<u64>,
 
     /// The order in which paths are explored
     #[arg(long, value_enum, default_value = "mixed", help_heading = "Search")]
-    search: SearchName,
+    pub(super) search: SearchName,
     /// Merge paths where they meet again. There are then fewer paths, with harder conditions
     #[arg(long, help_heading = "Search")]
     pub merge: bool,
     /// Worker threads [default: all cores]
     #[arg(long, short, value_name = "N", value_parser = value_parser!(u16).range(1..=1024), help_heading = "Search")]
-    jobs: Option<u16>,
+    pub jobs: Option<u16>,
     /// Seeds the search's random choices
     #[arg(long, value_name = "N", default_value_t = 0, help_heading = "Search")]
     pub seed: u64,
@@ -112,10 +113,10 @@ pub struct Arguments {
     pub seed_sources: Vec<PathBuf>,
     /// The SMT solver for floats and hard queries
     #[arg(long, value_enum, default_value = "z3", help_heading = "Search")]
-    solver: SolverName,
+    pub(super) solver: SolverName,
     /// Check every answer of the solver's layers against the SMT solver
     #[arg(long, hide = true)]
-    cross_check: bool,
+    pub(super) cross_check: bool,
 
     /// The folder for results [default: a new everypath-out-N, linked as everypath-last]
     #[arg(long, value_name = "DIR", help_heading = "Results")]
@@ -128,13 +129,16 @@ pub struct Arguments {
     pub write: Vec<Extra>,
     /// Print the source lines that fork the most and cost the most solver time
     #[arg(long, help_heading = "Results")]
-    profile: bool,
+    pub(super) profile: bool,
+    /// Write a checkpoint this often
+    #[arg(long, hide = true, value_parser = flags::duration)]
+    pub checkpoint_interval: Option<Duration>,
     #[command(flatten)]
     pub acceptance: Acceptance,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
-enum SearchName {
+pub(super) enum SearchName {
     /// Depth first, with regular turns for `coverage` and `random-path`
     #[value(alias = "default")]
     Mixed,
@@ -149,7 +153,7 @@ enum SearchName {
 }
 
 #[derive(Clone, Copy, ValueEnum)]
-enum SolverName {
+pub(super) enum SolverName {
     Z3,
     Bitwuzla,
     Cvc5,
@@ -218,6 +222,12 @@ impl Arguments {
             max_stack_bytes: self.max_stack,
             ..self.environment.setup(name.as_bytes(), &self.program_arguments)?
         })
+    }
+
+    /// Merged paths cannot be stored, so with `--merge` there are no checkpoints.
+    pub fn resumable_settings(&self, started: Instant) -> Settings {
+        let interval = self.checkpoint_interval.unwrap_or(USUAL_CHECKPOINT_INTERVAL);
+        Settings { checkpoint_interval: (!self.merge).then_some(interval), ..self.settings(started) }
     }
 
     pub fn settings(&self, started: Instant) -> Settings {

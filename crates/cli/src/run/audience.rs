@@ -23,7 +23,7 @@ pub trait Audience: Sync {
     /// Called once for each kind and line.
     fn bug_found(&self, run: &Run, bug: &Bug, path: &PathResult, test: Option<&Path>);
 
-    /// Whether the run shows its progress, and keeps a test for its most constrained path.
+    /// Whether the run shows its progress, keeps a test for its most constrained path, and can be resumed.
     fn wants_extras(&self) -> bool;
 }
 

@@ -3,7 +3,8 @@
 use std::collections::hash_map::Entry;
 
 use everypath_artifacts::BugEntry;
-use everypath_ir::FileId;
+use everypath_artifacts::checkpoint::{Names, StoredBug};
+use everypath_ir::{FileId, Position};
 use everypath_outcome::{Bug, BugKind, PathResult};
 use rustc_hash::FxHashMap;
 
@@ -41,15 +42,41 @@ impl BugList {
         path.bugs.iter().filter_map(judge).collect()
     }
 
-    /// An entry with a test is worth more than a simpler one without.
     pub fn list(&mut self, bug: &Bug, path: &PathResult, entry: BugEntry) {
+        self.offer(key(bug), (Intricacy::of(path), entry));
+    }
+
+    /// An entry with a test is worth more than a simpler one without.
+    fn offer(&mut self, key: Key, offered: (Intricacy, BugEntry)) {
         let rank = |(intricacy, entry): &(Intricacy, BugEntry)| (entry.test.is_none(), *intricacy);
-        let offered = (Intricacy::of(path), entry);
-        match self.listed.entry(key(bug)) {
+        match self.listed.entry(key) {
             Entry::Occupied(mut known) if rank(&offered) < rank(known.get()) => *known.get_mut() = offered,
             Entry::Occupied(_) => {}
             Entry::Vacant(place) => _ = place.insert(offered),
         }
+    }
+
+    /// Every path that has ended must be listed by now.
+    pub fn save(&self, names: &Names) -> Vec<StoredBug> {
+        let stored = |(&(_, file, line), (intricacy, entry)): (&Key, &(Intricacy, BugEntry))| StoredBug {
+            place: names.place(Position { file, line, column: entry.column }),
+            faults: intricacy.faults,
+            events: intricacy.events,
+            entry: entry.clone(),
+        };
+        self.listed.iter().map(stored).collect()
+    }
+
+    pub fn restore(names: &Names, bugs: &[StoredBug]) -> Self {
+        let mut list = Self::default();
+        for &StoredBug { ref place, faults, events, ref entry } in bugs {
+            let (Position { file, line, .. }, intricacy) =
+                (names.position(place), Intricacy { faults, events });
+            let kind = BugKind::from_name(&entry.kind).expect("a checkpoint with another kind is refused");
+            list.offer((kind, file, line), (intricacy, entry.clone()));
+        }
+        list.seen = list.listed.iter().map(|(&key, &(intricacy, _))| (key, intricacy)).collect();
+        list
     }
 
     pub fn count(&self) -> usize {

@@ -3,7 +3,9 @@
 //! A test is of little use without its entry in the log, so the tests must not get the last of a full disk.
 
 use std::fs::File;
-use std::io::{self, Write};
+use std::io::{self, Seek, SeekFrom, Write};
+
+use everypath_artifacts::checkpoint::LogMark;
 
 /// Entries are written once they take this much.
 pub const BUFFER_BYTES: usize = 32 << 10;
@@ -11,13 +13,27 @@ pub const BUFFER_BYTES: usize = 32 << 10;
 pub struct LogFile {
     file: File,
     length: u64,
+    hasher: crc32fast::Hasher,
 }
 
 impl LogFile {
     pub fn new(file: File) -> Self {
-        let log = Self { file, length: 0 };
+        let log = Self { file, length: 0, hasher: crc32fast::Hasher::new() };
         log.reserve();
         log
+    }
+
+    /// Drops all that comes after the mark.
+    pub fn continuing(mut file: File, mark: LogMark) -> io::Result<Self> {
+        file.set_len(mark.bytes)?;
+        file.seek(SeekFrom::End(0))?;
+        let log = Self { file, length: mark.bytes, hasher: crc32fast::Hasher::new_with_initial(mark.crc32) };
+        log.reserve();
+        Ok(log)
+    }
+
+    pub fn mark(&self) -> LogMark {
+        LogMark { bytes: self.length, crc32: self.hasher.clone().finalize() }
     }
 
     /// Where this fails, the log is as safe as the tests are.
@@ -37,6 +53,7 @@ impl Write for LogFile {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         let written = self.file.write(bytes)?;
         self.length += written as u64;
+        self.hasher.update(&bytes[..written]);
         self.reserve();
         Ok(written)
     }

@@ -4,17 +4,23 @@ mod acceptance;
 mod arguments;
 mod audience;
 mod bug_list;
+mod checkpoint_files;
 mod details;
 mod environment;
+pub mod explorer;
 mod host_memory;
+mod ledger;
 mod log_file;
 mod out_folder;
+mod plan;
 mod prepared;
 mod profile;
 mod progress;
 mod recorder;
 mod seeds;
 mod snapshot;
+mod stage;
+mod stored_totals;
 mod summary;
 mod suppressing;
 
@@ -23,23 +29,26 @@ use std::sync::atomic::AtomicBool;
 use std::time::Instant;
 
 pub use acceptance::SUPPRESSIONS_FLAG;
-use anyhow::{Context, Result};
+use anyhow::Result;
 pub use arguments::{Arguments, Extra, Tests};
 pub use audience::Audience;
+pub use checkpoint_files::CheckpointFiles;
 use details::Details;
-use everypath_artifacts::{Summary, file_names};
+use everypath_artifacts::{Plan, Summary};
 use everypath_explore::Settings;
 use everypath_ir::Program;
 use everypath_outcome::Setup;
+pub use log_file::LogFile;
 pub use out_folder::{HeldFolder, OutFolder, SummaryFile};
 pub use prepared::Prepared;
 pub use progress::ProgressDisplay;
 pub use recorder::Recorder;
 use signal_hook::consts::{SIGINT, SIGTERM, SIGXFSZ};
+pub use stage::Stage;
 
 pub use self::seeds::find as find_seeds;
 pub use self::summary::{print as print_summary, status, summarise};
-use self::suppressing::Suppressing;
+pub use self::suppressing::Suppressing;
 use crate::Status;
 use crate::check::Suppressions;
 
@@ -51,6 +60,8 @@ pub struct Run {
     pub folder: OutFolder,
     /// Whether tests are also written as a raw corpus.
     has_corpus: bool,
+    /// Ties a checkpoint to its run.
+    description_crc32: u32,
     started: Instant,
 }
 
@@ -76,23 +87,25 @@ pub fn execute(arguments: &Arguments, audience: &dyn Audience) -> Result<Finishe
     let seed_files = seeds::find(&arguments.seed_sources)?;
     let request = arguments.request(&setup);
     let loaded = everypath_llvm::load(&request)?;
-    let prepared = Prepared::new(&request, setup, &loaded)?;
-    let mut settings = arguments.settings(started);
+    let mut prepared = Prepared::new(&request, setup, &loaded)?;
+    let mut settings = if audience.wants_extras() {
+        let (flags, suppressions) = (arguments.kept_flags(), audience.suppressions.to_stored()?);
+        prepared.make_resumable(Plan {
+            flags,
+            suppressions,
+            assumes: loaded.assumes.clone(),
+            ..Plan::default()
+        });
+        arguments.resumable_settings(started)
+    } else {
+        arguments.settings(started)
+    };
     settings.seeds = seeds::read(&seed_files, &loaded, &prepared.setup, &settings);
     stop_on_signals(&settings)?;
     let folder = audience.claim_folder()?;
     let (run, summary_file) =
         prepared.start(&loaded.entry, loaded.program, &loaded.bitcode, settings, folder, started)?;
-    let recorder = arguments.recorder(run, &audience, arguments.tests)?;
-    let mut totals = everypath_explore::explore(&run.program, &run.setup, &run.settings, &recorder);
-    let block_counts = std::mem::take(&mut totals.block_counts);
-    let recorded = recorder.finish(&block_counts);
-    let mut summary = summarise(run, totals, recorded, loaded.assumes);
-    summary.covers = crate::rust::covers(&run.program, &block_counts);
-    audience.apply(&run.program, &mut summary);
-    let summary_written =
-        summary_file.write(&summary).with_context(|| run.folder.cannot_write(file_names::SUMMARY));
-    Ok(Finished { run, summary, block_counts, summary_written })
+    Stage::first(run, arguments, &audience)?.explore(None, summary_file, loaded.assumes)
 }
 
 pub fn stop_on_signals(settings: &Settings) -> Result<()> {

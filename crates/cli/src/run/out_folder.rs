@@ -33,15 +33,36 @@ impl OutFolder {
             }
             None => make_numbered().context("cannot make a folder for results here; name one with --out")?,
         };
-        let handle = rustix::fs::open(&path, OFlags::DIRECTORY | OFlags::CLOEXEC, Mode::empty())
-            .with_context(|| format!("cannot open {}", path.display()))?;
-        if rustix::fs::flock(&handle, FlockOperation::NonBlockingLockExclusive)
-            == Err(rustix::io::Errno::WOULDBLOCK)
-        {
+        let Some(folder) = Self::locked(&path, FlockOperation::NonBlockingLockExclusive)? else {
             bail!("another run is writing to {}; name another folder with --out", path.display());
-        }
+        };
         remove_earlier_run(&path)?;
-        Ok(Self { path, handle })
+        Ok(folder)
+    }
+
+    /// Many can read a folder at once, unless one writes.
+    pub fn existing(path: &Path, will_write: bool) -> Result<Self> {
+        let lock = if will_write {
+            FlockOperation::NonBlockingLockExclusive
+        } else {
+            FlockOperation::NonBlockingLockShared
+        };
+        Self::locked(path, lock)?.with_context(|| {
+            format!("another everypath is using {}; wait for it, or stop it", path.display())
+        })
+    }
+
+    /// `None` if another process has the lock.
+    fn locked(path: &Path, lock: FlockOperation) -> Result<Option<Self>> {
+        let handle = rustix::fs::open(path, OFlags::DIRECTORY | OFlags::CLOEXEC, Mode::empty())
+            .with_context(|| format!("cannot open {}", path.display()))?;
+        let is_taken = rustix::fs::flock(&handle, lock) == Err(rustix::io::Errno::WOULDBLOCK);
+        Ok((!is_taken).then(|| Self { path: path.into(), handle }))
+    }
+
+    /// The two share one lock.
+    pub fn try_clone(&self) -> io::Result<Self> {
+        Ok(Self { path: self.path.clone(), handle: self.handle.try_clone()? })
     }
 
     pub fn path(&self) -> &Path {
@@ -51,6 +72,24 @@ impl OutFolder {
     pub fn create(&self, name: &str) -> io::Result<File> {
         let flags = OFlags::WRONLY | OFlags::CREATE | OFlags::EXCL | OFlags::CLOEXEC;
         Ok(rustix::fs::openat(&self.handle, name, flags, Mode::from_raw_mode(0o666))?.into())
+    }
+
+    /// Opens a file that exists, for writing.
+    pub fn reopen(&self, name: &str) -> io::Result<File> {
+        let flags = OFlags::WRONLY | OFlags::NOFOLLOW | OFlags::NONBLOCK | OFlags::CLOEXEC;
+        Ok(rustix::fs::openat(&self.handle, name, flags, Mode::empty())?.into())
+    }
+
+    pub fn rename(&self, old: &str, new: &str) -> io::Result<()> {
+        Ok(rustix::fs::renameat(&self.handle, old, &self.handle, new)?)
+    }
+
+    /// The file need not exist.
+    pub fn remove(&self, name: &str) -> Result<()> {
+        match rustix::fs::unlinkat(&self.handle, name, AtFlags::empty()) {
+            Err(rustix::io::Errno::NOENT) => Ok(()),
+            removed => removed.with_context(|| format!("cannot remove {}", self.path.join(name).display())),
+        }
     }
 
     pub fn make_folder(&self, name: &str) -> Result<()> {

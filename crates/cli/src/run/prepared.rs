@@ -4,13 +4,14 @@ use std::path::PathBuf;
 use std::time::Instant;
 
 use anyhow::{Context, Result};
-use everypath_artifacts::{RunDescription, SourceFile, file_names, given_files};
+use everypath_artifacts::{Plan, RunDescription, SourceFile, file_names, given_files};
 use everypath_explore::Settings;
 use everypath_ir::{Language, Program};
 use everypath_llvm::{Bitcode, Loaded, Request};
 use everypath_outcome::{BugKind, Setup};
 
 use super::{OutFolder, Run, SummaryFile};
+use crate::stored_run::StoredRun;
 use crate::terminal;
 
 pub struct Prepared {
@@ -45,8 +46,14 @@ impl Prepared {
             fuzz_max_len: loaded.fuzz_max_len,
             native_libraries: loaded.native_libraries.iter().cloned().map(Into::into).collect(),
             setup: (&setup).into(),
+            plan: None,
         };
         Ok(Self { setup, description })
+    }
+
+    /// `start` adds the checksums.
+    pub fn make_resumable(&mut self, plan: Plan) {
+        self.description.plan = Some(plan);
     }
 
     /// Stores all that is needed to rebuild the paths of `program`, which starts at `entry`.
@@ -59,20 +66,49 @@ impl Prepared {
         folder: OutFolder,
         started: Instant,
     ) -> Result<(&'static Run, SummaryFile)> {
-        let description = RunDescription { entry: entry.into(), ..self.description.clone() };
-        folder.write(file_names::DESCRIPTION, &description.to_bytes())?;
-        let summary_file = folder.reserve_summary()?;
-        folder.write(file_names::USER_BITCODE, &bitcode.user)?;
-        bitcode.runtime.iter().try_for_each(|runtime| folder.write(file_names::RUNTIME_BITCODE, runtime))?;
-        if !self.setup.files.is_empty() {
-            folder.write(file_names::GIVEN_FILES, &given_files::to_bytes(&self.setup.files))?;
+        let given = (!self.setup.files.is_empty()).then(|| given_files::to_bytes(&self.setup.files));
+        let files = [
+            (file_names::USER_BITCODE, Some(&bitcode.user[..])),
+            (file_names::RUNTIME_BITCODE, bitcode.runtime.as_deref()),
+            (file_names::GIVEN_FILES, given.as_deref()),
+        ];
+        let mut files = files.into_iter().filter_map(|(name, content)| Some((name, content?)));
+        let mut description = RunDescription { entry: entry.into(), ..self.description.clone() };
+        if let Some(plan) = &mut description.plan {
+            plan.crc32 =
+                files.clone().map(|(name, content)| (name.into(), crc32fast::hash(content))).collect();
         }
-        let has_corpus = description.fuzz_max_len.is_some() || self.setup.has_concrete_inputs;
+        let text = description.to_bytes();
+        folder.write(file_names::DESCRIPTION, &text)?;
+        let summary_file = folder.reserve_summary()?;
+        files.try_for_each(|(name, content)| folder.write(name, content))?;
+        let (has_corpus, description_crc32) = (description.has_corpus(), crc32fast::hash(&text));
         if has_corpus {
             folder.make_folder(file_names::CORPUS)?;
         }
         // Freeing the program would only cost time.
-        let run = Run { program, setup: self.setup.clone(), settings, folder, has_corpus, started };
+        let run = Run {
+            program,
+            setup: self.setup.clone(),
+            settings,
+            folder,
+            has_corpus,
+            description_crc32,
+            started,
+        };
         Ok((Box::leak(Box::new(run)), summary_file))
+    }
+}
+
+impl Run {
+    pub fn of_stored(
+        stored: StoredRun,
+        description_crc32: u32,
+        settings: Settings,
+        folder: OutFolder,
+        started: Instant,
+    ) -> &'static Self {
+        let (has_corpus, StoredRun { program, setup, .. }) = (stored.description.has_corpus(), stored);
+        Box::leak(Box::new(Self { program, setup, settings, folder, has_corpus, description_crc32, started }))
     }
 }

@@ -3,18 +3,19 @@
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Mutex, MutexGuard, OnceLock};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
+use everypath_artifacts::checkpoint::{Findings, LogMark, Names, State};
 use everypath_artifacts::file_names::{self, TestFile};
 use everypath_artifacts::{
     BugEntry, Depths, KTest, LogEncoder, MostConstrained, Schedule, StoredEvents, TestTotals, wording,
 };
 use everypath_explore::{Observer, Progress};
-use everypath_outcome::{Bug, PathResult, Side};
-use rustc_hash::{FxHashMap, FxHashSet};
+use everypath_outcome::{Bug, PathResult};
 
 use super::arguments::Tests;
-use super::bug_list::{BugList, News};
+use super::bug_list::News;
 use super::details::Details;
+use super::ledger::{Leader, Ledger};
 use super::log_file::{BUFFER_BYTES, LogFile};
 use super::progress::ProgressDisplay;
 use super::{Audience, Run};
@@ -30,29 +31,10 @@ pub struct Recorder<'a> {
     details: Details<'a>,
     display: ProgressDisplay,
     ledger: Mutex<Ledger>,
+    /// Up to the checkpoint from which the run goes on.
+    earlier_tests: TestTotals,
     tests_written: AtomicU64,
     write_error: OnceLock<String>,
-}
-
-struct Ledger {
-    log: LogEncoder,
-    /// Gone after a failed write, since entries after a gap could not be read.
-    log_file: Option<LogFile>,
-    last_test: u64,
-    capped: bool,
-    bugs: BugList,
-    most_constrained: Option<Leader>,
-    logged: u64,
-    depths: FxHashMap<u32, u64>,
-    known_sides: FxHashSet<Side>,
-    notable_paths: Vec<u64>,
-}
-
-struct Leader {
-    constraints: u32,
-    test: Option<u64>,
-    /// A path that is owed a test if it is still the most constrained at the end. It is not logged yet.
-    held_back: Option<PathResult>,
 }
 
 pub struct Recorded {
@@ -75,27 +57,63 @@ impl<'a> Recorder<'a> {
     ) -> Result<Self> {
         let log_file =
             run.folder.create(file_names::LOG).with_context(|| run.folder.cannot_write(file_names::LOG))?;
-        Ok(Self {
+        let ledger = Ledger::new(LogFile::new(log_file));
+        Ok(Self::with_ledger(run, audience, tests, details, ledger, TestTotals::default()))
+    }
+
+    /// Goes on from a checkpoint, and drops the log's later entries.
+    pub fn resumed(
+        run: &'a Run,
+        audience: &'a dyn Audience,
+        tests: Option<Tests>,
+        details: Details<'a>,
+        names: &Names,
+        state: &State,
+    ) -> Result<Self> {
+        let log_file =
+            run.folder.reopen(file_names::LOG).and_then(|file| LogFile::continuing(file, state.log));
+        let log_file = log_file.with_context(|| run.folder.cannot_write(file_names::LOG))?;
+        let ledger = Ledger::restore(run, names, state, log_file);
+        Ok(Self::with_ledger(run, audience, tests, details, ledger, state.findings.tests))
+    }
+
+    fn with_ledger(
+        run: &'a Run,
+        audience: &'a dyn Audience,
+        tests: Option<Tests>,
+        details: Details<'a>,
+        ledger: Ledger,
+        earlier_tests: TestTotals,
+    ) -> Self {
+        Self {
             run,
             audience,
             tests,
             details,
             display: ProgressDisplay::new(run.started),
-            ledger: Mutex::new(Ledger {
-                log: LogEncoder::default(),
-                log_file: Some(LogFile::new(log_file)),
-                last_test: 0,
-                capped: false,
-                bugs: BugList::default(),
-                most_constrained: None,
-                logged: 0,
-                depths: FxHashMap::default(),
-                known_sides: FxHashSet::default(),
-                notable_paths: Vec::new(),
-            }),
+            ledger: Mutex::new(ledger),
+            earlier_tests,
             tests_written: AtomicU64::new(0),
             write_error: OnceLock::new(),
-        })
+        }
+    }
+
+    /// No path may be ending meanwhile. It fails if the folder lacks some of what was recorded.
+    pub fn save(&self, names: &Names) -> Result<(Findings, LogMark)> {
+        let mut ledger = self.ledger();
+        self.flush_log(&mut ledger);
+        match (&ledger.log_file, self.write_error.get()) {
+            (Some(log_file), None) => Ok((ledger.save(names, self.test_totals(&ledger)), log_file.mark())),
+            (_, error) => bail!("{}", error.map_or("", String::as_str)),
+        }
+    }
+
+    fn test_totals(&self, ledger: &Ledger) -> TestTotals {
+        TestTotals {
+            written: self.earlier_tests.written + self.tests_written.load(Ordering::Relaxed),
+            capped: ledger.capped,
+            without_details: self.earlier_tests.without_details + self.details.skipped(),
+        }
     }
 
     pub fn finish(self, block_counts: &[u64]) -> Recorded {
@@ -114,11 +132,7 @@ impl<'a> Recorder<'a> {
         });
         self.flush_log(&mut ledger);
         self.succeeded(self.details.write_instruction_counts(block_counts));
-        let tests = TestTotals {
-            written: self.tests_written.load(Ordering::Relaxed),
-            capped: ledger.capped,
-            without_details: self.details.skipped(),
-        };
+        let tests = self.test_totals(&ledger);
         Recorded {
             bugs: ledger.bugs.entries(),
             most_constrained,
@@ -271,31 +285,6 @@ impl Observer for Recorder<'_> {
         drop(ledger);
         if self.audience.wants_extras() {
             self.display.show(progress, bugs as u64);
-        }
-    }
-}
-
-impl Ledger {
-    fn next_test(&mut self) -> u64 {
-        self.last_test += 1;
-        self.last_test
-    }
-
-    fn log(&mut self, path: &PathResult, test: Option<u64>) {
-        let cut = path.cut.as_ref().map(|cut| wording::cut_message(&cut.reason));
-        let mut is_notable = !path.new_blocks.is_empty();
-        path.new_sides.iter().for_each(|&side| is_notable |= self.known_sides.insert(side));
-        if is_notable {
-            self.note_next_path();
-        }
-        self.log.append(&path.record, test, path.constraints, cut.as_deref());
-        self.logged += 1;
-        *self.depths.entry(path.constraints).or_default() += 1;
-    }
-
-    fn note_next_path(&mut self) {
-        if self.notable_paths.last() != Some(&self.logged) {
-            self.notable_paths.push(self.logged);
         }
     }
 }

@@ -14,6 +14,8 @@ use super::{Run, profile};
 use crate::{Status, terminal};
 
 const MOST_LINES_OF_A_LIST: usize = 10;
+/// The reason of the cut that stands for the parts which a folder lacks.
+pub const MISSING_PART: &str = "missing-part";
 
 /// Also stores what only a report needs.
 pub fn summarise(run: &Run, totals: Totals, recorded: Recorded, assumes: Vec<String>) -> Summary {
@@ -84,6 +86,8 @@ pub fn summarise(run: &Run, totals: Totals, recorded: Recorded, assumes: Vec<Str
         proofs: Vec::new(),
         functions: Vec::new(),
         covers: Vec::new(),
+        part: None,
+        resumable: false,
         depths: recorded.depths,
     }
 }
@@ -93,7 +97,7 @@ pub fn status(summary: &Summary) -> Status {
         Status::Fault
     } else if !summary.bugs.is_empty() {
         Status::Found
-    } else if summary.paths.completed == 0 {
+    } else if summary.paths.completed == 0 && summary.part.is_none() {
         Status::Undecided
     } else {
         Status::Clean
@@ -167,12 +171,20 @@ pub fn print(summary: &Summary, folder: &Path) {
         lines.push(format!("            no time was left for the --write files of {tests}"));
     }
     lines.push(format!("  time      {:.2} s", summary.seconds));
+    if summary.resumable {
+        lines.push(format!("  resume    {}", terminal::command("resume", folder)));
+    }
     terminal::print(&lines.join("\n"));
 }
 
 fn verdict(summary: &Summary) -> String {
     let found = wording::bugs_found(summary.bugs.len(), summary.suppressed.len());
+    let lacks_only_other_parts =
+        summary.write_error.is_none() && summary.cuts.iter().all(|cut| cut.reason == MISSING_PART);
     match (status(summary), summary.complete) {
+        _ if summary.part.is_some() && lacks_only_other_parts => {
+            format!("part done: {found} on its paths; `everypath merge` gives the verdict of the whole run")
+        }
         (Status::Undecided, true) if summary.paths.failed == 0 => {
             "undecided: every path was excluded, so nothing was checked".into()
         }
@@ -188,6 +200,10 @@ fn cut_lines(cuts: &[CutEntry]) -> Vec<String> {
     let mut lines = Vec::new();
     for places in reasons.iter().take(MOST_LINES_OF_A_LIST) {
         let Some(worst) = places.iter().max_by_key(|cut| cut.count) else { continue };
+        if worst.file.is_empty() {
+            lines.push(format!("{}: {}", grouped(worst.count), printable(&worst.message)));
+            continue;
+        }
         let others = match places.len() as u64 - 1 {
             0 => String::new(),
             others => format!(" and {}", counted(others, "other place")),
@@ -203,4 +219,19 @@ fn cut_lines(cuts: &[CutEntry]) -> Vec<String> {
         lines.push(format!("and more, listed in {}", file_names::SUMMARY));
     }
     lines
+}
+
+/// "a, b and c", with only the first few of many.
+pub fn listed(names: &[String]) -> String {
+    match names.split_last() {
+        None => String::new(),
+        Some((only, [])) => only.clone(),
+        Some((last, others)) if names.len() <= MOST_LINES_OF_A_LIST => {
+            format!("{} and {last}", others.join(", "))
+        }
+        Some(_) => {
+            let (shown, others) = names.split_at(MOST_LINES_OF_A_LIST);
+            format!("{} and {} more", shown.join(", "), grouped(others.len() as u64))
+        }
+    }
 }

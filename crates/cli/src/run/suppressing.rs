@@ -4,6 +4,7 @@ use std::path::Path;
 use std::sync::{Mutex, MutexGuard};
 
 use anyhow::Result;
+use everypath_artifacts::checkpoint::{Findings, Names, StoredSuppression};
 use everypath_artifacts::wording::{file_and_line, file_name};
 use everypath_artifacts::{BugEntry, Summary, SuppressedBug};
 use everypath_ir::{FileId, Position, Program};
@@ -15,7 +16,7 @@ use crate::check::Suppressions;
 
 pub struct Suppressing<'a> {
     audience: &'a dyn Audience,
-    suppressions: Suppressions,
+    pub(super) suppressions: Suppressions,
     seen: Mutex<Seen>,
 }
 
@@ -37,7 +38,7 @@ impl<'a> Suppressing<'a> {
         Self { audience, suppressions, seen: Mutex::default() }
     }
 
-    pub fn apply(self, program: &Program, summary: &mut Summary) {
+    pub fn apply(&self, program: &Program, summary: &mut Summary) {
         let seen = self.seen();
         for bug in std::mem::take(&mut summary.bugs) {
             let Some(Accepted { reason, ends_paths }) = seen.find(program, &bug) else {
@@ -55,6 +56,39 @@ impl<'a> Suppressing<'a> {
         }
         summary.paths.failed -= seen.completed_paths;
         summary.paths.completed += seen.completed_paths;
+    }
+
+    pub fn save(&self, names: &Names, findings: &mut Findings) {
+        let seen = self.seen();
+        findings.excused_paths = seen.completed_paths;
+        findings.suppressed.extend(seen.bugs.iter().filter_map(|(&(kind, file, line), accepted)| {
+            let (Accepted { reason, ends_paths }, place) =
+                (accepted.as_ref()?, names.place(Position { file, line, column: 0 }));
+            Some(StoredSuppression {
+                kind: kind.name().into(),
+                place,
+                reason: reason.clone(),
+                ends_paths: *ends_paths,
+            })
+        }));
+    }
+
+    pub fn restore(&self, names: &Names, findings: &Findings) {
+        let key = |kind: &str, place| {
+            let Position { file, line, .. } = names.position(place);
+            BugKind::from_name(kind).map(|kind| (kind, file, line))
+        };
+        let mut seen = self.seen();
+        seen.completed_paths = findings.excused_paths;
+        seen.bugs =
+            findings.bugs.iter().filter_map(|bug| Some((key(&bug.entry.kind, &bug.place)?, None))).collect();
+        for stored in &findings.suppressed {
+            if let Some(known) = key(&stored.kind, &stored.place).and_then(|key| seen.bugs.get_mut(&key)) {
+                let accepted = known
+                    .get_or_insert_with(|| Accepted { reason: stored.reason.clone(), ends_paths: false });
+                accepted.ends_paths |= stored.ends_paths;
+            }
+        }
     }
 
     fn seen(&self) -> MutexGuard<'_, Seen> {

@@ -17,8 +17,8 @@ const LONGEST_BRIEF_TEXT: usize = 100;
 /// Of two paths that show a bug, the one with the lesser is reported.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Intricacy {
-    faults: usize,
-    events: usize,
+    pub faults: usize,
+    pub events: usize,
 }
 
 impl Intricacy {
