@@ -25,7 +25,7 @@ needs_its_fault() {
 
 test_a_counter_is_torn_by_an_interrupt() {
   needs_its_fault torn_counter --interrupts=1 --interrupts=0 "${ARM[@]}"
-  says 4294967295 'at most 1 interrupts'
+  says 4294967295 'the interrupts on a path are at most 1 '
   holds --interrupts 2
 }
 
@@ -172,7 +172,7 @@ int main(void) {
 }
 END
   holds --power-loss 1
-  [[ $("$EVERYPATH" show out --format json | grep -o '"status":[0-9]*' | cut -d: -f2 | sort | xargs) == '0 1 2 3 9' ]]
+  [[ $("$EVERYPATH" show out | grep -o 'returns [0-9]*' | cut -d' ' -f2 | sort | xargs) == '0 1 2 3 9' ]]
 }
 
 test_a_copy_reaches_registers_word_by_word() {

@@ -88,7 +88,7 @@ def explored(everypath, jobs):
     command = [everypath, "run", "program.c", "--out", "out", f"--interrupts={BUDGET}", f"--jobs={jobs}"]
     subprocess.run([*command, "--require", "complete"], check=True, capture_output=True)
     listing = subprocess.run([everypath, "show", "out"], check=True, capture_output=True, text=True).stdout
-    return {int(status) for status in re.findall(r"-> exit (\d+)", listing)}
+    return {int(status) for status in re.findall(r"returns (\d+)", listing)}
 
 
 for seed in range(int(os.environ.get("GENERATED_PROGRAMS", "20"))):
