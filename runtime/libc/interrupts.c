@@ -112,7 +112,7 @@ void everypath_interrupt(void (*run)(void), int priority, const char *name) {
         fired = shared_by_name("interrupts", sizeof *fired);
         offer_interrupts = offer;
         atexit(offer_at_exit);
-        assume_budget("at most # interrupts come on a path (--interrupts)", world.interrupts);
+        assume_budget("a path has at most # interrupt$ (--interrupts)", world.interrupts);
         __everypath_watch_sharing(on_shared_access);
     }
     struct handler *handler = find_handler(run);

@@ -66,7 +66,7 @@ void everypath_persistent(volatile void *start, size_t size, const char *name) {
         if (saved[size])
             memcpy(storage->start, saved, size);
         if (world.power_losses)
-            assume_budget("power is lost at most # times (--power-loss), and a torn write has its first bytes new "
+            assume_budget("power is lost at most # time$ (--power-loss), and a torn write has its first bytes new "
                           "and the rest old",
                           world.power_losses);
         if (world.power_losses || world.reboots)

@@ -127,7 +127,8 @@ void assume_budget(const char *sentence, unsigned budget) {
     char text[200], *end = text;
     for (; *sentence; sentence++) {
         if (*sentence != '#') {
-            *end++ = *sentence;
+            if (*sentence != '$' || budget != 1)
+                *end++ = *sentence == '$' ? 's' : *sentence;
             continue;
         }
         unsigned power = 1;

@@ -59,7 +59,7 @@ void *kept_by_node(const char *name, size_t size) PRIVATE(kept_by_node);
 extern void (*save_persistent)(void) PRIVATE(save_persistent);
 extern void (*miss_deadlines)(void) PRIVATE(miss_deadlines);
 
-/* Adds a sentence to the summary's assumptions, with the number in the place of its `#`. */
+/* Adds a sentence to the summary's assumptions, with the number in the place of its `#`. A `$` is the s of a plural. */
 void assume_budget(const char *sentence, unsigned budget) PRIVATE(assume_budget);
 
 /* Returns once in a process for each node. Only a program that is given nodes calls it, through the

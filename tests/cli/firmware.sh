@@ -25,7 +25,7 @@ needs_its_fault() {
 
 test_a_counter_is_torn_by_an_interrupt() {
   needs_its_fault torn_counter --interrupts=1 --interrupts=0 "${ARM[@]}"
-  says 4294967295 'the interrupts on a path are at most 1 '
+  says 4294967295 'at most 1 interrupt ('
   holds --interrupts 2
 }
 

@@ -27,7 +27,8 @@ def as_c(statements):
         "one": "everypath_mask_interrupt(h{handler}, {bit});",
     }
     return " ".join(
-        forms[kind].format(a=name[a], b=name[b], bit=bit, handler=a % HANDLERS) for kind, a, b, bit in statements
+        forms[kind].format(a=name[a], b=name[b], bit=bit, handler=a % HANDLERS)
+        for kind, a, b, bit in statements
     )
 
 
@@ -81,7 +82,9 @@ def outcomes(main, handlers, priorities):
         return {later for state in states for later in interrupted(state, level)}
 
     start = ((0,) * VARIABLES, (0,) * (HANDLERS + 1), BUDGET)
-    return {sum(value << 2 * index for index, value in enumerate(state[0])) for state in run(main, {start}, 9)}
+    return {
+        sum(value << 2 * index for index, value in enumerate(state[0])) for state in run(main, {start}, 9)
+    }
 
 
 def explored(everypath, jobs):

@@ -4,6 +4,7 @@ mod cc;
 mod cc_flags;
 mod cc_linking;
 mod check;
+mod cluster;
 mod deepest;
 mod doctor;
 mod equiv;
@@ -119,6 +120,9 @@ fn main() {
         // Completions would offer it if clap knew it, even as a hidden verb.
         [verb] if verb == replay::launcher::VERB => {
             replay::launcher::serve().map(|()| Status::Clean).map_err(Into::into)
+        }
+        [verb, build, memory] if verb == cluster::unit::VERB => {
+            cluster::unit::serve(build, memory).map(|()| Status::Clean)
         }
         _ => {
             let verb = Verb::from_arg_matches_mut(&mut help::command().get_matches());

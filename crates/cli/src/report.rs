@@ -148,6 +148,16 @@ fn origin(file: String, position: Position) -> Origin<'static> {
     }
 }
 
+/// Rust's own start-up says nothing, and neither does the `main` that starts the nodes and the models.
+pub fn without_start_up<'a>(program: &Program, stack: &'a [StackFrame]) -> &'a [StackFrame] {
+    let is_start_up = |frame: &&StackFrame| {
+        let function = program.function(frame.function);
+        function.origin == everypath_ir::Origin::Runtime
+            && (program.language == Language::Rust || function.name == "main")
+    };
+    &stack[..stack.len() - stack.iter().rev().take_while(is_start_up).count()]
+}
+
 /// `depth` also counts the frames that `stack` leaves out.
 fn stack_lines(program: &Program, stack: &[StackFrame], depth: usize) -> Vec<String> {
     let mut lines = Vec::new();
@@ -156,14 +166,11 @@ fn stack_lines(program: &Program, stack: &[StackFrame], depth: usize) -> Vec<Str
     let share_a_line = |a: &StackFrame, b: &StackFrame| {
         (a.function, a.position) == (b.function, b.position) || in_library(a) && in_library(b)
     };
-    // Rust's own start-up says nothing.
-    let (library, start_up) = match program.language {
-        Language::C => ("C library", 0),
-        Language::Rust => {
-            ("standard library", stack.iter().rev().take_while(|frame| in_library(frame)).count())
-        }
+    let library = match program.language {
+        Language::C => "C library",
+        Language::Rust => "standard library",
     };
-    for same in stack[..stack.len() - start_up].chunk_by(share_a_line) {
+    for same in without_start_up(program, stack).chunk_by(share_a_line) {
         let outermost = &same[same.len() - 1];
         let name = printable(&program.function(outermost.function).name);
         if in_library(outermost) {

@@ -8,6 +8,7 @@ use everypath_ir::{Position, Program};
 use everypath_machine::{Cost, Milestone};
 use everypath_outcome::{Cut, CutReason, PathResult, Side};
 use everypath_solver::Statistics;
+use serde::{Deserialize, Serialize};
 
 use crate::checkpoints::Rest;
 use crate::coverage::is_users;
@@ -25,7 +26,7 @@ pub trait Observer: Sync {
     fn checkpoint(&self, _totals: Totals, _rest: Rest, _is_last: bool) {}
 }
 
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub struct Progress {
     pub paths: PathCounts,
     pub waiting: u64,
@@ -35,7 +36,7 @@ pub struct Progress {
     pub coverable_instructions: u64,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct PathCounts {
     pub completed: u64,
     pub failed: u64,

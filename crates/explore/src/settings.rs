@@ -7,6 +7,7 @@ use std::time::{Duration, Instant};
 
 use everypath_machine::Proving;
 use everypath_outcome::Seed;
+use serde::{Deserialize, Serialize};
 
 #[derive(Clone)]
 pub struct Settings {
@@ -60,7 +61,7 @@ pub enum Merging {
     Everywhere,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Search {
     DepthFirst,
     BreadthFirst,

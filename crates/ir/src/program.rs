@@ -1,5 +1,7 @@
 //! Functions, globals and constants. Ids index the program's lists, which only ever grow.
 
+use serde::{Deserialize, Serialize};
+
 use crate::{
     CallSite, CodeIndex, FileId, Op, Operand, Position, Receiver, Switch, Type, Variable, VariableId, Width,
 };
@@ -50,7 +52,7 @@ pub enum VariadicAbi {
     AArch64,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct FunctionId(pub u32);
 
 #[derive(Debug)]
@@ -94,7 +96,7 @@ pub struct Body {
     pub unsupported: Vec<String>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct BlockId(pub u32);
 
 /// A run of source instructions that ends at a call or a jump: the unit of coverage.

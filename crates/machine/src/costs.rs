@@ -7,11 +7,12 @@ use std::time::Duration;
 use everypath_ir::{CodeIndex, FunctionId, Origin, Position, Program};
 use everypath_solver::Solver;
 use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
 
 use crate::machine::Machine;
 use crate::state::State;
 
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub struct Cost {
     /// Queries that found another side, to a branch or to a check.
     pub forks: u64,

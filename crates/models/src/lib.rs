@@ -1,12 +1,12 @@
 //! Trains language models, and asks them.
 
 mod endpoint;
-mod environment;
 mod local;
+mod package;
 
 pub use endpoint::{Endpoint, EndpointError, KEY_VARIABLE, Patience};
-pub use environment::{Environment, EnvironmentError};
 pub use local::{Event, Job, LocalError, Task, Worker};
+pub use package::environment;
 use serde::{Deserialize, Serialize};
 
 /// One turn of a conversation.

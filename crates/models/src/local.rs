@@ -5,9 +5,10 @@ use std::os::unix::process::ExitStatusExt;
 use std::path::Path;
 use std::process::{Child, ChildStdin, ChildStdout, ExitStatus, Stdio};
 
+use everypath_python::Environment;
 use serde::{Deserialize, Serialize};
 
-use crate::{Answer, Environment, Message};
+use crate::{Answer, Message};
 
 /// A job in progress. Dropping it, or any end of this process, stops the job.
 pub struct Worker {

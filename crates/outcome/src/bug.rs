@@ -1,8 +1,9 @@
 //! Bugs in the program under test.
 
 use everypath_ir::{FunctionId, Position};
+use serde::{Deserialize, Serialize};
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Bug {
     pub kind: BugKind,
     /// In the innermost frame of the user's code. For a leak, the allocation.
@@ -19,13 +20,13 @@ pub struct Bug {
     pub threads: Vec<(u8, Vec<StackFrame>)>,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct StackFrame {
     pub function: FunctionId,
     pub position: Position,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum BugKind {
     OutOfBounds,
     NullDereference,
@@ -124,7 +125,7 @@ impl BugKind {
 }
 
 /// The kinds of bug that a run reports.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Checks(u32);
 
 impl Checks {

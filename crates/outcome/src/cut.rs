@@ -1,17 +1,18 @@
 //! Inputs that a run gave up on. One cut makes the run incomplete.
 
 use everypath_ir::Position;
+use serde::{Deserialize, Serialize};
 
 use crate::BugKind;
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Cut {
     pub reason: CutReason,
     /// In the innermost frame of the user's code.
     pub position: Position,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum CutReason {
     TimeLimit,
     MemoryLimit,
@@ -41,7 +42,7 @@ pub enum CutReason {
     Unproved(Gap, String),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Gap {
     /// A loop may go on for ever.
     OpenLoop,

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use everypath_ir::{BlockId, CodeIndex, FunctionId, TypeId};
 use everypath_term::Model;
+use serde::{Deserialize, Serialize};
 
 use crate::{Bug, Choice, Cut, Event, Turn};
 
@@ -35,7 +36,7 @@ impl PathResult {
 }
 
 /// One way out of a branch or a switch.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Side {
     pub function: FunctionId,
     pub branch: CodeIndex,
@@ -56,7 +57,7 @@ pub struct Record {
     pub schedule: Vec<Choice>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Ending {
     Exited(u8),
     /// At a bug.
@@ -65,7 +66,7 @@ pub enum Ending {
 }
 
 /// A range of the model's bytes. It is never empty.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Input {
     pub name: String,
     pub offset: u32,
@@ -76,7 +77,7 @@ pub struct Input {
 }
 
 /// What an input is to the Rust value that it went into.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Reading {
     /// The place that it fills, such as `point.x`.
     pub place: String,
@@ -84,7 +85,7 @@ pub struct Reading {
     pub value: Option<String>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum InputSource {
     /// `klee_make_symbolic` on the bytes from `start` of an object of this type. When `is_array` is set, the
     /// object is a heap block that holds any number of values of the type.

@@ -1,9 +1,10 @@
 //! The order in which a path's threads ran.
 
 use everypath_ir::Position;
+use serde::{Deserialize, Serialize};
 
 /// One thread's turn: either one operation that others can see, or the code between two of those.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Turn {
     /// The first thread is 0, and the others count on in the order of their creation.
     pub thread: u8,
@@ -15,11 +16,12 @@ pub struct Turn {
     /// What the operation is on. It is known only once the path is rebuilt.
     pub subject: Option<String>,
     /// Such as "a write", in the two turns of a rebuilt path that race.
+    #[serde(skip)]
     pub racing_access: Option<&'static str>,
 }
 
 /// A turn in a record: its thread, and whether it chose that a wait may end early.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Choice(pub u8);
 
 impl Choice {
@@ -41,7 +43,7 @@ impl Choice {
 macro_rules! actions {
     ($($action:ident $name:literal,)*) => {
         /// The runtime's `threads.h` has the same numbers.
-        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
         pub enum Action { $($action,)* }
 
         impl Action {

@@ -1,9 +1,11 @@
 //! The choices that decide how a path behaves.
 
+use serde::{Deserialize, Serialize};
+
 use crate::Checks;
 
 /// With the program and a `Record`, this is all that rebuilding a path needs.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Setup {
     /// `argv`, with the program's name first.
     pub arguments: Vec<Vec<u8>>,
@@ -20,7 +22,7 @@ pub struct Setup {
 }
 
 /// A copy of a file, a folder or a link, taken when the run starts.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct GivenFile {
     /// Where the program finds it. An empty path means standard input.
     pub path: Vec<u8>,

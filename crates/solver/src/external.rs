@@ -6,13 +6,14 @@ use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
 
 use everypath_term::{SmtQuery, Term, smt2_query};
+use serde::{Deserialize, Serialize};
 
 use crate::GaveUp;
 use crate::deadline::Deadline;
 use crate::problem::Changes;
 
 /// The program that gets the queries which the built-in layers cannot answer.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Backend {
     #[default]
     Z3,

@@ -2,7 +2,9 @@
 
 use std::time::Duration;
 
-#[derive(Clone, Debug, Default)]
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Statistics {
     pub queries: u64,
     pub unknown: u64,
@@ -13,8 +15,9 @@ pub struct Statistics {
     pub layers: Vec<LayerStatistics>,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct LayerStatistics {
+    #[serde(skip)]
     pub name: &'static str,
     pub answered: u64,
     /// Includes the time spent on queries that the layer passed on.

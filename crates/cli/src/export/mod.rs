@@ -22,7 +22,8 @@ use self::output::Output;
 use crate::stored_run::{StoredRun, checksum};
 use crate::{Status, terminal};
 
-const HEADERS: [&str; 2] = ["everypath.h", "klee/klee.h"];
+const HEADERS: [&str; 5] =
+    ["everypath.h", "everypath/firmware.h", "everypath/model.h", "everypath/network.h", "klee/klee.h"];
 const INPUTS_HEADER: &str = "everypath/inputs.h";
 
 /// Write a run's tests as regression tests that need no everypath

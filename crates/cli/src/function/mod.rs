@@ -24,6 +24,8 @@ pub struct Arguments {
     target: Target,
     #[command(flatten)]
     world: crate::world::Flags,
+    #[command(flatten)]
+    cluster: crate::cluster::Flags,
 }
 
 pub fn run(arguments: &Arguments) -> Result<Status> {
@@ -34,7 +36,11 @@ pub fn run(arguments: &Arguments) -> Result<Status> {
     {
         bail!("--function needs one program, and the nodes have their own; leave it out");
     }
+    flags.cluster = arguments.cluster.clone();
     if arguments.target.is_all() {
+        if flags.cluster.is_on() {
+            bail!("--cluster explores one function at a time; name one, or leave out --cluster");
+        }
         return all::run(flags, &arguments.target.shapes);
     }
     let Some(harnessed) = Harnessed::new(flags, &arguments.target)? else {

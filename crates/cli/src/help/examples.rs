@@ -13,6 +13,7 @@ const EXAMPLES: &[(&str, &str, &str)] = &[
     ("run", "Run firmware that may lose its power once", "everypath run main.c --target thumbv7m-none-eabi --power-loss 1"),
     ("resume", "Go on with the last run until it is done", "everypath resume"),
     ("resume", "Give a run another hour", "everypath resume out --max-time 1h"),
+    ("resume", "Go on with it on a Dask cluster", "everypath resume out --cluster tcp://scheduler:8786"),
     ("split", "Divide a stopped run into out-part-1 to out-part-8", "everypath split out 8"),
     ("merge", "Join the parts of a run", "everypath merge out-part-* --out merged"),
     ("check", "Run every target of everypath.toml", "everypath check"),

@@ -69,7 +69,12 @@ fn frames(program: &Program, stack: &[StackFrame], sources: &Sources) -> Vec<Fra
         function: printable(&program.function(outermost.function).name),
         place: (!in_library(outermost)).then(|| sources.place(outermost.position)),
     };
-    stack.chunk_by(are_one).filter_map(<[_]>::last).take(MOST_FRAMES).map(frame).collect()
+    crate::report::without_start_up(program, stack)
+        .chunk_by(are_one)
+        .filter_map(<[_]>::last)
+        .take(MOST_FRAMES)
+        .map(frame)
+        .collect()
 }
 
 /// The summary above several runs may know more: where two programs differ, and which bugs are accepted.

@@ -45,6 +45,8 @@ pub struct Arguments {
     jobs: Option<u16>,
     #[arg(long, hide = true, value_parser = flags::duration)]
     checkpoint_interval: Option<Duration>,
+    #[command(flatten)]
+    cluster: crate::cluster::Flags,
 }
 
 pub fn resume(arguments: &Arguments) -> Result<Status> {
@@ -60,6 +62,7 @@ pub fn resume(arguments: &Arguments) -> Result<Status> {
     let checkpoint = stopped.checkpoint.take();
     let run =
         stopped.load(checkpoint.as_ref().map(|checkpoint| &checkpoint.state), &flags, folder, started)?;
+    flags.cluster.check(&run.settings)?;
     let audience = stopped.audience()?;
     run::stop_on_signals(&run.settings)?;
     terminal::remark(&match &checkpoint {
@@ -91,6 +94,7 @@ impl Arguments {
         flags.max_instructions = self.max_instructions;
         flags.jobs = self.jobs;
         flags.checkpoint_interval = self.checkpoint_interval;
+        flags.cluster = self.cluster.clone();
         flags
     }
 }

@@ -59,6 +59,9 @@ pub struct Arguments {
     /// Only `run` itself has the flags for it.
     #[arg(skip)]
     pub world: crate::world::World,
+    /// Only `run` itself and `resume` have the flags for it.
+    #[arg(skip)]
+    pub cluster: crate::cluster::Flags,
 
     /// The kinds of bug to report, such as `-leak`, `klee` or `assertion,abort`
     #[arg(long, value_name = "LIST", default_value = "all", value_parser = flags::checks)]

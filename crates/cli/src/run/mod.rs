@@ -7,7 +7,6 @@ mod bug_list;
 mod checkpoint_files;
 mod details;
 mod environment;
-pub mod explorer;
 mod host_memory;
 mod ledger;
 mod log_file;
@@ -101,6 +100,7 @@ pub fn execute(arguments: &Arguments, audience: &dyn Audience) -> Result<Finishe
         arguments.settings(started)
     };
     settings.seeds = seeds::read(&seed_files, &loaded, &prepared.setup, &settings);
+    arguments.cluster.check(&settings)?;
     stop_on_signals(&settings)?;
     let folder = audience.claim_folder()?;
     let (run, summary_file) =

@@ -7,21 +7,22 @@ use anyhow::{Context, Result};
 use everypath_artifacts::checkpoint::{Checkpoint, Names, Share, State};
 use everypath_artifacts::wording::{cut_name, printable};
 use everypath_artifacts::{CutEntry, Summary, file_names};
-use everypath_explore::{Merging, Observer, Progress, Rest, Search, Settings, Totals, explore_rest};
+use everypath_explore::{Merging, Observer, Progress, Rest, Search, Settings, Totals, explore, explore_rest};
 use everypath_outcome::{CutReason, PathResult};
 
 use super::checkpoint_files::CheckpointFiles;
 use super::details::Details;
 use super::summary::{MISSING_PART, listed};
 use super::suppressing::Suppressing;
-use super::{Arguments, Finished, Recorder, Run, SummaryFile, explorer, stored_totals, summarise};
-use crate::terminal;
+use super::{Arguments, Finished, Recorder, Run, SummaryFile, stored_totals, summarise};
+use crate::{cluster, terminal};
 
 const LONGEST_WIDENING: Duration = Duration::from_secs(2);
 const FIRST_WIDENING_INSTRUCTIONS: u64 = 256;
 
 pub struct Stage<'a> {
     run: &'static Run,
+    cluster: &'a cluster::Flags,
     audience: &'a Suppressing<'a>,
     recorder: Recorder<'a>,
     /// A run that ends before its first checkpoint needs none.
@@ -44,6 +45,7 @@ impl<'a> Stage<'a> {
             (flags.recorder(run, audience, flags.tests)?, CheckpointFiles::new(&run.folder));
         Ok(Self {
             run,
+            cluster: &flags.cluster,
             audience,
             recorder,
             names: OnceLock::new(),
@@ -80,14 +82,30 @@ impl<'a> Stage<'a> {
         });
         let files = CheckpointFiles::new(&run.folder);
         Ok((
-            Self { run, audience, recorder, names: names.into(), earlier, files, left: OnceLock::new() },
+            Self {
+                run,
+                cluster: &flags.cluster,
+                audience,
+                recorder,
+                names: names.into(),
+                earlier,
+                files,
+                left: OnceLock::new(),
+            },
             rest,
         ))
     }
 
     /// Without a `rest`, it begins at the start.
     pub fn explore(self, rest: Option<Rest>, file: SummaryFile, assumes: Vec<String>) -> Result<Finished> {
-        let totals = self.with_earlier(explorer::explore(self.run, rest, &self)?);
+        let Run { program, setup, settings, .. } = self.run;
+        let totals = self.with_earlier(match rest {
+            _ if self.cluster.is_on() => {
+                cluster::explore(self.run, self.cluster, rest.unwrap_or_else(Rest::all), &self)?
+            }
+            Some(rest) => explore_rest(program, setup, settings, &self, rest),
+            None => explore(program, setup, settings, &self),
+        });
         if self.share().is_some() && self.left.get().is_none() && totals.stopped_by.is_none() {
             self.keep(&totals, Rest::default(), true);
         }

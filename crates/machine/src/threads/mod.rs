@@ -23,6 +23,7 @@ use std::sync::Arc;
 
 use everypath_ir::{CodeIndex, FunctionId, GlobalId, Op, Position};
 use everypath_outcome::{Choice, Turn};
+use serde::{Deserialize, Serialize};
 
 use self::bounded::Opening;
 use self::clock::StepIndex;
@@ -40,7 +41,7 @@ use crate::state::{Frame, State};
 use crate::value::{ObjectId, Value};
 
 /// How a machine explores schedules.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Scheduling {
     pub most_preemptions: Option<u32>,
     /// Without this, steps that commute are tried in every order, which only tests want.

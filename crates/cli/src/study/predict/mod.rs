@@ -6,7 +6,7 @@ mod respondent;
 use anyhow::{Context, Result, anyhow, ensure};
 use clap::value_parser;
 use everypath_artifacts::wording::printable;
-use everypath_models::{Endpoint, EndpointError, Environment, Event, Job, Task, Worker};
+use everypath_models::{Endpoint, EndpointError, Event, Job, Task, Worker};
 use everypath_study::Folder;
 use indicatif::ProgressBar;
 
@@ -83,7 +83,7 @@ pub fn predict(folder: &Folder, arguments: &Arguments) -> Result<Status> {
 }
 
 fn ask_local(job: &Job, open: &[Question], cache: &mut Cache, bar: &ProgressBar) -> Result<()> {
-    let mut worker = Worker::start(&Environment::prepare(terminal::remark)?, job)?;
+    let mut worker = Worker::start(&everypath_models::environment(terminal::remark)?, job)?;
     let mut questions = open.iter();
     while let Some(event) = worker.next_event()? {
         match event {

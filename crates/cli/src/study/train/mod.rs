@@ -8,7 +8,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 use clap::value_parser;
-use everypath_models::{Environment, Event, Job, Task, Worker};
+use everypath_models::{Event, Job, Task, Worker};
 use everypath_study::Folder;
 use rustix::fs::{FlockOperation, flock};
 
@@ -96,7 +96,7 @@ fn run_steps(
 ) -> Result<Vec<f64>> {
     let &Settings { ref model, steps, max_prompt_tokens, seed, .. } = settings;
     let task = Task::Train { examples: &examples.conversations, steps, seed, folder: work };
-    let environment = Environment::prepare(terminal::remark)?;
+    let environment = everypath_models::environment(terminal::remark)?;
     let mut worker = Worker::start(&environment, &Job { model, threads, max_prompt_tokens, task })?;
     let bar = super::progress_bar("train", steps as usize);
     let mut losses = Vec::new();

@@ -1,4 +1,7 @@
-"""Installs the dependencies, and any groups named as arguments, into the environment that runs it."""
+"""Installs the dependencies of the project beside it into the environment that runs it.
+
+As arguments, it takes another pyproject.toml and more groups of that.
+"""
 
 import ast
 import os
@@ -21,8 +24,8 @@ UV_VARIABLES = {
 }
 
 
-def install(groups: list[str]) -> None:
-    project = tomllib.loads(Path(__file__).with_name("pyproject.toml").read_text(encoding="utf-8"))
+def install(file: Path, groups: list[str]) -> None:
+    project = tomllib.loads(file.read_text(encoding="utf-8"))
     packages = project["project"]["dependencies"]
     packages += [package for group in groups for package in project["dependency-groups"][group]]
     installer = project["dependency-groups"]["installer"]
@@ -54,8 +57,9 @@ def pip_settings() -> dict[str, str]:
 
 
 if __name__ == "__main__":
+    beside = Path(__file__).with_name("pyproject.toml")
     try:
-        install(sys.argv[1:])
+        install(Path(sys.argv[1]) if sys.argv[1:] else beside, sys.argv[2:])
     except subprocess.CalledProcessError:
         # The installer has said why.
         sys.exit(1)

@@ -1,4 +1,4 @@
-//! The Python environment, which is made in the user's cache folder on first use.
+//! Python packages that are embedded in the binary, and their environments, which are made on first use.
 
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
@@ -10,12 +10,26 @@ use rustix::fs::{FlockOperation, flock};
 pub struct Environment {
     python: PathBuf,
     package: PathBuf,
+    secrets: &'static [&'static str],
+}
+
+pub struct Package {
+    /// The text of its `pyproject.toml`.
+    pub project: &'static str,
+    /// Each has a relative path and a text.
+    pub files: &'static [(&'static str, &'static str)],
+    /// What it depends on, in a few words.
+    pub dependencies: &'static str,
+    /// Variables that neither it nor the installer gets to see.
+    pub secrets: &'static [&'static str],
+    /// What to tell a user who has no Python.
+    pub without_python: &'static str,
 }
 
 #[derive(Debug, thiserror::Error)]
 pub enum EnvironmentError {
-    #[error("local models need Python 3.11 or newer; install python3, or use `study predict --endpoint`")]
-    NoPython,
+    #[error("{0}")]
+    NoPython(&'static str),
     #[error("Python's venv module is missing; install it (python3-venv on Debian and Ubuntu)")]
     NoVenv,
     #[error("cannot install the Python packages; mend what the installer reports above, and run this again")]
@@ -24,34 +38,17 @@ pub enum EnvironmentError {
     Cache { path: PathBuf, cause: io::Error },
 }
 
-macro_rules! embedded {
-    ($($name:literal),* $(,)?) => { &[$(($name, include_str!(concat!("../python/", $name)))),*] };
-}
-
-const PROJECT: &str = include_str!("../python/pyproject.toml");
-
-const FILES: &[(&str, &str)] = embedded![
-    "pyproject.toml",
-    "install.py",
-    "everypath_models/__init__.py",
-    "everypath_models/__main__.py",
-    "everypath_models/answering.py",
-    "everypath_models/channel.py",
-    "everypath_models/loading.py",
-    "everypath_models/tokens.py",
-    "everypath_models/training.py",
-];
+const INSTALLER: (&str, &str) = ("install.py", include_str!("../install.py"));
 
 const PYTHONS: [&str; 5] = ["python3", "python3.14", "python3.13", "python3.12", "python3.11"];
 
 impl Environment {
     /// Calls `announce` before anything that takes long.
-    pub fn prepare(announce: impl Fn(&str)) -> Result<Self, EnvironmentError> {
-        let folder = cache_folder().join(format!("python-{:08x}", crc32fast::hash(PROJECT.as_bytes())));
+    pub fn prepare(package: &Package, announce: impl Fn(&str)) -> Result<Self, EnvironmentError> {
+        let folder = package.folder();
         let in_cache = |cause| EnvironmentError::Cache { path: folder.clone(), cause };
         let venv = folder.join("venv");
-        let environment =
-            Self { python: venv.join("bin/python"), package: unpack(&folder).map_err(in_cache)? };
+        let environment = Self::of_user(package, venv.join("bin/python"))?;
         // An environment cannot be moved into place, so a file says that it is whole.
         let stamp = folder.join("installed");
         let is_ready = || stamp.exists() && environment.python.exists();
@@ -67,13 +64,13 @@ impl Environment {
                 return Ok(environment);
             }
         }
-        let system_python = find_python()?;
-        announce(&format!("Installing PyTorch and its companions, once, into {}.", folder.display()));
+        let system_python = find_python(package)?;
+        announce(&format!("Installing {}, once, into {}.", package.dependencies, folder.display()));
         fs::remove_file(&stamp).ok();
         let mut create = Command::new(system_python);
         create.args(["-I", "-m", "venv", "--clear"]).arg(&venv);
         let mut install = environment.command();
-        install.arg(environment.package.join("install.py"));
+        install.arg(environment.package.join(INSTALLER.0));
         for mut step in [create, install] {
             // As its input, the lock lasts as long as an installer does that outlives this process.
             step.stdin(lock.try_clone().map_err(in_cache)?).stdout(io::stderr());
@@ -85,37 +82,60 @@ impl Environment {
         Ok(environment)
     }
 
+    /// With a Python that has the dependencies already.
+    pub fn of_user(package: &Package, python: PathBuf) -> Result<Self, EnvironmentError> {
+        let path = package.folder();
+        match package.unpack(&path) {
+            Ok(unpacked) => Ok(Self { python, package: unpacked, secrets: package.secrets }),
+            Err(cause) => Err(EnvironmentError::Cache { path, cause }),
+        }
+    }
+
     /// Python, able to import the package and nothing from the current folder.
-    pub(crate) fn command(&self) -> Command {
+    pub fn command(&self) -> Command {
         let mut command = Command::new(&self.python);
         command.env("PYTHONSAFEPATH", "1").env("PYTHONPATH", &self.package);
-        command.env_remove("PYTHONHOME").env_remove(crate::KEY_VARIABLE);
+        command.env_remove("PYTHONHOME");
+        for name in self.secrets {
+            command.env_remove(name);
+        }
         command
     }
 }
 
-/// Versions of the package that have the same dependencies share an environment.
-fn unpack(folder: &Path) -> io::Result<PathBuf> {
-    let text: String = FILES.iter().map(|(_, text)| *text).collect();
-    let package = folder.join(format!("package-{:08x}", crc32fast::hash(text.as_bytes())));
-    if !package.exists() {
-        fs::create_dir_all(folder)?;
-        let scratch = tempfile::tempdir_in(folder)?;
-        let draft = scratch.path().join("draft");
-        fs::create_dir_all(draft.join("everypath_models"))?;
-        FILES.iter().try_for_each(|(name, text)| fs::write(draft.join(name), text))?;
-        // Renaming fails when another process was first.
-        fs::rename(&draft, &package).or_else(|cause| if package.exists() { Ok(()) } else { Err(cause) })?;
+impl Package {
+    /// Versions of the package that have the same dependencies share an environment.
+    fn folder(&self) -> PathBuf {
+        cache_folder().join(format!("python-{:08x}", crc32fast::hash(self.project.as_bytes())))
     }
-    Ok(package)
+
+    fn unpack(&self, folder: &Path) -> io::Result<PathBuf> {
+        let files = [&[("pyproject.toml", self.project), INSTALLER], self.files].concat();
+        let text: String = files.iter().map(|(_, text)| *text).collect();
+        let package = folder.join(format!("package-{:08x}", crc32fast::hash(text.as_bytes())));
+        if !package.exists() {
+            fs::create_dir_all(folder)?;
+            let scratch = tempfile::tempdir_in(folder)?;
+            let draft = scratch.path().join("draft");
+            for (name, text) in files {
+                let file = draft.join(name);
+                fs::create_dir_all(file.parent().unwrap_or(&draft))?;
+                fs::write(file, text)?;
+            }
+            // Renaming fails when another process was first.
+            fs::rename(&draft, &package)
+                .or_else(|cause| if package.exists() { Ok(()) } else { Err(cause) })?;
+        }
+        Ok(package)
+    }
 }
 
-fn find_python() -> Result<&'static str, EnvironmentError> {
+fn find_python(package: &Package) -> Result<&'static str, EnvironmentError> {
     let runs = |python: &str, code: &str| {
         let status = Command::new(python).args(["-I", "-c", code]).stderr(Stdio::null()).status();
         status.is_ok_and(|status| status.success())
     };
-    let mut problem = EnvironmentError::NoPython;
+    let mut problem = EnvironmentError::NoPython(package.without_python);
     for python in PYTHONS {
         if runs(python, "import sys; sys.exit(sys.version_info < (3, 11))") {
             if runs(python, "import ensurepip, venv") {

@@ -1,0 +1,1 @@
+"""Hands the work units of `everypath run --cluster` to Dask."""
