@@ -1,4 +1,4 @@
-"""One Dask worker against two, on a run of about a minute, and the cost of a unit of work. Needs a quiet machine."""
+"""One Dask worker against two on a run of a minute, and the cost of a unit of work. Needs a quiet machine."""
 
 import argparse
 import subprocess

@@ -1,4 +1,4 @@
-"""Compares the outcomes of seeded programs with interrupts with those of a walk that tries one before each access."""
+"""Compares the outcomes of seeded programs with a walk that tries an interrupt before each access."""
 
 import os
 import random
