@@ -146,16 +146,10 @@ END
 }
 
 test_a_deadline_is_missed_by_a_slow_clock() {
-  firmware <<'END'
-int main(void) {
-  everypath_set_deadline("frame", 1000);
-  everypath_spend_cycles(10 * __VERIFIER_nondet_u8());
-  for (int i = 0; i < 100; i++) {}
-  everypath_meet_deadline("frame");
-}
-END
+  cp "$TESTS/firmware/deadline.c" program.c
   holds --clock 4MHz..8MHz
   fails_with deadline --clock 3MHz..8MHz
+  summary_has "bugs[0]['line'] == $(grep -n BUG program.c | cut -d: -f1)"
   holds --clock 3MHz..8MHz --checks assertion
 }
 

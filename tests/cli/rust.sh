@@ -2,7 +2,7 @@
 
 test_the_standard_library_replays_natively() {
   exits 0 "$EVERYPATH" run "$TESTS/rust/library.rs" --out all --require complete
-  says '9 harnesses: 9 passed' "a HashMap's random keys"
+  says '9 harnesses: 9 passed' "all get the same hash"
   local folder
   for folder in all/library.*; do
     exits 0 "$EVERYPATH" replay "$folder" --json

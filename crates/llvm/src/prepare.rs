@@ -50,8 +50,8 @@ fn take_notes(entry: &[u8], notes: &mut Notes) -> Option<Vec<u8>> {
 
 /// Linking an executable's many modules, or trimming Rust's one, takes most of the time of loading, so the result is kept.
 fn cache_path(parts: &Parts, request: &Request) -> Option<PathBuf> {
-    if !parts.has_rust && !(parts.plain.is_empty() && parts.optional.is_empty() && parts.programs.is_empty())
-    {
+    let is_only_built = parts.plain.is_empty() && parts.optional.is_empty() && parts.programs.is_empty();
+    if !parts.has_rust && !is_only_built {
         return None;
     }
     let images = parts

@@ -22,8 +22,9 @@ pub fn trials() -> Vec<Trial> {
         }));
     }
     // Scripts in `cli` check the marks of these.
+    let others = [("threads", "c"), ("firmware", "c"), ("rust", "rs")];
     for (_, program) in
-        [files(&tests_folder().join("threads"), "c"), files(&tests_folder().join("rust"), "rs")].concat()
+        others.iter().flat_map(|(folder, extension)| files(&tests_folder().join(folder), extension))
     {
         let source = fs::read_to_string(program).unwrap();
         kinds.extend(
