@@ -7,9 +7,9 @@ use std::{env, fs, io};
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let root = Path::new(&env::var("CARGO_MANIFEST_DIR")?).join("../../runtime");
-    println!("cargo::rerun-if-changed={}", root.display());
     let mut files = Vec::new();
     for folder in ["include", "libc"] {
+        println!("cargo::rerun-if-changed={}", root.join(folder).display());
         collect(&root.join(folder), &mut files)?;
     }
     files.sort();

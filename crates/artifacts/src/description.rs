@@ -32,6 +32,8 @@ pub struct RunDescription {
     /// The libraries that the program links, and that carry no bitcode.
     #[serde(default)]
     pub native_libraries: Vec<Text>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub class_path: Vec<Text>,
     pub setup: StoredSetup,
     /// Only a run that can be resumed has one.
     #[serde(default, skip_serializing_if = "Option::is_none")]

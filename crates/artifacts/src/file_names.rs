@@ -4,6 +4,8 @@ pub const SUMMARY: &str = "summary.json";
 pub const DESCRIPTION: &str = "run.json";
 pub const USER_BITCODE: &str = "program.bc";
 pub const RUNTIME_BITCODE: &str = "runtime.bc";
+/// The classes of a Java program, with those of the JDK that it reaches.
+pub const CLASSES: &str = "classes.zip";
 pub const LOG: &str = "paths.log";
 pub const ACTIVITY: &str = "activity.json";
 pub const CHECKPOINT: &str = "checkpoint";
@@ -94,7 +96,7 @@ pub fn is_raw_test(name: &str) -> bool {
 
 /// Whether a run can write a file of this name.
 pub fn is_written_by_a_run(name: &str) -> bool {
-    [SUMMARY, DESCRIPTION, USER_BITCODE, RUNTIME_BITCODE, LOG, GIVEN_FILES, INSTRUCTION_COUNTS]
+    [SUMMARY, DESCRIPTION, USER_BITCODE, RUNTIME_BITCODE, CLASSES, LOG, GIVEN_FILES, INSTRUCTION_COUNTS]
         .contains(&name)
         || [ACTIVITY, PAGE, GRAMMAR, GRAMMAR_EBNF, DICTIONARY].contains(&name)
         || SIDES.contains(&name)

@@ -14,6 +14,10 @@ const LONGEST_ZERO_TAIL: usize = 16;
 
 /// A line for each input, or in Rust for each value, and for each allocation that fails.
 pub fn describe_inputs(program: &Program, inputs: &[Input], model: &Model) -> Vec<String> {
+    if program.language == everypath_ir::Language::Java {
+        let values = crate::java_text::values(program, inputs, model);
+        return values.into_iter().map(|(name, value)| format!("{name} = {value}")).collect();
+    }
     let printer = Printer { program, pointer: &|_| None };
     let describe = |input: &Input| {
         if let Some(reading) = &input.reading {

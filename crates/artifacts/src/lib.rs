@@ -14,6 +14,7 @@ pub mod given_files;
 mod input_layout;
 mod input_text;
 mod invocation;
+pub mod java_text;
 pub mod json;
 mod ktest;
 mod literals;

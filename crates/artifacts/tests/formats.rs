@@ -48,7 +48,14 @@ fn the_files_of_a_stored_run_open() {
     let setup = Setup::from(&RunDescription::parse(DESCRIPTION).unwrap().setup);
     assert_eq!(setup.arguments, [&b"fixture"[..], b"word", b"\xff"]);
     // A run checks the kinds that it names, and this one names none for Rust, threads or firmware.
-    let unnamed = [BugKind::Leak, BugKind::Panic, BugKind::DataRace, BugKind::Deadlock, BugKind::Deadline];
+    let unnamed = [
+        BugKind::Leak,
+        BugKind::Panic,
+        BugKind::DataRace,
+        BugKind::Deadlock,
+        BugKind::Deadline,
+        BugKind::Exception,
+    ];
     assert_eq!(setup.checks, unnamed.into_iter().fold(Checks::ALL, Checks::without));
 
     let summary = Summary::parse(SUMMARY).unwrap();

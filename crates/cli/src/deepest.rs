@@ -52,7 +52,7 @@ fn search(flags: &run::Arguments, audience: &dyn Audience, top: u16) -> Result<S
     flags.max_time.get_or_insert(USUAL_TIME);
     let setup = flags.setup()?;
     let request = flags.request(&setup);
-    let loaded = everypath_llvm::load(&request)?;
+    let loaded = crate::front_end::load(&request)?;
     let (prepared, mut settings) = (Prepared::new(&request, setup, &loaded)?, flags.settings(started));
     run::stop_on_signals(&settings)?;
     let folder = audience.claim_folder()?;

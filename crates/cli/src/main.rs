@@ -11,6 +11,7 @@ mod equiv;
 mod export;
 mod extract;
 mod flags;
+mod front_end;
 mod function;
 mod grammar;
 mod harness;
@@ -43,7 +44,7 @@ use clap::{FromArgMatches, Parser};
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
-/// Explores every path of a C or Rust program, and writes a test for each.
+/// Explores every path of a C, Rust or Java program, and writes a test for each.
 #[derive(Parser)]
 #[command(name = "everypath", version, after_help = EXIT_STATUS_HELP)]
 enum Verb {

@@ -95,7 +95,7 @@ pub fn replay_verb(program: &Program, kind: BugKind) -> &'static str {
 
 /// Whether a plain native build is sure to stop at this kind of bug.
 pub fn shows_without_sanitizer(kind: BugKind) -> bool {
-    matches!(kind, BugKind::Assertion | BugKind::Abort | BugKind::Panic)
+    matches!(kind, BugKind::Assertion | BugKind::Abort | BugKind::Panic | BugKind::Exception)
 }
 
 struct Mark<'a> {
@@ -169,6 +169,7 @@ fn stack_lines(program: &Program, stack: &[StackFrame], depth: usize) -> Vec<Str
     let library = match program.language {
         Language::C => "C library",
         Language::Rust => "standard library",
+        Language::Java => "class library",
     };
     for same in without_start_up(program, stack).chunk_by(share_a_line) {
         let outermost = &same[same.len() - 1];

@@ -9,7 +9,6 @@ use everypath_artifacts::file_names::{self, TestFile};
 use everypath_artifacts::{KTest, LogEntry, LogReader, RunDescription, Summary, given_files};
 use everypath_explore::{Detail, rebuild};
 use everypath_ir::Program;
-use everypath_llvm::Bitcode;
 use everypath_outcome::{Ending, Setup, Trace};
 
 pub struct StoredRun {
@@ -48,12 +47,8 @@ impl StoredRun {
 
     pub fn open(folder: &Path) -> Result<Self> {
         let (file, (description, _)) = (|name| folder.join(name), Self::description_in(folder)?);
-        let runtime = file(file_names::RUNTIME_BITCODE);
-        let bitcode = Bitcode {
-            user: read(&file(file_names::USER_BITCODE))?,
-            runtime: runtime.exists().then(|| read(&runtime)).transpose()?,
-        };
-        let program = everypath_llvm::reload(&bitcode, &description.entry)
+        let bitcode = crate::front_end::read_stored(folder)?;
+        let program = crate::front_end::reload(&bitcode, &description.entry)
             .with_context(|| format!("cannot load the program stored in {}", folder.display()))?;
         let mut setup = Setup::from(&description.setup);
         if description.setup.has_files {

@@ -83,7 +83,7 @@ impl Case {
     pub fn sanitizer(&self) -> Option<&'static str> {
         use BugKind::*;
         self.bugs.iter().find_map(|bug| match bug.kind {
-            Assertion | Abort | Panic | Deadlock | Deadline => None,
+            Assertion | Abort | Panic | Deadlock | Deadline | Exception => None,
             DataRace => Some("thread"),
             DivisionByZero | DivisionOverflow | BadShift | SignedOverflow | Unreachable => Some("undefined"),
             Uninitialized => Some("memory"),

@@ -23,6 +23,9 @@ impl Body {
                 switch.cases.iter().map(|case| case.1).chain([switch.default]).collect()
             }
             Op::Return { .. } | Op::Unreachable | Op::Unsupported { .. } => Vec::new(),
+            Op::Call { site } if self.unwinds => {
+                [index + 1].into_iter().chain(self.calls[site as usize].unwind).collect()
+            }
             _ => vec![index + 1],
         }
     }

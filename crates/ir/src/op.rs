@@ -243,6 +243,8 @@ pub enum Undefined {
     Poison,
     /// The result is as `BinaryOp` defines it.
     Ignored,
+    /// Likewise, and a division is not checked either: the language has seen to its divisor, and lets it wrap.
+    Never,
 }
 
 /// A register in a function's frame. It is unset until written.

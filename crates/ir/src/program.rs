@@ -35,6 +35,7 @@ pub struct Program {
 pub enum Language {
     C,
     Rust,
+    Java,
 }
 
 /// The little-endian machine that the program was compiled for.
@@ -91,6 +92,10 @@ pub struct Body {
     /// In Rust, by the position of the call. Inputs are named after them.
     pub receivers: Vec<(Position, Receiver)>,
     pub switches: Vec<Switch>,
+    /// Whether an exception can land where its calls say. A panic of Rust never does.
+    pub unwinds: bool,
+    /// The branches that the source does not spell out, such as Java's checks for null, in order.
+    pub implicit_branches: Vec<CodeIndex>,
     pub returned: Vec<Operand>,
     /// Each names a construct, such as "inline assembly".
     pub unsupported: Vec<String>,

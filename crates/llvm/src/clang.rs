@@ -21,6 +21,8 @@ const NEWEST_VERSION_TRIED: u32 = 32;
 
 #[derive(Clone, Debug, Default)]
 pub struct CompileOptions {
+    /// Only the front end for Java reads it.
+    pub class_path: Vec<PathBuf>,
     /// Each is `NAME` or `NAME=VALUE`.
     pub defines: Vec<String>,
     pub include_dirs: Vec<PathBuf>,

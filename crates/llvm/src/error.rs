@@ -79,8 +79,8 @@ pub enum Error {
          with 32-bit or 64-bit pointers, such as x86_64"
     )]
     UnsupportedTarget { triple: String, reason: &'static str },
-    #[error("cannot write to the cache in {}: {reason}; set EVERYPATH_CACHE to a writable folder", path.display())]
-    Cache { path: PathBuf, reason: io::Error },
+    #[error(transparent)]
+    Cache(#[from] everypath_cache::Error),
     #[error("cannot start a thread to read the program: {reason}; raise the limits on memory and processes")]
     NoThread { reason: io::Error },
 }

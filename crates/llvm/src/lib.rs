@@ -1,7 +1,6 @@
 //! Compiles and links C, Rust and LLVM bitcode, and lowers the result to the engine's own code.
 
 mod binding;
-mod cache;
 mod clang;
 mod error;
 mod fuzz;
@@ -23,6 +22,7 @@ mod thread_hooks;
 
 use std::path::PathBuf;
 
+use everypath_cache as cache;
 use everypath_ir::Program;
 
 pub use binding::leave_signals_alone;
@@ -82,9 +82,11 @@ pub struct Loaded {
 /// All that is needed to lower a program again.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Bitcode {
-    /// The user's files, linked.
+    /// The user's files, linked. It is empty when all are Java.
     pub user: Vec<u8>,
     pub runtime: Option<Vec<u8>>,
+    /// What the front end for Java has stored.
+    pub classes: Option<Vec<u8>>,
 }
 
 /// What the steps of loading have to tell the user.
@@ -142,7 +144,7 @@ fn load_from(
             if user.needs_runtime(request.is_builtin) { runtime::bitcode(&user.triple)? } else { None };
         let program = lower::lower(&user, runtime::parse(&context, runtime.as_deref())?, &mut assumes);
         context.release(bytes.len());
-        let bitcode = Bitcode { user: bytes, runtime };
+        let bitcode = Bitcode { user: bytes, runtime, classes: None };
         Ok(Loaded {
             assumes,
             fuzz_max_len,

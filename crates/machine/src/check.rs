@@ -23,6 +23,7 @@ pub struct Facts {
     preferred: Vec<Term>,
     position: Option<Position>,
     threads: Vec<(u8, Vec<StackFrame>)>,
+    stack: Option<(Vec<StackFrame>, usize)>,
 }
 
 pub struct Finding {
@@ -41,6 +42,7 @@ impl Facts {
             preferred: Vec::new(),
             position: None,
             threads: Vec::new(),
+            stack: None,
         }
     }
 
@@ -61,6 +63,12 @@ impl Facts {
 
     pub fn with_threads(mut self, threads: Vec<(u8, Vec<StackFrame>)>) -> Self {
         self.threads = threads;
+        self
+    }
+
+    /// In place of the path's own stack: the innermost frames of another, and the number of all.
+    pub fn with_stack(mut self, frames: Vec<StackFrame>, depth: usize) -> Self {
+        self.stack = Some((frames, depth));
         self
     }
 
@@ -202,18 +210,20 @@ impl Runner<'_, '_> {
         model
     }
 
-    fn finding(&self, kind: BugKind, facts: Facts) -> Finding {
+    fn finding(&self, kind: BugKind, mut facts: Facts) -> Finding {
         let program = self.image.program;
         // The outermost frame is the made-up start function, and a leak has no stack worth showing.
         let frames = if kind == BugKind::Leak { &[] } else { &self.state.frames[1..] };
         let is_kept = |index: usize| index < STACK_ENDS || index + STACK_ENDS >= frames.len();
         let kept = frames.iter().rev().enumerate().filter(|(index, _)| is_kept(*index));
+        let own = || (kept.map(|(_, frame)| frame.describe(program)).collect(), frames.len());
+        let (stack, depth) = facts.stack.take().unwrap_or_else(own);
         Finding {
             kind,
             position: facts.position.unwrap_or_else(|| self.state.position(program)),
             facts,
-            stack: kept.map(|(_, frame)| frame.describe(program)).collect(),
-            depth: frames.len(),
+            stack,
+            depth,
         }
     }
 

@@ -103,6 +103,7 @@ pub fn name_of(program: &Program, object: &Object) -> String {
             name => format!("`{name}`"),
         },
         Kind::Arguments => "the program's arguments".to_owned(),
+        Kind::Managed => "an object".to_owned(),
         Kind::Shared => "memory of the operating system".to_owned(),
         Kind::Fixed => format!("the range at {:#x}", object.base),
         Kind::Local(_) => "a local".to_owned(),

@@ -49,8 +49,8 @@ pub struct Machine<'a> {
     pub(crate) watches_calls: bool,
     /// A bug, by its kind and line, at which the path stops even if it could survive it.
     pub(crate) stops_at: Option<(BugKind, u32)>,
-    /// Whether a panic goes on to print its message, in place of ending the path.
-    pub(crate) prints_panics: bool,
+    /// Whether it runs a copy of a path for its output. A panic or an exception then goes on to print its message.
+    pub(crate) is_aside: bool,
     /// The running instruction has asked `run` to return.
     pub(crate) pauses: bool,
     /// Once a path has run this many instructions, `run` returns before any that may decide something.
@@ -188,7 +188,7 @@ impl<'a> Machine<'a> {
             prover: None,
             watches_calls: false,
             stops_at: None,
-            prints_panics: false,
+            is_aside: false,
             pauses: false,
             pauses_at: u64::MAX,
         }

@@ -179,6 +179,7 @@ impl Runner<'_, '_> {
     ) -> Step<Value> {
         use BinaryOp::*;
         match op {
+            _ if undefined == Undefined::Never => {}
             UnsignedDivide | UnsignedRemainder | SignedDivide | SignedRemainder => {
                 let divisor = self.used(right, width, "the divisor")?;
                 let is_zero = divisor.is_nonzero().inverted();

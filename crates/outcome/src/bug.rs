@@ -51,10 +51,11 @@ pub enum BugKind {
     DataRace,
     Deadlock,
     Deadline,
+    Exception,
 }
 
 impl BugKind {
-    pub const ALL: [Self; 23] = [
+    pub const ALL: [Self; 24] = [
         Self::OutOfBounds,
         Self::NullDereference,
         Self::UseAfterFree,
@@ -78,6 +79,7 @@ impl BugKind {
         Self::DataRace,
         Self::Deadlock,
         Self::Deadline,
+        Self::Exception,
     ];
 
     pub fn name(self) -> &'static str {
@@ -105,6 +107,7 @@ impl BugKind {
             Self::DataRace => "data-race",
             Self::Deadlock => "deadlock",
             Self::Deadline => "deadline",
+            Self::Exception => "exception",
         }
     }
 

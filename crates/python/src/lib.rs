@@ -1,9 +1,9 @@
 //! Python packages that are embedded in the binary, and their environments, which are made on first use.
 
 use std::fs::{self, File};
+use std::io;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
-use std::{env, io};
 
 use rustix::fs::{FlockOperation, flock};
 
@@ -106,7 +106,7 @@ impl Environment {
 impl Package {
     /// Versions of the package that have the same dependencies share an environment.
     fn folder(&self) -> PathBuf {
-        cache_folder().join(format!("python-{:08x}", crc32fast::hash(self.project.as_bytes())))
+        everypath_cache::root().join(format!("python-{:08x}", crc32fast::hash(self.project.as_bytes())))
     }
 
     fn unpack(&self, folder: &Path) -> io::Result<PathBuf> {
@@ -145,12 +145,4 @@ fn find_python(package: &Package) -> Result<&'static str, EnvironmentError> {
         }
     }
     Err(problem)
-}
-
-fn cache_folder() -> PathBuf {
-    let folder = match env::var_os("EVERYPATH_CACHE").filter(|folder| !folder.is_empty()) {
-        Some(folder) => folder.into(),
-        None => dirs::cache_dir().unwrap_or_default().join("everypath"),
-    };
-    std::path::absolute(&folder).unwrap_or(folder)
 }

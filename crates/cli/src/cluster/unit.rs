@@ -48,9 +48,12 @@ pub fn serve(wanted_build: &OsStr, memory: &OsStr) -> Result<()> {
     let settings = job.settings(&unit, memory);
     end_with_the_worker(Arc::clone(&settings.solver.interrupt));
 
-    let bitcode =
-        Bitcode { user: std::mem::take(&mut job.user_bitcode), runtime: job.runtime_bitcode.take() };
-    let program = everypath_llvm::reload(&bitcode, &job.entry).context("it cannot load the program")?;
+    let bitcode = Bitcode {
+        user: std::mem::take(&mut job.user_bitcode),
+        runtime: job.runtime_bitcode.take(),
+        classes: job.classes.take(),
+    };
+    let program = crate::front_end::reload(&bitcode, &job.entry).context("it cannot load the program")?;
     ensure!(
         wire::shape(&program) == job.shape,
         "its libLLVM reads the program in another way; install the same version of LLVM there"

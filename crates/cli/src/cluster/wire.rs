@@ -23,6 +23,7 @@ use crate::run::Run;
 pub struct Job {
     pub user_bitcode: Vec<u8>,
     pub runtime_bitcode: Option<Vec<u8>>,
+    pub classes: Option<Vec<u8>>,
     pub entry: String,
     /// Results name the parts of the program by number, so a worker must lower it in the same way.
     pub shape: u64,
@@ -109,10 +110,11 @@ impl Job {
         let file = |name| run.folder.path().join(name);
         let read =
             |name| fs::read(file(name)).with_context(|| format!("cannot read {}", file(name).display()));
-        let (settings, runtime) = (&run.settings, file_names::RUNTIME_BITCODE);
+        let (settings, stored) = (&run.settings, crate::front_end::read_stored(run.folder.path())?);
         Ok(Self {
-            user_bitcode: read(file_names::USER_BITCODE)?,
-            runtime_bitcode: file(runtime).exists().then(|| read(runtime)).transpose()?,
+            user_bitcode: stored.user,
+            runtime_bitcode: stored.runtime,
+            classes: stored.classes,
             entry: RunDescription::parse(&read(file_names::DESCRIPTION)?)?.entry,
             shape: shape(&run.program),
             setup: run.setup.clone(),

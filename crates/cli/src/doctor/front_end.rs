@@ -39,7 +39,7 @@ pub fn cache() -> Finding {
     let fault = |what: String| Fault::new(what, "set EVERYPATH_CACHE to a folder that you can write to");
     let unwritable = |path: &Path, reason| fault(format!("cannot write to {}: {reason}", path.display()));
     let headers = everypath_llvm::include_dir().map_err(|error| match error {
-        Error::Cache { path, reason } => unwritable(&path, reason),
+        Error::Cache(error) => unwritable(&error.path, error.reason),
         other => fault(other.to_string()),
     })?;
     // The headers lie in an entry of the cache, which may have been written long ago.

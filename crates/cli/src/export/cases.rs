@@ -101,7 +101,7 @@ fn case(
     Ok(Some(Case {
         inputs,
         values: match run.program.language {
-            Language::Rust => TestInput::of(&run.program, &run.setup, path).values,
+            Language::Rust | Language::Java => TestInput::of(&run.program, &run.setup, path).values,
             Language::C => Vec::new(),
         },
         arguments: invocation.arguments.into_iter().skip(1).collect(),

@@ -45,7 +45,7 @@ pub fn run(flags: &run::Arguments, subject: &Subject, plan: &Plan) -> Result<Out
     std::fs::write(&request.files[0], &harness.text)
         .context("cannot write a temporary file; check TMPDIR")?;
     request.entry = everypath_harness::ENTRY.into();
-    let loaded = everypath_llvm::load(&request)?;
+    let loaded = crate::front_end::load(&request)?;
     drop(folder);
     if !loaded.warnings.is_empty() {
         let lines: Vec<_> = loaded.warnings.lines().filter(|line| !line.contains(HARNESS_NAME)).collect();

@@ -54,7 +54,7 @@ pub fn grammar(arguments: &Arguments) -> Result<Status> {
 }
 
 fn explore_bytes(mut flags: run::Arguments, setup: &Setup) -> Result<Status> {
-    if everypath_llvm::load(&flags.request(setup))?.fuzz_max_len.is_none() {
+    if crate::front_end::load(&flags.request(setup))?.fuzz_max_len.is_none() {
         flags.program_arguments.extend(["--sym-stdin".into(), SYMBOLIC_BYTES.to_string().into()]);
     }
     run::run(&flags)
@@ -65,10 +65,10 @@ fn explore_tokens(arguments: &Arguments, flags: &run::Arguments, setup: Setup, m
     let known = arguments.grammar.as_deref().map(files::read_grammar).transpose()?;
     let seeds = files::read_seeds(&flags.seed_sources)?;
     let mut request = flags.request(&setup);
-    let mut loaded = everypath_llvm::load(&request)?;
+    let mut loaded = crate::front_end::load(&request)?;
     if loaded.fuzz_max_len.is_some() && request.rewrites.max_len.is_none() {
         request.rewrites.max_len = Some(FUZZ_LENGTH);
-        loaded = everypath_llvm::load(&request)?;
+        loaded = crate::front_end::load(&request)?;
     }
     let options = Options {
         mode,

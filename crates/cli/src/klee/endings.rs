@@ -69,7 +69,8 @@ impl<'a> Error<'a> {
             | BugKind::Overlap
             | BugKind::DataRace
             | BugKind::Deadlock
-            | BugKind::Deadline => ("user", "error: "),
+            | BugKind::Deadline
+            | BugKind::Exception => ("user", "error: "),
         };
         let message = match headline.ends_with(' ') {
             true => format!("{headline}{}", condition(&detail)),

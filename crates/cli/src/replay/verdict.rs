@@ -239,7 +239,12 @@ fn is_sign_of(kind: BugKind, headline: &str) -> bool {
         BugKind::StackOverflow => &["stack-overflow"],
         BugKind::Unreachable => &["unreachable program point"],
         BugKind::DataRace => &["data race", "heap-use-after-free"],
-        BugKind::Assertion | BugKind::Abort | BugKind::Panic | BugKind::Deadlock | BugKind::Deadline => &[],
+        BugKind::Assertion
+        | BugKind::Abort
+        | BugKind::Panic
+        | BugKind::Deadlock
+        | BugKind::Deadline
+        | BugKind::Exception => &[],
     };
     signs.iter().any(|sign| headline.contains(sign))
 }

@@ -128,6 +128,7 @@ impl Known<'_> {
         branch: CodeIndex,
     ) -> Option<Vec<everypath_report::Side>> {
         if !matches!(body.code[branch as usize], Op::Branch { .. } | Op::BranchIf { .. } | Op::Switch { .. })
+            || body.implicit_branches.binary_search(&branch).is_ok()
         {
             return None;
         }

@@ -7,8 +7,8 @@ use std::path::Path;
 use anyhow::{Context, Result};
 use everypath_artifacts::checkpoint::{Checkpoint, Findings, LogMark, State, StoredLeader};
 use everypath_artifacts::file_names::{
-    CORPUS, DESCRIPTION, FUNCTION_HARNESS, GIVEN_FILES, LOG, RUNTIME_BITCODE, RUST_HARNESS, TestFile,
-    USER_BITCODE,
+    CLASSES, CORPUS, DESCRIPTION, FUNCTION_HARNESS, GIVEN_FILES, LOG, RUNTIME_BITCODE, RUST_HARNESS,
+    TestFile, USER_BITCODE,
 };
 use everypath_artifacts::{LogEncoder, LogEntry, LogReader};
 
@@ -42,7 +42,7 @@ pub fn gather<'a>(
 }
 
 pub fn copy_program(model: &StoppedRun, folder: &OutFolder) -> Result<()> {
-    let names = [FUNCTION_HARNESS, RUST_HARNESS, GIVEN_FILES, RUNTIME_BITCODE, USER_BITCODE];
+    let names = [FUNCTION_HARNESS, RUST_HARNESS, GIVEN_FILES, RUNTIME_BITCODE, USER_BITCODE, CLASSES];
     let files = names.into_iter().map(|name| (model.path.join(name), name));
     files.filter(|(file, _)| file.is_file()).try_for_each(|(file, name)| copy(&file, folder, name))
 }

@@ -25,7 +25,7 @@ const USUAL_CHECKPOINT_INTERVAL: Duration = Duration::from_secs(5);
 /// Explore a program: report its bugs, and write a test for each path
 #[derive(clap::Args, Clone)]
 pub struct Arguments {
-    /// The program: .c, .rs, .bc and .ll files, a Cargo package, what everypath-cc has built, or a compile_commands.json
+    /// The program: .c, .rs, .bc and .ll files, .java, .class and .jar files, a Cargo package, what everypath-cc has built, or a compile_commands.json
     #[arg(required = true, index = 1, value_name = "FILE")]
     pub files: Vec<PathBuf>,
     /// The program's own arguments
@@ -47,7 +47,16 @@ pub struct Arguments {
     /// Pass a flag to clang
     #[arg(long = "clang-flag", value_name = "FLAG", allow_hyphen_values = true, help_heading = "Program")]
     pub clang_flags: Vec<String>,
-    /// Start at this function or harness [default: main]
+    /// Jars and folders of Java classes, separated by colons
+    #[arg(
+        long = "classpath",
+        alias = "class-path",
+        value_name = "PATHS",
+        value_delimiter = ':',
+        help_heading = "Program"
+    )]
+    pub class_path: Vec<PathBuf>,
+    /// Start at this function, harness, class or Class.method [default: main]
     #[arg(long, value_name = "FUNCTION", help_heading = "Program")]
     pub entry: Option<String>,
     #[command(flatten)]
@@ -206,6 +215,7 @@ impl Arguments {
     pub fn compile_options(&self) -> CompileOptions {
         let target_flags = self.world.target.iter().flat_map(Target::clang_flags).collect();
         CompileOptions {
+            class_path: self.class_path.clone(),
             defines: self.defines.clone(),
             include_dirs: self.include_dirs.clone(),
             optimization: self.optimization.clone(),

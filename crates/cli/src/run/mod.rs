@@ -85,7 +85,7 @@ pub fn execute(arguments: &Arguments, audience: &dyn Audience) -> Result<Finishe
     let audience = arguments.suppressing(audience)?;
     let seed_files = seeds::find(&arguments.seed_sources)?;
     let request = arguments.request(&setup);
-    let loaded = everypath_llvm::load(&request)?;
+    let loaded = crate::front_end::load(&request)?;
     let mut prepared = Prepared::new(&request, setup, &loaded)?;
     let mut settings = if audience.wants_extras() {
         let (flags, suppressions) = (arguments.kept_flags(), audience.suppressions.to_stored()?);

@@ -22,7 +22,7 @@ pub struct Prepared {
 impl Prepared {
     /// Also prints what the compiler warned about.
     pub fn new(request: &Request, mut setup: Setup, loaded: &Loaded) -> Result<Self> {
-        if loaded.program.language == Language::Rust {
+        if loaded.program.language != Language::C {
             setup.checks = setup.checks.without(BugKind::Leak);
         }
         if !loaded.warnings.is_empty() {
@@ -45,6 +45,7 @@ impl Prepared {
             replaced: request.rewrites.replaced().chain(&loaded.stubbed).cloned().chain(cbmc_names).collect(),
             fuzz_max_len: loaded.fuzz_max_len,
             native_libraries: loaded.native_libraries.iter().cloned().map(Into::into).collect(),
+            class_path: request.compile.class_path.iter().cloned().map(Into::into).collect(),
             setup: (&setup).into(),
             plan: None,
         };
@@ -67,12 +68,9 @@ impl Prepared {
         started: Instant,
     ) -> Result<(&'static Run, SummaryFile)> {
         let given = (!self.setup.files.is_empty()).then(|| given_files::to_bytes(&self.setup.files));
-        let files = [
-            (file_names::USER_BITCODE, Some(&bitcode.user[..])),
-            (file_names::RUNTIME_BITCODE, bitcode.runtime.as_deref()),
-            (file_names::GIVEN_FILES, given.as_deref()),
-        ];
-        let mut files = files.into_iter().filter_map(|(name, content)| Some((name, content?)));
+        let files =
+            crate::front_end::files(bitcode).into_iter().chain([(file_names::GIVEN_FILES, given.as_deref())]);
+        let mut files = files.filter_map(|(name, content)| Some((name, content?)));
         let mut description = RunDescription { entry: entry.into(), ..self.description.clone() };
         if let Some(plan) = &mut description.plan {
             plan.crc32 =

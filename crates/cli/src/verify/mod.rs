@@ -97,8 +97,11 @@ pub fn execute(
 ) -> Result<Vec<ProofEntry>> {
     let (started, setup) = (Instant::now(), arguments.run.setup()?);
     let (request, proves_all) = (arguments.run.request(&setup), arguments.run.entry.is_none());
-    let loaded =
-        if proves_all { everypath_llvm::load_specs(&request)? } else { everypath_llvm::load(&request)? };
+    let loaded = if proves_all && !crate::front_end::is_java(&request) {
+        everypath_llvm::load_specs(&request)?
+    } else {
+        crate::front_end::load(&request)?
+    };
     let prepared = Prepared::new(&request, setup, &loaded)?;
     let Loaded { program, bitcode, entry, mut specs, assumes, .. } = loaded;
     if proves_all {

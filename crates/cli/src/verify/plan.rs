@@ -91,7 +91,7 @@ impl Planner<'_> {
             return Ok(());
         }
         let program =
-            self.lowered.remove(name).map_or_else(|| everypath_llvm::reload(self.bitcode, name), Ok)?;
+            self.lowered.remove(name).map_or_else(|| crate::front_end::reload(self.bitcode, name), Ok)?;
         let entry = super::function_named(&program, name)
             .with_context(|| format!("`{name}` is an alias; name the function itself"))?;
         let uses = everypath_prove::uses_of(&program, entry)

@@ -86,7 +86,11 @@ impl Runner<'_, '_> {
         let targets = self.resolve(&pointer, &word(size), Access::Write, &Term::boolean(true))?;
         let first = self.input_offset(size)?;
         let (mut type_id, mut start, mut is_array) = (None, 0, false);
-        if let [target] = &targets[..]
+        // A front end whose objects have no variable passes the type, and whether it is that of elements.
+        let [given, has_elements] = [3, 4].map(|index| self.argument(site, index, 32).concrete());
+        if let Some(given) = given.filter(|&id| id < self.image.program.types.len() as u64) {
+            (type_id, is_array) = (Some(TypeId(given as u32)), has_elements == Some(1));
+        } else if let [target] = &targets[..]
             && target.span.count() == 1
         {
             ((type_id, is_array), start) = (self.type_of(target.object), target.span.first);

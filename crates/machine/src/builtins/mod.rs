@@ -6,6 +6,7 @@ mod heap;
 mod inputs;
 mod jumps;
 mod made;
+mod managed;
 mod math;
 mod output;
 mod panic;
@@ -21,6 +22,7 @@ use everypath_term::Term;
 pub use self::behaviour::Transcript;
 use self::cbmc::CbmcCall;
 pub use self::jumps::JumpPoint;
+use self::managed::ManagedCall;
 use self::math::MathFunction;
 pub use self::output::OutputBuffer;
 pub use self::processes::Processes;
@@ -70,6 +72,7 @@ pub enum Builtin {
     LongJump,
     Math(MathFunction),
     Cbmc(CbmcCall),
+    Managed(ManagedCall),
     Write,
     PutIf,
     BufferOutput,
@@ -138,7 +141,7 @@ impl Builtin {
             "__everypath_check_overlap" => Self::CheckOverlap,
             "__everypath_load_if" => Self::LoadIf,
             "__everypath_store_if" => Self::StoreIf,
-            "klee_make_symbolic" => Self::MakeSymbolic,
+            "klee_make_symbolic" | "__everypath_make_typed" => Self::MakeSymbolic,
             "klee_int" => Self::Int,
             "klee_range" => Self::Range,
             "klee_choose" => Self::Choose,
@@ -197,7 +200,8 @@ impl Builtin {
                 return CbmcCall::named(name)
                     .map(Self::Cbmc)
                     .or(Call::named(name).map(Self::Thread))
-                    .or(of_models);
+                    .or(of_models)
+                    .or(ManagedCall::named(name).map(Self::Managed));
             }
         })
     }
@@ -257,6 +261,7 @@ impl Runner<'_, '_> {
             Builtin::ListFile => (Value::Int(self.list_file(site)?), 64),
             Builtin::SharedAllocate => (self.allocate_shared(site)?, pointer_width),
             Builtin::Thread(call) => return self.thread_call(call, site),
+            Builtin::Managed(call) => return self.managed_call(call, site),
             Builtin::Model(call) => return self.model_call(call, site),
             Builtin::ProcessNumber => (Value::Int(self.state.processes.running), 32),
             Builtin::Exit | Builtin::ExitAtOnce if !self.has_turn_to_exit() => return Ok(()),

@@ -2,14 +2,13 @@
 
 use everypath_outcome::BugKind;
 
-use crate::machine::{Machine, Mode, Runner, Step};
+use crate::machine::{Runner, Step};
 
-const MOST_INSTRUCTIONS: u64 = 2_000_000;
 const LONGEST_MESSAGE: usize = 600;
 
 impl Runner<'_, '_> {
     pub(super) fn panic(&mut self) -> Step {
-        if self.machine.prints_panics {
+        if self.machine.is_aside {
             return Ok(());
         }
         // A merged path's bug is found again by a plain run.
@@ -22,12 +21,7 @@ impl Runner<'_, '_> {
 
     fn printed_by_panic(&mut self) -> String {
         self.honour_preferences();
-        let (mut machine, mut state) =
-            (Machine::new(self.image, Mode::Following(Box::default())), self.state.clone());
-        (machine.prints_panics, state.threads) = (true, None);
-        let last = state.instructions + MOST_INSTRUCTIONS;
-        while state.instructions < last && machine.run(&mut state, last).is_none() {}
-        String::from_utf8_lossy(machine.printed()[1]).into()
+        String::from_utf8_lossy(&self.run_aside(self.state.clone()).stderr).into()
     }
 }
 

@@ -75,6 +75,8 @@ pub enum Kind {
     Fixed,
     /// One object for all of the path's processes.
     Shared,
+    /// An object of Java, which is never freed or leaked.
+    Managed,
     Local(Option<VariableId>),
     VariadicArguments,
     Heap {
@@ -139,7 +141,7 @@ impl Memory {
     pub fn allocate(&mut self, base: u64, size: u64, kind: Kind) -> ObjectId {
         let needs_new_index = match kind {
             Kind::Shared => self.has_relatives || self.may_merge,
-            Kind::Heap { .. } | Kind::Fixed => self.may_merge,
+            Kind::Heap { .. } | Kind::Fixed | Kind::Managed => self.may_merge,
             _ => false,
         };
         let index = if self.next_free == 0 || needs_new_index {

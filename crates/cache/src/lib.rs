@@ -4,7 +4,12 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
 use std::{env, fs, io};
 
-use crate::Error;
+#[derive(Debug, thiserror::Error)]
+#[error("cannot write to the cache in {}: {reason}; set EVERYPATH_CACHE to a writable folder", path.display())]
+pub struct Error {
+    pub path: PathBuf,
+    pub reason: io::Error,
+}
 
 /// Where the entry of this kind that depends on `key` is kept, whether or not it is there yet.
 pub fn path(kind: &str, key: impl Hash) -> PathBuf {
@@ -24,7 +29,7 @@ pub fn publish(path: &Path, fill: impl FnOnce(&Path) -> io::Result<()>) -> Resul
         // Renaming a folder fails when another run has published it first.
         fs::rename(&draft, path).or_else(|error| if path.exists() { Ok(()) } else { Err(error) })
     };
-    attempt().map_err(|reason| Error::Cache { path: root, reason })
+    attempt().map_err(|reason| Error { path: root, reason })
 }
 
 pub fn write_checked(path: &Path, bytes: &[u8]) -> Result<(), Error> {

@@ -1,0 +1,3 @@
+package everypath.models;
+
+final class java_lang_SecurityManager {}

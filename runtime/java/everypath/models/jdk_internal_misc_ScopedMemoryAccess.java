@@ -1,0 +1,5 @@
+package everypath.models;
+
+final class jdk_internal_misc_ScopedMemoryAccess {
+    static void registerNatives() {}
+}
