@@ -47,6 +47,7 @@ public class Language {
     static int tries(int choice, StringBuilder log) {
         try {
             try (AutoCloseable resource = () -> log.append("closed ")) {
+                log.append(resource != null);
                 if (choice == 0) {
                     return 1;
                 }

@@ -4,8 +4,8 @@ pub const SUMMARY: &str = "summary.json";
 pub const DESCRIPTION: &str = "run.json";
 pub const USER_BITCODE: &str = "program.bc";
 pub const RUNTIME_BITCODE: &str = "runtime.bc";
-/// The classes of a Java program, with those of the JDK that it reaches.
-pub const CLASSES: &str = "classes.zip";
+/// The classes of a Java program, with those of the JDK that it reaches. A comparison may have two sides in Java.
+pub const CLASSES: [&str; 2] = ["classes.zip", "classes-2.zip"];
 pub const LOG: &str = "paths.log";
 pub const ACTIVITY: &str = "activity.json";
 pub const CHECKPOINT: &str = "checkpoint";
@@ -29,6 +29,10 @@ pub const SIDES: [&str; 2] = ["equiv-first.c", "equiv-second.c"];
 pub const FUNCTION_HARNESS: &str = "function-harness.c";
 /// The generated Rust that is added to the modules of the functions that a run calls.
 pub const RUST_HARNESS: &str = "function-harness.rs";
+
+/// The generated class that builds the arguments of a method, and calls it.
+pub const JAVA_HARNESS: &str = "EverypathHarness.java";
+pub const HARNESSES: [&str; 3] = [FUNCTION_HARNESS, RUST_HARNESS, JAVA_HARNESS];
 
 /// The files that one test can have.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -96,11 +100,12 @@ pub fn is_raw_test(name: &str) -> bool {
 
 /// Whether a run can write a file of this name.
 pub fn is_written_by_a_run(name: &str) -> bool {
-    [SUMMARY, DESCRIPTION, USER_BITCODE, RUNTIME_BITCODE, CLASSES, LOG, GIVEN_FILES, INSTRUCTION_COUNTS]
+    [SUMMARY, DESCRIPTION, USER_BITCODE, RUNTIME_BITCODE, LOG, GIVEN_FILES, INSTRUCTION_COUNTS]
         .contains(&name)
         || [ACTIVITY, PAGE, GRAMMAR, GRAMMAR_EBNF, DICTIONARY].contains(&name)
         || SIDES.contains(&name)
-        || [FUNCTION_HARNESS, RUST_HARNESS].contains(&name)
+        || CLASSES.contains(&name)
+        || HARNESSES.contains(&name)
         || [CHECKPOINT, PREVIOUS_CHECKPOINT, NEW_CHECKPOINT].contains(&name)
         || TestFile::of(name).is_some()
 }

@@ -57,7 +57,7 @@ fn primitive(name: &str, bits: u64) -> String {
     }
 }
 
-fn escaped(unit: u16, quote: char) -> String {
+pub fn escaped(unit: u16, quote: char) -> String {
     match char::from_u32(unit.into()) {
         Some('\n') => "\\n".into(),
         Some('\r') => "\\r".into(),

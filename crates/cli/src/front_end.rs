@@ -9,30 +9,53 @@ use everypath_ir::Program;
 use everypath_llvm::{Bitcode, Loaded, Request};
 
 pub fn is_java(request: &Request) -> bool {
-    request.files.iter().any(|file| everypath_jvm::is_java(file))
+    request.compile.java.sides.is_empty() && request.files.iter().any(|file| everypath_jvm::is_java(file))
 }
 
 pub fn load(request: &Request) -> Result<Loaded> {
+    let java = &request.compile.java;
+    if !java.sides.is_empty() {
+        return load_with_sides(request);
+    }
     if !is_java(request) {
-        if !request.compile.class_path.is_empty() {
+        if !java.class_path.is_empty() {
             bail!("--classpath is for Java, and no file is a .java, a .class or a .jar; leave it out");
         }
         return Ok(everypath_llvm::load(request)?);
     }
     refuse_what_is_for_c(request)?;
-    let built = everypath_jvm::build(&request.files, &request.compile.class_path)?;
+    let built = everypath_jvm::build(&request.files, &java.class_path)?;
     let everypath_jvm::Loaded { program, entry, classes } = everypath_jvm::load(&built, &request.entry)?;
     Ok(Loaded {
-        assumes: Vec::new(),
+        assumes: java.assumes.clone(),
         fuzz_max_len: None,
         native_libraries: Vec::new(),
         stubbed: Vec::new(),
         program,
         entry,
         specs: Vec::new(),
-        bitcode: Bitcode { user: Vec::new(), runtime: None, classes: Some(classes) },
+        bitcode: Bitcode { user: Vec::new(), runtime: None, classes: vec![classes] },
         warnings: built.warnings,
     })
+}
+
+/// Each side gets its own file, and all other files of Java.
+fn load_with_sides(request: &Request) -> Result<Loaded> {
+    let (shared, files): (Vec<_>, _) =
+        request.files.iter().cloned().partition(|file| everypath_jvm::is_java(file));
+    let mut loaded = everypath_llvm::load(&Request { files, ..request.clone() })?;
+    for (side, file) in request.compile.java.sides.iter().enumerate() {
+        let files: Vec<_> =
+            [file].into_iter().chain(shared.iter().filter(|other| *other != file)).cloned().collect();
+        let classes;
+        (loaded.program, classes) = everypath_jvm::link(
+            loaded.program,
+            &everypath_jvm::build(&files, &request.compile.java.class_path)?,
+            side,
+        )?;
+        loaded.bitcode.classes.push(classes);
+    }
+    Ok(loaded)
 }
 
 fn refuse_what_is_for_c(request: &Request) -> Result<()> {
@@ -55,16 +78,20 @@ fn refuse_what_is_for_c(request: &Request) -> Result<()> {
 
 /// Gives the same program as the `load` that made `stored`.
 pub fn reload(stored: &Bitcode, entry: &str) -> Result<Program> {
-    Ok(match &stored.classes {
-        Some(classes) => everypath_jvm::reload(classes, entry)?,
-        None => everypath_llvm::reload(stored, entry)?,
-    })
+    if let ([], [classes]) = (&stored.user[..], &stored.classes[..]) {
+        return Ok(everypath_jvm::reload(classes, entry)?);
+    }
+    let mut sides = stored.classes.iter().enumerate();
+    Ok(sides.try_fold(everypath_llvm::reload(stored, entry)?, |program, (side, classes)| {
+        everypath_jvm::relink(program, classes, side)
+    })?)
 }
 
 /// What a run's folder holds of its program, by the names of the files.
-pub fn files(stored: &Bitcode) -> [(&'static str, Option<&[u8]>); 3] {
+pub fn files(stored: &Bitcode) -> [(&'static str, Option<&[u8]>); 4] {
     let user = Some(&stored.user[..]).filter(|user| !user.is_empty());
-    [(USER_BITCODE, user), (RUNTIME_BITCODE, stored.runtime.as_deref()), (CLASSES, stored.classes.as_deref())]
+    let classes = |side: usize| (CLASSES[side], stored.classes.get(side).map(Vec::as_slice));
+    [(USER_BITCODE, user), (RUNTIME_BITCODE, stored.runtime.as_deref()), classes(0), classes(1)]
 }
 
 pub fn read_stored(folder: &Path) -> Result<Bitcode> {
@@ -72,8 +99,9 @@ pub fn read_stored(folder: &Path) -> Result<Bitcode> {
         fs::read(folder.join(name)).with_context(|| format!("cannot read {}", folder.join(name).display()))
     };
     let optional = |name| folder.join(name).exists().then(|| read(name)).transpose();
-    let classes = optional(CLASSES)?;
+    let classes =
+        CLASSES.into_iter().filter_map(|name| optional(name).transpose()).collect::<Result<Vec<_>>>()?;
     let user =
-        if classes.is_some() { optional(USER_BITCODE)?.unwrap_or_default() } else { read(USER_BITCODE)? };
+        if classes.is_empty() { read(USER_BITCODE)? } else { optional(USER_BITCODE)?.unwrap_or_default() };
     Ok(Bitcode { user, runtime: optional(RUNTIME_BITCODE)?, classes })
 }

@@ -90,7 +90,11 @@ pub fn render(program: &Program, setup: &Setup, bug: &Bug, path: &PathResult, te
 }
 
 pub fn replay_verb(program: &Program, kind: BugKind) -> &'static str {
-    if shows_without_sanitizer(kind) || program.has_models() { "replay" } else { "replay --sanitize" }
+    if shows_without_sanitizer(kind) || program.has_models() || program.language == Language::Java {
+        "replay"
+    } else {
+        "replay --sanitize"
+    }
 }
 
 /// Whether a plain native build is sure to stop at this kind of bug.
@@ -161,16 +165,15 @@ pub fn without_start_up<'a>(program: &Program, stack: &'a [StackFrame]) -> &'a [
 /// `depth` also counts the frames that `stack` leaves out.
 fn stack_lines(program: &Program, stack: &[StackFrame], depth: usize) -> Vec<String> {
     let mut lines = Vec::new();
-    let in_library =
-        |frame: &StackFrame| program.function(frame.function).origin == everypath_ir::Origin::Runtime;
+    // Java shows every frame, as its own traces do.
+    let in_library = |frame: &StackFrame| {
+        program.function(frame.function).origin == everypath_ir::Origin::Runtime
+            && program.language != Language::Java
+    };
     let share_a_line = |a: &StackFrame, b: &StackFrame| {
         (a.function, a.position) == (b.function, b.position) || in_library(a) && in_library(b)
     };
-    let library = match program.language {
-        Language::C => "C library",
-        Language::Rust => "standard library",
-        Language::Java => "class library",
-    };
+    let library = if program.language == Language::Rust { "standard library" } else { "C library" };
     for same in without_start_up(program, stack).chunk_by(share_a_line) {
         let outermost = &same[same.len() - 1];
         let name = printable(&program.function(outermost.function).name);

@@ -9,10 +9,10 @@ use crate::{Status, terminal};
 
 const REPLAY_LIBRARY: &[u8] = include_bytes!("../../../sdk/c/replay.c");
 
-/// Write the headers, the replay library and the Rust crates, for your own native builds of a harness
+/// Write the headers, the replay library, the Rust crates and the Java classes, for your own native builds of a harness
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// The folder for include/, replay.c and rust/
+    /// The folder for include/, replay.c, rust/ and java/
     #[arg(value_name = "DIR")]
     folder: PathBuf,
 }
@@ -24,6 +24,8 @@ pub fn sdk(arguments: &Arguments) -> Result<Status> {
         .with_context(|| format!("cannot read {}", headers.display()))?;
     let packages = everypath_rust::sdk_packages().into_iter();
     files.extend(packages.map(|(name, text)| (arguments.folder.join("rust").join(name), text.into())));
+    let classes = everypath_jvm::sdk_sources().into_iter();
+    files.extend(classes.map(|(name, text)| (arguments.folder.join("java").join(name), text.into())));
     files.sort();
     for (path, contents) in &files {
         if fs::read(path).is_ok_and(|existing| existing != *contents) {

@@ -6,9 +6,9 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 use everypath_artifacts::file_names::{self, TestFile};
-use everypath_artifacts::{KTest, LogEntry, LogReader, RunDescription, Summary, given_files};
+use everypath_artifacts::{KTest, LogEntry, LogReader, RunDescription, Summary, Text, given_files, wording};
 use everypath_explore::{Detail, rebuild};
-use everypath_ir::Program;
+use everypath_ir::{Language, Program};
 use everypath_outcome::{Ending, Setup, Trace};
 
 pub struct StoredRun {
@@ -56,6 +56,41 @@ impl StoredRun {
             setup.files = given_files::parse(&read(&path)?).with_context(|| cannot_read(&path))?;
         }
         Ok(Self { folder: folder.into(), setup, description, program })
+    }
+
+    /// Whether some of the program is Java that a generated program in C calls.
+    pub fn has_java_sides(&self) -> bool {
+        self.program.language != Language::Java && self.folder.join(file_names::CLASSES[0]).exists()
+    }
+
+    /// The files of a Java program and its `--classpath`, as absolute paths. The harness has moved with the folder.
+    pub fn java_files(&self) -> (Vec<PathBuf>, Vec<PathBuf>) {
+        let harness = std::path::absolute(self.folder.join(file_names::JAVA_HARNESS))
+            .ok()
+            .filter(|harness| harness.exists());
+        let locate = |path: &Text| {
+            let own = harness.clone().filter(|_| path.to_path().ends_with(file_names::JAVA_HARNESS));
+            own.unwrap_or_else(|| self.description.directory.to_path().join(path.to_path()))
+        };
+        let files = self.description.sources.iter().map(|source| locate(&source.path));
+        (files.collect(), self.description.class_path.iter().map(locate).collect())
+    }
+
+    /// Generated harnesses are passed over.
+    pub fn warn_of_changed_sources(&self, consequence: &str) {
+        for source in &self.description.sources {
+            let path = source.path.to_path();
+            let is_generated = file_names::HARNESSES.iter().any(|name| path.ends_with(name));
+            if !is_generated
+                && checksum(&self.description.directory.to_path().join(&path)).unwrap_or_default()
+                    != source.crc32
+            {
+                let name = wording::printable(&path.to_string_lossy());
+                crate::terminal::warning(&format!(
+                    "{name} has changed or moved since the run; {consequence}"
+                ));
+            }
+        }
     }
 
     /// The runs of Rust harnesses that a folder holds, each with its harness's name.

@@ -18,7 +18,9 @@ pub enum Error {
     AmbiguousFunction { file: String, name: String, all: String },
     #[error("`{function}` {problem}; write a function of plain types that calls it, and name that one")]
     Uncallable { function: String, problem: String },
-    #[error("--size {name}: give a slice, a vector or a string of `{heading}` a number, as in data=16")]
+    #[error(
+        "--size {name}: give a slice, an array, a vector or a string of `{heading}` a number, as in data=16"
+    )]
     NoSlice { name: String, heading: String },
     #[error("--assume {0}: that is no Rust expression ({1}); write a condition such as 'k < data.len()'")]
     BadCondition(String, String),

@@ -8,6 +8,7 @@ mod call;
 mod comparison;
 mod error;
 mod inputs;
+pub mod java;
 mod layout;
 mod observation;
 mod plan;

@@ -81,10 +81,7 @@ impl Owner {
 
 impl ClassPath {
     pub fn new(built: &Built) -> Result<Self, Error> {
-        let base = built.jdk.home.join("jmods/java.base.jmod");
-        if !base.exists() {
-            return Err(Error::NoModules(built.jdk.home.clone()));
-        }
+        let base = built.jdk.base_module()?;
         let mut places = vec![Place::new(Owner::Everypath, &built.runtime)?, Place::new(Owner::Jdk, &base)?];
         for path in &built.class_path {
             places.push(Place::new(Owner::User, path)?);

@@ -18,11 +18,7 @@ pub fn choose(built: &Built, wanted: &str, classes: &mut Classes) -> Result<Stri
         .map(|method| method.full_name())
         .collect();
     classes.error.take().map_or(Ok(()), Err)?;
-    let short = |class: &&Rc<Class>| class.name.rsplit('/').next() == wanted.split('.').next();
-    let whole = match own.iter().find(short).map(|class| descriptor::package(&class.name)) {
-        Some(package) if !package.is_empty() => format!("{}.{wanted}", source_name(package)),
-        _ => wanted.into(),
-    };
+    let whole = with_package(built, wanted);
     match methods.len() {
         0 if wanted == "main" => {
             // The reason may be that a superclass is missing.
@@ -37,6 +33,15 @@ pub fn choose(built: &Built, wanted: &str, classes: &mut Classes) -> Result<Stri
         0 => find(&whole, classes).map(|method| method.full_name()),
         1 => Ok(methods.remove(0)),
         _ => Err(Error::SeveralMains(methods)),
+    }
+}
+
+/// A name that begins with one of the user's own classes needs no package.
+pub fn with_package(built: &Built, name: &str) -> String {
+    let own = built.own_classes.iter().find(|class| class.rsplit('/').next() == name.split('.').next());
+    match own.map(|class| descriptor::package(class)) {
+        Some(package) if !package.is_empty() => format!("{}.{name}", source_name(package)),
+        _ => name.into(),
     }
 }
 

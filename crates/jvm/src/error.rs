@@ -46,6 +46,10 @@ pub enum Error {
         "{class} has no static method `{method}` that takes nothing or a String[]; for one with other parameters, use --function"
     )]
     NoEntry { class: String, method: String },
+    #[error("there is no method `{wanted}` with code; {hint}")]
+    NoMethod { wanted: String, hint: String },
+    #[error("`{wanted}` does not name just one method; choose from {}", all.join(", "))]
+    SeveralMethods { wanted: String, all: Vec<String> },
     #[error("the stored classes are in format {0}, from a newer everypath; use that one")]
     NewerFormat(u32),
 }

@@ -10,6 +10,7 @@ mod error;
 mod jdk;
 mod lower;
 mod runtime;
+mod signature;
 
 pub use build::{Built, build, is_java};
 use class_path::ClassPath;
@@ -17,7 +18,15 @@ use classes::Classes;
 pub use error::Error;
 use everypath_ir::Program;
 pub use jdk::{Jdk, joined};
+pub use lower::{array_symbol, side_prefix, string_symbols};
 pub use runtime::sdk_sources;
+pub use signature::{Primitive, Receiver, Signature, Type};
+
+/// The name of the class that is generated in order to call a method.
+pub const HARNESS_CLASS: &str = "EverypathHarness";
+
+/// Where the elements of an array begin. Its length is the `int` before them.
+pub const ELEMENTS_OFFSET: u32 = classes::HEADER_BYTES;
 
 pub struct Loaded {
     pub program: Program,
@@ -39,4 +48,14 @@ pub fn load(built: &Built, entry: &str) -> Result<Loaded, Error> {
 /// Gives the same program as the `load` that made `classes`. It needs no JDK.
 pub fn reload(classes: &[u8], entry: &str) -> Result<Program, Error> {
     lower::lower(&mut Classes::new(ClassPath::of_stored(classes)?), entry)
+}
+
+/// Adds the methods that a program in C calls on one side, and returns what `relink` needs. Each side has classes of its own.
+pub fn link(program: Program, built: &Built, side: usize) -> Result<(Program, Vec<u8>), Error> {
+    let mut classes = Classes::new(ClassPath::new(built)?);
+    Ok((lower::link(&mut classes, program, side)?, classes.path.into_stored()))
+}
+
+pub fn relink(program: Program, classes: &[u8], side: usize) -> Result<Program, Error> {
+    lower::link(&mut Classes::new(ClassPath::of_stored(classes)?), program, side)
 }

@@ -21,8 +21,7 @@ const NEWEST_VERSION_TRIED: u32 = 32;
 
 #[derive(Clone, Debug, Default)]
 pub struct CompileOptions {
-    /// Only the front end for Java reads it.
-    pub class_path: Vec<PathBuf>,
+    pub java: JavaOptions,
     /// Each is `NAME` or `NAME=VALUE`.
     pub defines: Vec<String>,
     pub include_dirs: Vec<PathBuf>,
@@ -33,6 +32,16 @@ pub struct CompileOptions {
     /// What the program must have been compiled for. `clang_flags` must say it too.
     pub target: Option<Target>,
     pub rust: everypath_rust::Options,
+}
+
+/// Only the front end for Java reads these.
+#[derive(Clone, Debug, Default)]
+pub struct JavaOptions {
+    pub class_path: Vec<PathBuf>,
+    /// The file of each side in Java that the program in C calls.
+    pub sides: Vec<PathBuf>,
+    /// What a generated harness takes for granted.
+    pub assumes: Vec<String>,
 }
 
 impl CompileOptions {

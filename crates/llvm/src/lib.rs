@@ -27,7 +27,7 @@ use everypath_ir::Program;
 
 pub use binding::leave_signals_alone;
 use binding::{Context, Fit, Module};
-pub use clang::{CompileOptions, find_clang};
+pub use clang::{CompileOptions, JavaOptions, find_clang};
 pub use error::Error;
 pub use fuzz::fuzz_driver;
 use input::Input;
@@ -85,8 +85,8 @@ pub struct Bitcode {
     /// The user's files, linked. It is empty when all are Java.
     pub user: Vec<u8>,
     pub runtime: Option<Vec<u8>>,
-    /// What the front end for Java has stored.
-    pub classes: Option<Vec<u8>>,
+    /// What the front end for Java has stored, for each side.
+    pub classes: Vec<Vec<u8>>,
 }
 
 /// What the steps of loading have to tell the user.
@@ -144,7 +144,7 @@ fn load_from(
             if user.needs_runtime(request.is_builtin) { runtime::bitcode(&user.triple)? } else { None };
         let program = lower::lower(&user, runtime::parse(&context, runtime.as_deref())?, &mut assumes);
         context.release(bytes.len());
-        let bitcode = Bitcode { user: bytes, runtime, classes: None };
+        let bitcode = Bitcode { user: bytes, runtime, classes: Vec::new() };
         Ok(Loaded {
             assumes,
             fuzz_max_len,

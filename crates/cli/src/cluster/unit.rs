@@ -51,7 +51,7 @@ pub fn serve(wanted_build: &OsStr, memory: &OsStr) -> Result<()> {
     let bitcode = Bitcode {
         user: std::mem::take(&mut job.user_bitcode),
         runtime: job.runtime_bitcode.take(),
-        classes: job.classes.take(),
+        classes: std::mem::take(&mut job.classes),
     };
     let program = crate::front_end::reload(&bitcode, &job.entry).context("it cannot load the program")?;
     ensure!(

@@ -23,7 +23,7 @@ use crate::run::Run;
 pub struct Job {
     pub user_bitcode: Vec<u8>,
     pub runtime_bitcode: Option<Vec<u8>>,
-    pub classes: Option<Vec<u8>>,
+    pub classes: Vec<Vec<u8>>,
     pub entry: String,
     /// Results name the parts of the program by number, so a worker must lower it in the same way.
     pub shape: u64,

@@ -131,3 +131,12 @@ pub fn runtime(bench: &Workbench) -> Finding {
     }
     Err(fault(format!("a run did not find a planted bug: {}", outcome.complaint())))
 }
+
+pub fn jdk() -> Finding {
+    let mend = "install a JDK, 17 or newer, with its jmods (on Debian and Ubuntu, `apt install default-jdk-headless`), or set JAVA_HOME";
+    let jdk = everypath_jvm::Jdk::find().and_then(|jdk| jdk.base_module().map(|_| jdk));
+    let jdk = jdk.map_err(|error| {
+        Fault::new(error.to_string().split(';').next().unwrap_or_default().to_owned(), mend)
+    })?;
+    Ok(format!("{}, version {}", jdk.home.display(), jdk.version))
+}

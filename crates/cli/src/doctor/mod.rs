@@ -49,7 +49,12 @@ pub fn doctor() -> Result<Status> {
     let sanitizers = compiler.map(|clang| native::sanitizers(&bench, clang));
     optional.report_if_tried("sanitizers", "replay --sanitize", sanitizers);
     optional.report("bubblewrap", "replay of generated command lines", native::sandbox(&bench));
-    optional.report("python3", "study train, and predict with a local model", native::python(&bench));
+    optional.report(
+        "python3",
+        "--cluster, study train, and predict with a local model",
+        native::python(&bench),
+    );
+    optional.report("JDK", "Java programs", front_end::jdk());
     for solver in solvers::OTHERS {
         optional.report(solver.name, &format!("--solver {}", solver.name), solver.check(&bench));
     }

@@ -101,6 +101,15 @@ fn case(
     Ok(Some(Case {
         inputs,
         values: match run.program.language {
+            Language::Java if run.folder.join(file_names::JAVA_HARNESS).exists() => {
+                // The harness declares the arguments before the method can print anything.
+                let printed = String::from_utf8_lossy(&trace.stderr);
+                printed
+                    .lines()
+                    .map_while(|line| line.strip_prefix(everypath_export::JAVA_MARK))
+                    .map(Into::into)
+                    .collect()
+            }
             Language::Rust | Language::Java => TestInput::of(&run.program, &run.setup, path).values,
             Language::C => Vec::new(),
         },

@@ -4,6 +4,7 @@ mod c_build;
 mod cases;
 mod corpus;
 mod function;
+mod java;
 mod needs;
 mod output;
 mod rust;
@@ -19,11 +20,12 @@ use everypath_export::{Minimum, Suite, c_file, minimize, shell_script, shell_wor
 use self::cases::LeftOut;
 use self::needs::Needs;
 use self::output::Output;
-use crate::stored_run::{StoredRun, checksum};
+use crate::stored_run::StoredRun;
 use crate::{Status, terminal};
 
 const HEADERS: [&str; 5] =
     ["everypath.h", "everypath/firmware.h", "everypath/model.h", "everypath/network.h", "klee/klee.h"];
+const EXPECTS_THE_OLD: &str = "the tests expect what it did then";
 const INPUTS_HEADER: &str = "everypath/inputs.h";
 
 /// Write a run's tests as regression tests that need no everypath
@@ -32,7 +34,7 @@ pub struct Arguments {
     /// The folder of a run
     #[arg(value_name = "DIR", default_value = "everypath-last")]
     folder: PathBuf,
-    /// What to write [default: corpus for a libFuzzer harness, shell for a command-line program, otherwise c or rust]
+    /// What to write [default: corpus for a libFuzzer harness, shell for a command-line program, otherwise c, rust or junit]
     #[arg(long, value_enum)]
     format: Option<Format>,
     /// Keep the fewest tests that have the same line and branch coverage, and every bug
@@ -56,6 +58,8 @@ enum Format {
     Corpus,
     /// A file of #[test] functions, for Rust harnesses
     Rust,
+    /// A class of JUnit 5 tests, for Java
+    Junit,
 }
 
 pub fn export(arguments: &Arguments) -> Result<Status> {
@@ -68,6 +72,12 @@ pub fn export(arguments: &Arguments) -> Result<Status> {
         bail!(
             "exported tests run natively, and this program's network or hardware exists only in the engine; \
              `{}` repeats its tests there",
+            terminal::command("replay", &arguments.folder)
+        );
+    }
+    if run.has_java_sides() {
+        bail!(
+            "this comparison has a side in Java, so no native program can repeat it; `{}` does so in the engine",
             terminal::command("replay", &arguments.folder)
         );
     }
@@ -95,11 +105,12 @@ pub fn export(arguments: &Arguments) -> Result<Status> {
     let mut output = Output::new(&arguments.out);
     let (written, advice) = match format {
         Format::C | Format::Rust => add_c_file(&run, &suite, &needs, &mut output)?,
+        Format::Junit => java::add(&run, &suite, &mut output)?,
         Format::Shell => add_script(&run, &suite, &needs, &mut output),
         Format::Corpus => corpus::add(&suite, &mut output)?,
     };
     output.write(arguments.force)?;
-    warn_of_changed_sources(&run);
+    run.warn_of_changed_sources(EXPECTS_THE_OLD);
     let mut lines = vec![written];
     lines.extend(minimum.map(|minimum| {
         let claim = match minimum {
@@ -153,7 +164,7 @@ fn remarks(run: &StoredRun, suite: &Suite, left_out: &LeftOut, format: Format) -
         suite.cases.iter().filter(|case| case.bugs.iter().any(|bug| !bug.is_suppressed)).count() as u64;
     if open > 0 && format != Format::Corpus {
         lines.push(format!("  bugs      {} will fail for as long as a bug shows", counted(open, "test")));
-        if suite.cases.iter().any(|case| case.sanitizer().is_some()) {
+        if format != Format::Junit && suite.cases.iter().any(|case| case.sanitizer().is_some()) {
             lines.push("  note      without -fsanitize, a bug that does not crash counts as known, and the status is 0".into());
         }
     }
@@ -164,18 +175,6 @@ fn remarks(run: &StoredRun, suite: &Suite, left_out: &LeftOut, format: Format) -
         lines.push("  note      the run was incomplete or capped its tests, so some paths have none".into());
     }
     lines
-}
-
-fn warn_of_changed_sources(run: &StoredRun) {
-    for source in run.description.sources.iter().filter(|source| !function::is_harness(run, &source.path)) {
-        let path = source.path.to_path();
-        if checksum(&run.description.directory.to_path().join(&path)).unwrap_or_default() != source.crc32 {
-            let name = printable(&path.to_string_lossy());
-            terminal::warning(&format!(
-                "{name} has changed or moved since the run; the tests expect what it did then"
-            ));
-        }
-    }
 }
 
 /// The name of what is tested, fit for a file.

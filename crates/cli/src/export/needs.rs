@@ -74,6 +74,7 @@ impl Needs {
     pub fn usual_format(&self) -> Format {
         match self.start {
             Start::Fuzzer => Format::Corpus,
+            _ if self.language == Language::Java => Format::Junit,
             _ if self.language == Language::Rust => {
                 if self.check(Format::Shell).is_ok() {
                     Format::Shell
@@ -99,6 +100,9 @@ impl Needs {
         };
         let is_rust = self.language == Language::Rust;
         match (format, &self.obstacle, beyond_a_script) {
+            (Format::Junit | Format::Corpus, ..) if self.language == Language::Java => Ok(()),
+            _ if self.language == Language::Java => bail!("the program is in Java; leave out --format"),
+            (Format::Junit, ..) => bail!("the program is not in Java; leave out --format junit"),
             (Format::C, ..) if is_rust => bail!("the program is in Rust; leave out --format c"),
             (Format::Rust, ..) if !is_rust => bail!("the program is in C; leave out --format rust"),
             (Format::C | Format::Shell | Format::Rust, Some(obstacle), _) => bail!("{obstacle}"),

@@ -14,7 +14,7 @@ use everypath_outcome::BugKind;
 use super::c_build::{relative, resolved};
 use super::needs::Needs;
 use super::output::Output;
-use super::{Arguments, Format, cases, exported, not_a_flag, warn_of_changed_sources};
+use super::{Arguments, Format, cases, exported, not_a_flag};
 use crate::stored_run::StoredRun;
 use crate::{Status, terminal};
 
@@ -115,7 +115,7 @@ impl Export {
             ));
         }
         if !self.crates.contains_key(&root) {
-            warn_of_changed_sources(run);
+            run.warn_of_changed_sources(super::EXPECTS_THE_OLD);
         }
         self.count_before_minimizing += suite.cases.len() as u64;
         if is_minimized {

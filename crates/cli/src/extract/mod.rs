@@ -9,7 +9,7 @@ use anyhow::{Result, bail};
 use clap::ValueEnum;
 use everypath_artifacts::wording::printable;
 use everypath_harness::rust::{Bridge, Function, Purpose};
-use everypath_harness::{Choices, Extent, Plan, Size, Subject};
+use everypath_harness::{Choices, Extent, Plan, Size, Subject, java};
 
 use self::circuit::Circuit;
 use self::merged::Outcome;
@@ -49,23 +49,29 @@ const EXIT_STATUS_HELP: &str = "Exit status: 0 printed, 1 the function has a bug
 
 fn adapt_flag(flag: clap::Arg) -> clap::Arg {
     match flag.get_id().as_str() {
-        "files" => flag.help("The C or Rust file that defines the function, and further files to link"),
+        "files" => flag.help("The C, Rust or Java file that defines the function, and further files to link"),
         "max_time" => flag.help("Stop after this long, such as 30s, 5min or 1h [default: 60s]"),
         "entry" | "out" | "write" | "jobs" | "program_arguments" => flag.hide(true),
         _ => verify::hide_idle_flag(flag),
     }
 }
 
-/// A function of Rust gets a signature in C, and its crate joins the files.
+/// A function of Rust or Java gets a signature in C, and its code joins the files.
 fn read(arguments: &Arguments, flags: &mut run::Arguments) -> Result<(Subject, Vec<Size>)> {
     let (options, name) = (flags.request(&flags.setup()?).compile, &arguments.function);
+    let sizes = arguments.sizes.iter().map(|(name, count)| (name.clone(), Extent::Elements(*count)));
+    let choices = Choices { sizes: sizes.collect(), ..Shapes::default().choices() };
+    if everypath_jvm::is_java(&flags.files[0]) {
+        let method = crate::function::java::find(flags, None, name)?;
+        let bridge = java::Bridge::new(&method, java::Purpose::Extracting, &choices, &options)?;
+        flags.java.sides.push(flags.files[0].clone());
+        return Ok((bridge.subject, everypath_harness::fixed_sizes(&bridge.sizes)));
+    }
     if !rust::is_rust(&flags.files[0]) {
         return Ok((Subject::read(&flags.files[0], name, None, &options)?, arguments.sizes.clone()));
     }
     everypath_llvm::open_newest_library()?;
     let function = Function::find(&flags.files[0], name, &options.rust)?;
-    let sizes = arguments.sizes.iter().map(|(name, count)| (name.clone(), Extent::Elements(*count)));
-    let choices = Choices { sizes: sizes.collect(), ..Shapes::default().choices() };
     let mut bridge = Bridge::new(&[&function], Purpose::Extracting, &choices, &options)?;
     rust::add(flags, bridge.additions);
     Ok((bridge.subjects.remove(0), everypath_harness::fixed_sizes(&bridge.sizes)))

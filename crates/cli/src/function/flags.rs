@@ -34,7 +34,7 @@ pub struct Shapes {
     /// Give the parameter or member NAME this C expression, such as compare=by_value or out=stdout
     #[arg(long = "pass", value_name = "NAME=VALUE", value_parser = passed, help_heading = "Functions")]
     passed: Vec<(String, String)>,
-    /// Try only inputs that meet this C or Rust condition on the parameters, such as 'k < n'
+    /// Try only inputs that meet this C, Rust or Java condition on the parameters, such as 'k < n'
     #[arg(long = "assume", value_name = "CONDITION", value_parser = one_line, allow_hyphen_values = true)]
     #[arg(help_heading = "Functions")]
     conditions: Vec<String>,
@@ -71,7 +71,7 @@ impl Shapes {
     pub fn refuse_those_for_c(&self) -> Result<()> {
         let given = [("--link-depth", self.link_depth.is_some()), ("--pass", !self.passed.is_empty())];
         given.into_iter().find(|flag| flag.1).map_or(Ok(()), |(flag, _)| {
-            bail!("{flag} is for C; in Rust, write a function that builds the value and makes the call, and name that one")
+            bail!("{flag} is for C; in Rust and Java, write a function that builds the value and makes the call, and name that one")
         })
     }
 

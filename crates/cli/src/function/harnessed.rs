@@ -3,13 +3,13 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
-use everypath_artifacts::file_names::{DESCRIPTION, FUNCTION_HARNESS, RUST_HARNESS};
+use everypath_artifacts::file_names::{DESCRIPTION, FUNCTION_HARNESS, JAVA_HARNESS, RUST_HARNESS};
 use everypath_artifacts::wording::file_name;
 use everypath_harness::{Subject, TRIAL_PREFIX, Trial};
 use everypath_llvm::CompileOptions;
 use everypath_outcome::{Bug, PathResult};
 
-use super::{Target, rust};
+use super::{Target, java, rust};
 use crate::run::{self, Audience, HeldFolder, OutFolder, Run};
 use crate::{report, terminal};
 
@@ -29,6 +29,15 @@ impl Harnessed {
         };
         if target.is_all() {
             bail!("only `run` takes --function all; name one function");
+        }
+        if flags.files.iter().any(|file| everypath_jvm::is_java(file)) {
+            let mut flags = flags.clone();
+            let folder = java::harness(&mut flags, function, &target.shapes)?;
+            return Ok(Some(Self {
+                flags,
+                harness: folder.path().join(JAVA_HARNESS),
+                folder: HeldFolder::new(folder),
+            }));
         }
         if let Some((place, found)) = rust::find(flags, function)? {
             target.shapes.refuse_those_for_c()?;

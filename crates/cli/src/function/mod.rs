@@ -4,6 +4,7 @@ mod all;
 mod editable;
 mod flags;
 mod harnessed;
+pub mod java;
 pub mod rust;
 mod table;
 
@@ -38,6 +39,9 @@ pub fn run(arguments: &Arguments) -> Result<Status> {
     }
     flags.cluster = arguments.cluster.clone();
     if arguments.target.is_all() {
+        if flags.files.iter().any(|file| everypath_jvm::is_java(file)) {
+            bail!("--function all is for C; name one method, as CLASS.METHOD");
+        }
         if flags.cluster.is_on() {
             bail!("--cluster explores one function at a time; name one, or leave out --cluster");
         }

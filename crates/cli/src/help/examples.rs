@@ -9,6 +9,7 @@ const EXAMPLES: &[(&str, &str, &str)] = &[
     ("run", "Explore a program whose inputs are marked with klee_make_symbolic", "everypath run harness.c parser.c"),
     ("run", "Try each function of a file, with no harness", "everypath run parser.c --function all"),
     ("run", "Try any two arguments of up to 4 bytes, for a minute", "everypath run tool.c --sym-args 0 2 4 --max-time 1min"),
+    ("run", "Try a method of Java on every short input", "everypath run codec.jar --function org.x.Hex.decode"),
     ("run", "Run three nodes that may lose one packet", "everypath run node.c --nodes 3 --drop 1"),
     ("run", "Run firmware that may lose its power once", "everypath run main.c --target thumbv7m-none-eabi --power-loss 1"),
     ("resume", "Go on with the last run until it is done", "everypath resume"),

@@ -30,7 +30,7 @@ impl<'a> Engine<'a> {
         {
             if is_given {
                 bail!(
-                    "{flag} is for native runs, and this program's network or hardware exists only in the engine; \
+                    "{flag} is for native runs, and this program's network, hardware or link to Java exists only in the engine; \
                      without {flag}, its tests are repeated there"
                 );
             }

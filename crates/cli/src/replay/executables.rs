@@ -11,11 +11,13 @@ use everypath_outcome::BugKind;
 use super::Arguments;
 use super::build::{Builder, Sanitizer, Variant};
 use super::cases::Case;
+use super::java::Jvm;
 use crate::stored_run::StoredRun;
 use crate::terminal;
 
 pub enum Executables<'a> {
     Given(PathBuf),
+    Java(Box<Jvm>),
     Built {
         builder: Builder<'a>,
         libraries: Vec<PathBuf>,
@@ -41,6 +43,9 @@ impl<'a> Executables<'a> {
                 arguments.target.display()
             );
         };
+        if run.program.language == everypath_ir::Language::Java {
+            return Ok(Self::Java(Jvm::new(run, scratch)?.into()));
+        }
         let builder = Builder::new(run)?;
         if arguments.sanitize && !builder.has_sources() && !builder.is_rust() {
             terminal::warning("UBSan needs the C sources, so it is left out of this build from bitcode");
@@ -56,6 +61,7 @@ impl<'a> Executables<'a> {
         let with_folder = |file: &PathBuf| [file.parent().unwrap_or(file).into(), file.clone()];
         match self {
             Self::Given(path) => with_folder(path).into(),
+            Self::Java(jvm) => jvm.paths.clone(),
             Self::Built { folder, libraries, .. } => libraries
                 .iter()
                 .filter(|file| file.exists())
@@ -69,6 +75,7 @@ impl<'a> Executables<'a> {
     pub fn for_case(&self, case: &Case) -> Result<Vec<PathBuf>> {
         let (builder, sanitize, folder, builds) = match self {
             Self::Given(path) => return Ok(vec![path.clone()]),
+            Self::Java(jvm) => return Ok(vec![jvm.script.clone()]),
             Self::Built { builder, sanitize, folder, builds, .. } => (builder, sanitize, folder, builds),
         };
         let sanitizers = if *sanitize { sanitizers_for(case) } else { vec![Sanitizer::None] };

@@ -4,6 +4,7 @@ mod build;
 mod cases;
 mod engine;
 mod executables;
+mod java;
 pub mod launcher;
 mod native;
 mod tally;
@@ -31,7 +32,7 @@ use crate::{Status, flags, terminal};
 /// Build the program natively, run its tests, and say whether each ends as predicted
 ///
 /// The program runs for real, in a scratch folder, and inside bubblewrap where that works. The tests of a network
-/// or of firmware are repeated in the engine instead. Exit status: 0 no test differs from its prediction, 1 one does, 2 bad usage or input, 3 nothing could be compared.
+/// or of firmware, and of a comparison with Java, are repeated in the engine instead. Exit status: 0 no test differs from its prediction, 1 one does, 2 bad usage or input, 3 nothing could be compared.
 #[derive(clap::Args)]
 pub struct Arguments {
     /// The folder of a run, or a .ktest file in one. With --binary, KLEE's serve too
@@ -80,7 +81,7 @@ pub fn replay(arguments: &Arguments) -> Result<Status> {
         (false, true) => Style::Folder,
         (false, false) => Style::OneTest,
     });
-    if let Some(run) = tests.run.as_ref().filter(|run| run.program.has_models()) {
+    if let Some(run) = tests.run.as_ref().filter(|run| run.program.has_models() || run.has_java_sides()) {
         let engine = Engine::new(arguments, run)?;
         return run_all(arguments, &tests, tally.in_engine(), &stopped, |index, _| {
             let (file, entry) = &tests.files[index];

@@ -194,6 +194,9 @@ fn evidence(bug: &Bug, native: &NativeRun) -> Option<String> {
     if let Some((_, seen)) = threads::finding(native).filter(|(kind, _)| kind == bug.kind.name()) {
         return Some(seen);
     }
+    if let Some(seen) = super::java::evidence(bug, native) {
+        return Some(seen);
+    }
     let signals: &[i32] = match bug.kind {
         BugKind::Assertion | BugKind::Abort | BugKind::Unreachable | BugKind::Panic => {
             &[SIGABRT, SIGILL, SIGTRAP]

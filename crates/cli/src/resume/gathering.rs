@@ -7,8 +7,7 @@ use std::path::Path;
 use anyhow::{Context, Result};
 use everypath_artifacts::checkpoint::{Checkpoint, Findings, LogMark, State, StoredLeader};
 use everypath_artifacts::file_names::{
-    CLASSES, CORPUS, DESCRIPTION, FUNCTION_HARNESS, GIVEN_FILES, LOG, RUNTIME_BITCODE, RUST_HARNESS,
-    TestFile, USER_BITCODE,
+    CLASSES, CORPUS, DESCRIPTION, GIVEN_FILES, HARNESSES, LOG, RUNTIME_BITCODE, TestFile, USER_BITCODE,
 };
 use everypath_artifacts::{LogEncoder, LogEntry, LogReader};
 
@@ -42,8 +41,8 @@ pub fn gather<'a>(
 }
 
 pub fn copy_program(model: &StoppedRun, folder: &OutFolder) -> Result<()> {
-    let names = [FUNCTION_HARNESS, RUST_HARNESS, GIVEN_FILES, RUNTIME_BITCODE, USER_BITCODE, CLASSES];
-    let files = names.into_iter().map(|name| (model.path.join(name), name));
+    let names = HARNESSES.into_iter().chain([GIVEN_FILES, RUNTIME_BITCODE, USER_BITCODE, CLASSES[0]]);
+    let files = names.map(|name| (model.path.join(name), name));
     files.filter(|(file, _)| file.is_file()).try_for_each(|(file, name)| copy(&file, folder, name))
 }
 

@@ -8,8 +8,8 @@ use std::time::Instant;
 use anyhow::{Context, Result, bail, ensure};
 use everypath_artifacts::checkpoint::{Checkpoint, CheckpointError, LogMark, Names, Share, State};
 use everypath_artifacts::file_names::{
-    CHECKPOINT, CLASSES, DESCRIPTION, FUNCTION_HARNESS, GIVEN_FILES, LOG, PREVIOUS_CHECKPOINT,
-    RUNTIME_BITCODE, RUST_HARNESS, SUMMARY, USER_BITCODE,
+    CHECKPOINT, CLASSES, DESCRIPTION, GIVEN_FILES, HARNESSES, LOG, PREVIOUS_CHECKPOINT, RUNTIME_BITCODE,
+    SUMMARY, USER_BITCODE,
 };
 use everypath_artifacts::wording::printable;
 use everypath_artifacts::{Plan, RunDescription, Summary};
@@ -61,7 +61,7 @@ impl StoppedRun {
         })?;
         let flags = run::Arguments::from_kept_flags(&plan.flags)
             .with_context(|| format!("cannot go on with {}", path.display()))?;
-        let has_harness = [FUNCTION_HARNESS, RUST_HARNESS].iter().any(|name| path.join(name).exists());
+        let has_harness = HARNESSES.iter().any(|name| path.join(name).exists());
         let mut stopped = Self {
             path: path.into(),
             description,
@@ -79,7 +79,7 @@ impl StoppedRun {
     }
 
     fn check_program(&self) -> Result<()> {
-        for name in [USER_BITCODE, RUNTIME_BITCODE, CLASSES, GIVEN_FILES] {
+        for name in [USER_BITCODE, RUNTIME_BITCODE, CLASSES[0], GIVEN_FILES] {
             let file = self.path.join(name);
             match (self.plan.crc32.get(name).copied(), checksum(&file)) {
                 (Some(_), None) => {

@@ -10,7 +10,7 @@ use anyhow::Result;
 use clap::{ValueEnum, value_parser};
 use everypath_artifacts::ArgumentItem;
 use everypath_explore::{Merging, Scheduling, Search, Settings};
-use everypath_llvm::{CompileOptions, Request, Target};
+use everypath_llvm::{CompileOptions, JavaOptions, Request, Target};
 use everypath_outcome::{BugKind, Checks, Setup};
 use everypath_solver::Backend;
 
@@ -65,6 +65,9 @@ pub struct Arguments {
     environment: EnvironmentArguments,
     #[command(flatten)]
     pub rust: crate::rust::Flags,
+    /// What `--function`, `equiv` and `extract` add.
+    #[arg(skip)]
+    pub java: JavaOptions,
     /// Only `run` itself has the flags for it.
     #[arg(skip)]
     pub world: crate::world::World,
@@ -215,7 +218,7 @@ impl Arguments {
     pub fn compile_options(&self) -> CompileOptions {
         let target_flags = self.world.target.iter().flat_map(Target::clang_flags).collect();
         CompileOptions {
-            class_path: self.class_path.clone(),
+            java: JavaOptions { class_path: self.class_path.clone(), ..self.java.clone() },
             defines: self.defines.clone(),
             include_dirs: self.include_dirs.clone(),
             optimization: self.optimization.clone(),

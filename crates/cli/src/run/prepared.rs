@@ -45,7 +45,7 @@ impl Prepared {
             replaced: request.rewrites.replaced().chain(&loaded.stubbed).cloned().chain(cbmc_names).collect(),
             fuzz_max_len: loaded.fuzz_max_len,
             native_libraries: loaded.native_libraries.iter().cloned().map(Into::into).collect(),
-            class_path: request.compile.class_path.iter().cloned().map(Into::into).collect(),
+            class_path: request.compile.java.class_path.iter().cloned().map(Into::into).collect(),
             setup: (&setup).into(),
             plan: None,
         };

@@ -22,7 +22,7 @@ pub fn trials() -> Vec<Trial> {
         }));
     }
     // Scripts in `cli` check the marks of these.
-    let others = [("threads", "c"), ("firmware", "c"), ("rust", "rs")];
+    let others = [("threads", "c"), ("firmware", "c"), ("java", "java"), ("rust", "rs")];
     for (_, program) in
         others.iter().flat_map(|(folder, extension)| files(&tests_folder().join(folder), extension))
     {

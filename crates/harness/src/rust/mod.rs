@@ -15,4 +15,5 @@ mod types;
 
 pub use self::bridge::{Bridge, MISFIT, Purpose};
 pub use self::function::Function;
+pub(crate) use self::prototype::identifier;
 pub use self::trial::Trial;

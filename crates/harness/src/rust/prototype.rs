@@ -151,7 +151,7 @@ impl Speller {
     }
 }
 
-fn identifier(name: &str) -> String {
+pub(crate) fn identifier(name: &str) -> String {
     let is_reserved = |name| RESERVED.split_whitespace().any(|word| word == name);
     match name.strip_prefix("r#") {
         Some(keyword) => format!("{keyword}_"),

@@ -99,6 +99,41 @@ pub fn parse(Found { bytes, owner, place }: Found, name: &str, jdk: u16) -> Resu
     })
 }
 
+/// What only a harness needs to know of a method.
+#[derive(Default)]
+pub struct Details {
+    /// The variables that it starts with, by their numbers.
+    pub variables: Vec<(u16, String)>,
+    pub throws: Vec<String>,
+}
+
+impl Method {
+    pub fn details(&self) -> Details {
+        let mut details = Details::default();
+        let Some((file, index)) = &self.source else { return details };
+        let Ok(class) = outline(&file.bytes, &file.place, u16::MAX) else { return details };
+        for attribute in &class.methods[*index].attributes {
+            match &attribute.data {
+                AttributeData::Exceptions(classes) => {
+                    details.throws.extend(classes.iter().map(|name| name.to_string()))
+                }
+                AttributeData::Code(code) => {
+                    let table = find(&code.attributes, |data| match data {
+                        AttributeData::LocalVariableTable(table) => Some(table),
+                        _ => None,
+                    });
+                    let first = table.into_iter().flatten().filter(|variable| variable.start_pc == 0);
+                    details
+                        .variables
+                        .extend(first.map(|variable| (variable.index, variable.name.to_string())));
+                }
+                _ => {}
+            }
+        }
+        details
+    }
+}
+
 impl ClassBytes {
     /// `None` for a native or an abstract method.
     pub(super) fn code(&self, method: usize) -> Result<Option<Code>, Error> {

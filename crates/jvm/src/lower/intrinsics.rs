@@ -7,7 +7,7 @@ use everypath_ir::{Op, Program, Shape, Type};
 
 use super::Lowered;
 use super::flow::Translator;
-use crate::bytecode::{Instruction, Literal, Member};
+use crate::bytecode::{Dispatch, Instruction, Literal, Member};
 use crate::classes::{Class, Unsupported, flags};
 use crate::descriptor::{self, Kind, PRIMITIVES};
 
@@ -95,6 +95,17 @@ impl Translator<'_, '_> {
                 if *called.class == *ENGINE && *called.name == *"allocate" && is_straight(1) =>
             {
                 self.allocate(class);
+                self.at += 1;
+            }
+            [Instruction::Invoke(dispatch, called), ..]
+                if called.class.starts_with("jdk/internal/")
+                    && *called.name == *"ensureClassInitialized"
+                    && is_straight(1) =>
+            {
+                if *dispatch != Dispatch::Static {
+                    self.pop(Kind::Reference)?;
+                }
+                self.initialise(class);
                 self.at += 1;
             }
             [Instruction::Invoke(_, called), ..]

@@ -11,6 +11,7 @@ mod dynamic;
 mod flow;
 mod initialisers;
 mod intrinsics;
+mod linking;
 mod metadata;
 mod objects;
 mod operands;
@@ -26,6 +27,7 @@ use everypath_ir::{
 use rustc_hash::FxHashMap;
 
 use self::dispatch::Tables;
+pub use self::linking::{array_symbol, link, side_prefix, string_symbols};
 use self::metadata::Constants;
 use crate::Error;
 use crate::bytecode::{Code, Member};
@@ -110,7 +112,12 @@ impl<'a> World<'a> {
         if let Some(&known) = self.functions.get(&(method.0.number, method.1)) {
             return known;
         }
-        let origin = if method.0.is_users { Origin::User } else { Origin::Runtime };
+        // The harness of a method is no part of what is covered.
+        let origin = if method.0.is_users && !method.0.name.ends_with(crate::HARNESS_CLASS) {
+            Origin::User
+        } else {
+            Origin::Runtime
+        };
         let receiver = (!method.has(flags::STATIC)).then_some(Kind::Reference);
         let code = self.classes.code(method);
         let work = self.declare(method.full_name(), origin, receiver, &method.descriptor, code);

@@ -36,7 +36,7 @@ impl World<'_> {
 }
 
 /// An exception that leaves this code is a bug.
-fn reporting_exceptions(mut code: Vec<Instruction>) -> Code {
+pub fn reporting_exceptions(mut code: Vec<Instruction>) -> Code {
     let handler = Handler { covers: 0..code.len(), target: code.len(), class: None };
     code.push(Instruction::call(Dispatch::Static, VM, "uncaught", "(Ljava/lang/Throwable;)V"));
     code.push(Instruction::Unsupported("a return from the end of the program".into()));

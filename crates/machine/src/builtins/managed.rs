@@ -97,7 +97,7 @@ impl Runner<'_, '_> {
         };
         let is_shown = |frame: &&Frame| {
             program.function(frame.function).origin == Origin::User
-                || !["everypath.", "$$Lambda$", "__everypath"]
+                || !["everypath.", "$$Lambda$", "__everypath", "EverypathHarness"]
                     .iter()
                     .any(|hidden| name(frame).contains(hidden))
         };

@@ -78,6 +78,11 @@ public final class java_lang_Class {
         return number < Classes.PRIMITIVES;
     }
 
+    /** Only the library asks, to see whether it can spare a copy. */
+    ClassLoader getClassLoader0() {
+        return null;
+    }
+
     boolean isHidden() {
         return false;
     }

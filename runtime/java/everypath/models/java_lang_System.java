@@ -47,6 +47,8 @@ final class java_lang_System {
         Vm.exit(status);
     }
 
+    static native void setJavaLangAccess();
+
     static void gc() {}
 
     static java_lang_SecurityManager getSecurityManager() {

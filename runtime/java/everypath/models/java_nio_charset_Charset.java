@@ -5,9 +5,15 @@ import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
 
 final class java_nio_charset_Charset {
+    String name;
     String[] aliases;
 
     static void initialise() {}
+
+    void construct(String name, String[] aliases) {
+        this.name = name;
+        this.aliases = aliases == null ? new String[0] : aliases.clone();
+    }
 
     static Charset defaultCharset() {
         return StandardCharsets.UTF_8;

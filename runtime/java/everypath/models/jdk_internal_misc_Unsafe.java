@@ -13,9 +13,6 @@ final class jdk_internal_misc_Unsafe {
 
     void fullFence() {}
 
-    /** It only makes another class ready ahead of time. */
-    void ensureClassInitialized(Class<?> type) {}
-
     int arrayBaseOffset0(Class<?> array) {
         return Engine.ELEMENTS;
     }

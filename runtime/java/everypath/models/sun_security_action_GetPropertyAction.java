@@ -12,6 +12,10 @@ final class sun_security_action_GetPropertyAction {
         return defaultVal;
     }
 
+    static java.util.Properties privilegedGetProperties() {
+        return new java.util.Properties();
+    }
+
     static String privilegedGetProperty(String name) {
         return null;
     }

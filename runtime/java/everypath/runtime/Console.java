@@ -26,7 +26,7 @@ public final class Console extends PrintStream {
         return stream instanceof Console console && console.descriptor == ERROR;
     }
 
-    static void put(int descriptor, String text) {
+    public static void put(int descriptor, String text) {
         byte[] bytes = new byte[3 * text.length()];
         for (int index = 0, end = Texts.encode(text, bytes); index < end; index++) {
             Builtins.__everypath_put_if(true, descriptor, bytes[index]);

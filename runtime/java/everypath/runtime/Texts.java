@@ -13,6 +13,11 @@ public final class Texts {
         return java_lang_String.ofUnits(units);
     }
 
+    /** For a caller in C. */
+    static char[] charactersOf(CharSequence text) {
+        return text.toString().toCharArray();
+    }
+
     /** The address of the text as UTF-8, with a zero after it. */
     public static Object forBuiltin(String text) {
         byte[] bytes = new byte[3 * text.length() + 1];

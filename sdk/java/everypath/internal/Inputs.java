@@ -8,6 +8,7 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
+import java.util.List;
 import java.util.Queue;
 
 /**
@@ -19,8 +20,15 @@ public final class Inputs {
     private static final int MISMATCH_STATUS = 125;
 
     private static Queue<byte[]> objects;
+    private static boolean isProvided;
 
     private Inputs() {}
+
+    /** In place of a file. A misfit is then an error of the one test, and does not end the JVM. */
+    static void provide(List<byte[]> inputs) {
+        objects = new ArrayDeque<>(inputs);
+        isProvided = true;
+    }
 
     /** The value is in the low bits. */
     public static long number(String name, char type) {
@@ -128,11 +136,13 @@ public final class Inputs {
         return part;
     }
 
-    /** It does not return, since the program could catch an exception. */
+    /** In a replay it does not return, since the program could catch an exception. */
     private static Error mismatch(String message) {
-        System.out.flush();
-        System.err.println("everypath-replay: " + message);
-        Runtime.getRuntime().halt(MISMATCH_STATUS);
+        if (!isProvided) {
+            System.out.flush();
+            System.err.println("everypath-replay: " + message);
+            Runtime.getRuntime().halt(MISMATCH_STATUS);
+        }
         return new Error(message);
     }
 }

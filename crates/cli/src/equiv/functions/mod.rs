@@ -61,6 +61,7 @@ pub fn compare(arguments: &super::Arguments) -> Result<Status> {
         folder.write(name, source.text.as_bytes())?;
     }
     proof.run.files.splice(..2, generated.clone());
+    proof.run.java.sides = sides.java_files;
     rust::add(&mut proof.run, sides.additions);
     rust::keep(&proof.run, &folder)?;
     proof.run.entry = Some(everypath_harness::ENTRY.into());

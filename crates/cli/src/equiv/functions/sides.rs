@@ -1,25 +1,27 @@
-//! The two functions that the command line names, in C or in Rust.
+//! The two functions that the command line names, in C, Rust or Java.
 
 use std::ffi::OsStr;
 use std::os::unix::ffi::OsStrExt;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow};
 use everypath_harness::rust::{Bridge, Function, Purpose};
-use everypath_harness::{Choices, Error, Subject};
+use everypath_harness::{Choices, Error, Subject, java};
+use everypath_jvm::is_java;
 use everypath_rust::Addition;
 
 use crate::function::rust::is_rust;
 use crate::verify;
 
 pub struct Sides<'a> {
-    /// Each is in C, or stands there for a function of Rust.
+    /// Each is in C, or stands there for a function of Rust or Java.
     pub subjects: [Subject; 2],
     pub labels: [String; 2],
     pub choices: Choices,
     /// The function of `--requires`, if it is in C.
     pub requirement: Option<&'a str>,
     pub additions: Vec<Addition>,
+    pub java_files: Vec<PathBuf>,
 }
 
 impl<'a> Sides<'a> {
@@ -32,7 +34,7 @@ impl<'a> Sides<'a> {
             everypath_llvm::open_newest_library()?;
         }
         let (mut subjects, mut functions) = (Vec::new(), Vec::new());
-        for (file, name) in sides {
+        for (file, name) in sides.into_iter().filter(|(file, _)| !is_java(file)) {
             match is_rust(file) {
                 true => functions.push(Function::find(file, name, &options.rust)?),
                 false => subjects.push(Subject::read(file, name, requirement, &options)?),
@@ -52,12 +54,29 @@ impl<'a> Sides<'a> {
             let purpose = Purpose::Comparing { partner: subjects.first(), requirement: own.as_ref() };
             let bridge = Bridge::new(&functions.iter().collect::<Vec<_>>(), purpose, &choices, &options)?;
             let place = usize::from(!is_rust(sides[0].0));
+            let place = place.min(subjects.len());
             subjects.splice(place..place, bridge.subjects);
             (choices.sizes, additions) = (bridge.sizes, bridge.additions);
         }
+        let mut java_files = Vec::new();
+        for (place, (file, name)) in sides.into_iter().enumerate().filter(|(_, (file, _))| is_java(file)) {
+            let find = |name| crate::function::java::find(&proof.run, Some(file), name);
+            let is_in_c =
+                |name: &str| subjects.iter().flat_map(Subject::signatures).any(|one| one.name == name);
+            let own = requirement.take_if(|name| !is_in_c(name)).map(find).transpose()?;
+            let purpose = java::Purpose::Comparing {
+                side: java_files.len(),
+                partner: subjects.first(),
+                requirement: own.as_ref(),
+            };
+            let bridge = java::Bridge::new(&find(name)?, purpose, &choices, &options)?;
+            subjects.insert(place, bridge.subject);
+            choices.sizes = bridge.sizes;
+            java_files.push(file.into());
+        }
         let subjects = subjects.try_into().map_err(|_| anyhow!("name two functions"))?;
         let labels = sides.map(|(file, name)| format!("{}:{name}", file.display()));
-        Ok(Self { subjects, labels, choices, requirement, additions })
+        Ok(Self { subjects, labels, choices, requirement, additions, java_files })
     }
 }
 

@@ -91,7 +91,7 @@ fn new(constructor: &Member, arguments: Vec<Instruction>) -> Vec<Instruction> {
 }
 
 /// An instruction for each parameter, of which the first is in this variable.
-fn loads(parameters: &[&str], mut local: u16) -> Vec<Instruction> {
+pub fn loads(parameters: &[&str], mut local: u16) -> Vec<Instruction> {
     let load = |parameter: &&str| {
         let kind = Kind::of(parameter);
         local += kind.words();

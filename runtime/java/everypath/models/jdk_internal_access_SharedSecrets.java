@@ -1,0 +1,15 @@
+package everypath.models;
+
+final class jdk_internal_access_SharedSecrets {
+    static jdk_internal_access_JavaLangAccess javaLangAccess;
+
+    static void initialise() {}
+
+    /** The JVM's start-up would have set it. */
+    static jdk_internal_access_JavaLangAccess getJavaLangAccess() {
+        if (javaLangAccess == null) {
+            java_lang_System.setJavaLangAccess();
+        }
+        return javaLangAccess;
+    }
+}
