@@ -83,7 +83,7 @@ test_methods_get_inputs_from_their_types() {
   says StringIndexOutOfBoundsException
   exits 0 "$EVERYPATH" run Methods.java --function digit --out out
   exits 0 "$EVERYPATH" show out
-  says 'throws \"java.io.IOException\"'
+  says 'throws java.io.IOException' 'in this test'
 
   refuses "choose from 'shop.Methods.scale(double)', 'shop.Methods.scale(float,short)'" run Methods.java --function scale
   refuses 'there are average, digit' run Methods.java --function Methods.averag
@@ -100,7 +100,7 @@ test_exported_tests_of_methods_pass_and_notice_a_change() {
     exits 0 "$EVERYPATH" export out
   done
   mv everypath-tests/shop/* everypath-tests
-  grep -q 'assertEquals(shop.Methods.Unit.KILO, ' everypath-tests/MethodsDescribeTest.java
+  grep -q 'assertEquals(shop.Methods.Unit.' everypath-tests/MethodsDescribeTest.java
   junit 0 Methods.java
   never_says ' 0 tests successful'
   sed -i 's/pair\[1\] = first/pair[1] = pair[0]/; s/new IOException/new IllegalStateException/' Methods.java

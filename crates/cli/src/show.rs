@@ -154,13 +154,31 @@ fn path_lines(
     let mut results: Vec<_> =
         bugs.map(|bug| format!("{} at {}", bug.kind.name(), place(program, bug.position))).collect();
     match (entry.record.ending, &trace.status) {
-        (Ending::Exited(_), Some(status)) => results.push(format!("returns {}", printer.signed(status))),
+        (Ending::Exited(_), Some(status)) => results.push(
+            result_of_method(program, trace).unwrap_or_else(|| format!("returns {}", printer.signed(status))),
+        ),
         (Ending::Stopped, _) => {}
         _ => results.push(ending(program, entry, trace)),
     }
     let mut lines = vec![format!("{condition}  →  {}", results.join(", then "))];
     lines.extend(printer.definitions().iter().map(|definition| format!("where {definition}")));
     lines
+}
+
+/// The harness of a Java method prints what the call did, for the input of the test alone.
+pub fn result_of_method(program: &Program, trace: &Trace) -> Option<String> {
+    let is_harness = |function: &everypath_ir::Function| function.name.contains(everypath_jvm::HARNESS_CLASS);
+    if program.language != everypath_ir::Language::Java || !program.functions.iter().any(is_harness) {
+        return None;
+    }
+    let printed = String::from_utf8_lossy(&trace.stdout);
+    let mut facts =
+        printed.lines().rev().filter_map(|line| Some(line.split_once(everypath_export::JAVA_MARK)?.1));
+    Some(match facts.find(|fact| !fact.starts_with("leaves ")) {
+        Some(fact) if fact.starts_with("throws ") => printable(&fact.replace('"', "")),
+        Some(fact) => format!("{} in this test", printable(fact)),
+        None => "returns".into(),
+    })
 }
 
 /// The condition of a path on which no branch depends on the input. It may still need the environment's choices.

@@ -18,8 +18,8 @@ use super::part::{Request, Scope};
 use super::schedules::Schedules;
 use super::sources::Sources;
 use super::steps::{LONGEST_CONDITION, MOST_STEPS_OF_A_PATH, StepTree, with_definitions};
-use crate::show::always;
 use crate::show::events::Intricacy;
+use crate::show::{always, result_of_method};
 use crate::stored_run::StoredRun;
 use crate::test_input::TestInput;
 
@@ -206,9 +206,10 @@ fn result_text(program: &Program, entry: &LogEntry, trace: &Trace, tree: &mut St
     let mut parts: Vec<_> =
         bugs.map(|bug| format!("{} at {}", bug.kind.name(), place(program, bug.position))).collect();
     match (entry.record.ending, &trace.status) {
-        (Ending::Exited(_), Some(status)) => {
-            parts.push(format!("returns {}", tree.number_text(status, trace)))
-        }
+        (Ending::Exited(_), Some(status)) => parts.push(
+            result_of_method(program, trace)
+                .unwrap_or_else(|| format!("returns {}", tree.number_text(status, trace))),
+        ),
         (Ending::Stopped, _) if !parts.is_empty() => {}
         _ => parts.push(ending_text(entry)),
     }

@@ -101,7 +101,7 @@ impl Runner<'_, '_> {
                     .iter()
                     .any(|hidden| name(frame).contains(hidden))
         };
-        let shown = self.state.frames.iter().rev().skip_while(is_making_it).filter(is_shown);
+        let shown = self.state.frames.iter().rev().filter(is_shown).skip_while(is_making_it);
         let words = shown
             .clone()
             .take(MOST_FRAMES_IN_A_TRACE)

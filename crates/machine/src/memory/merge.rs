@@ -54,6 +54,12 @@ impl Memory {
                 let contents = own.contents.merged(&theirs.contents, own.capacity, is_own).ok()?;
                 self.slot_mut(index).contents = contents;
             }
+            // It is never freed, so nothing asks for which inputs it is there.
+            (true, false) if own.kind == Kind::Managed => return Some(()),
+            (false, true) if theirs.kind == Kind::Managed => {
+                *self.slot_mut(index) = theirs.clone();
+                return Some(());
+            }
             (true, false) if is_heap(own) => {}
             (false, true) if is_heap(theirs) => {
                 *self.slot_mut(index) = theirs.clone();
