@@ -14,6 +14,7 @@ const FAULTS: [&str; 5] = ["--drop=0", "--drop=1", "--duplicate=1", "--reorder=1
 /// Nodes and steps. The first size that has few enough paths in every order is taken.
 const SIZES: [(usize, usize); 5] = [(3, 2), (3, 1), (3, 0), (2, 1), (2, 0)];
 const MOST_PATHS: u64 = 1000;
+const MOST_PATHS_OF_THE_SMALLEST: u64 = 50_000;
 
 #[derive(Debug, PartialEq)]
 struct Findings {
@@ -29,8 +30,10 @@ pub fn trials() -> Vec<Trial> {
 }
 
 fn agrees(scratch: &Scratch, seed: usize) {
-    let limit = format!("--max-paths={MOST_PATHS}");
-    let in_every_order = |size| Some((size, explore(scratch, seed, size, &["--every-order", &limit])?));
+    let in_every_order = |size| {
+        let most = if SIZES.ends_with(&[size]) { MOST_PATHS_OF_THE_SMALLEST } else { MOST_PATHS };
+        Some((size, explore(scratch, seed, size, &["--every-order", &format!("--max-paths={most}")])?))
+    };
     let (size, expected) = SIZES.into_iter().find_map(in_every_order).unwrap();
     assert!(!expected.outcomes.is_empty() || !expected.lines_of_bugs.is_empty());
     let jobs = format!("--jobs={}", 1 + seed % 2);
