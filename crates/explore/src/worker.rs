@@ -278,7 +278,8 @@ impl Worker<'_> {
         self.tally.milestones.append(&mut events.milestones);
         events.cuts.drain(..).for_each(|cut| self.tally.cut(shared, cut.reason, cut.position, 1));
         for failed in mem::take(&mut events.failed) {
-            if self.is_within_path_limit() {
+            // It has no bookmark, so a run that can go on would lose it for good.
+            if self.is_within_path_limit() || shared.settings.checkpoint_interval.is_some() {
                 self.report(failed, notes);
             } else {
                 self.tally.cut(shared, CutReason::PathLimit, state.position(shared.program), 1);
