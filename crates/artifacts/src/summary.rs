@@ -38,6 +38,9 @@ pub struct Summary {
     /// How often a path that had shrunk to save memory was rebuilt.
     #[serde(default)]
     pub rebuilt_paths: u64,
+    /// The part of `seconds` for which some worker stood still for a checkpoint, and then went on.
+    #[serde(default)]
+    pub checkpoint_seconds: f64,
     /// Empty without `--profile`.
     #[serde(default)]
     pub profile: Vec<LineCost>,

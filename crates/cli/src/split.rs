@@ -72,9 +72,8 @@ pub fn split(arguments: &Arguments) -> Result<Status> {
         };
         checkpoint.state.counts.claimed_blocks.clone_from(&claimed_blocks);
         (checkpoint.state.share, checkpoint.waiting) = (Some(share), waiting);
-        // Twice, so that there is one to fall back to. The program comes last, so that no half-made part can run.
-        let files = CheckpointFiles::new(folder);
-        files.write(&checkpoint).and_then(|()| files.write(&checkpoint))?;
+        // The program comes last, so that no half-made part can run.
+        CheckpointFiles::new(folder).write_twice(&checkpoint)?;
         copy_program(&stopped, folder)?;
         let waiting = counted(checkpoint.waiting.len() as u64, "waiting path");
         terminal::print(&format!("{}: {waiting}", printable(&path.to_string_lossy())));

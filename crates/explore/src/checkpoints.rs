@@ -86,6 +86,10 @@ impl Shared<'_> {
     /// Waits for all other workers. The last to come tells the observer. Says whether no other meeting will follow.
     pub fn attend_meeting(&self, tally: Tally, inventory: Inventory) -> bool {
         let mut pool = self.lock();
+        // A worker that started after the last meeting has nothing, and nobody would come to meet it.
+        if pool.meeting.was_last {
+            return true;
+        }
         let round = pool.meeting.round;
         pool.meeting.arrived.push((tally, inventory));
         while pool.meeting.round == round && pool.meeting.arrived.len() < pool.workers && !pool.is_over {
@@ -110,6 +114,9 @@ impl Shared<'_> {
         self.has_left_its_rest.store(is_last && was_given, Relaxed);
         let (now, meeting) = (Instant::now(), &mut pool.meeting);
         let cost = meeting.called_at.take().map_or(Duration::ZERO, |called| now - called);
+        if !is_last {
+            self.observer.stood_still(cost);
+        }
         meeting.next_due = self.settings.checkpoint_interval.map(|interval| now + interval.max(cost * SHARE));
         (meeting.round, meeting.was_last) = (round + 1, is_last);
         self.is_meeting_called.store(false, Relaxed);

@@ -24,6 +24,9 @@ pub trait Observer: Sync {
     /// No path ends meanwhile. The last comes when the run is stopped, before its waiting paths are reported as cut.
     /// There is none once paths have merged.
     fn checkpoint(&self, _totals: Totals, _rest: Rest, _is_last: bool) {}
+
+    /// The time from the call for a checkpoint until the workers go on.
+    fn stood_still(&self, _time: Duration) {}
 }
 
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]

@@ -57,6 +57,8 @@ pub struct Counts {
     pub instructions: u64,
     pub rebuilt_paths: u64,
     pub microseconds: u64,
+    #[serde(default)]
+    pub checkpoint_microseconds: u64,
     pub cuts: Vec<(StoredCut, u64)>,
     pub blocks: Vec<FunctionCounts>,
     /// The blocks that some ended path has had among its new ones.
@@ -226,6 +228,7 @@ impl Counts {
             (&mut self.instructions, other.instructions),
             (&mut self.rebuilt_paths, other.rebuilt_paths),
             (&mut self.microseconds, other.microseconds),
+            (&mut self.checkpoint_microseconds, other.checkpoint_microseconds),
             (&mut self.solver.queries, other.solver.queries),
             (&mut self.solver.unknown, other.solver.unknown),
             (&mut self.solver.cross_checked, other.solver.cross_checked),

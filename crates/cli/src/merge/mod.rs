@@ -11,7 +11,7 @@ use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 
 use crate::Status;
 use crate::resume::{Access, StoppedRun, conclude, copy_program, gather};
-use crate::run::{OutFolder, Stage};
+use crate::run::{CheckpointFiles, OutFolder, Stage};
 
 /// Join the parts that `split` made into the folder of one run
 ///
@@ -43,6 +43,8 @@ pub fn merge(arguments: &Arguments) -> Result<Status> {
     let sources = chosen.iter().map(|&input| inputs[input].path.as_path()).zip(checkpoints);
     let (mut checkpoint, summary_file) = gather(model, sources, &folder)?;
     checkpoint.state.share = Some(share);
+    // Without its checkpoint, a half-made folder would look like a run that is yet to start.
+    CheckpointFiles::new(&folder).write(&checkpoint)?;
     copy_program(model, &folder)?;
     let (run, audience) =
         (model.load(Some(&checkpoint.state), &model.flags, folder, started)?, model.audience()?);

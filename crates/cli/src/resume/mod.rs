@@ -7,7 +7,7 @@ mod test_files;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use clap::value_parser;
 use everypath_artifacts::wording::{counted, file_and_line, grouped, printable};
 use everypath_artifacts::{PathTotals, Summary, file_names};
@@ -58,6 +58,11 @@ pub fn resume(arguments: &Arguments) -> Result<Status> {
         print_results(&summary, &folder);
         return Ok(flags.acceptance.judge(&summary, run::status(&summary)));
     }
+    ensure!(
+        !stopped.has_merged(),
+        "{} cannot go on, since its paths merge and no checkpoint can hold them; start a new run",
+        folder.path().display()
+    );
     stopped.warn_of_edited_sources();
     let checkpoint = stopped.checkpoint.take();
     let run =

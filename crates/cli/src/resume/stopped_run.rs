@@ -9,14 +9,15 @@ use anyhow::{Context, Result, bail, ensure};
 use everypath_artifacts::checkpoint::{Checkpoint, CheckpointError, LogMark, Names, Share, State};
 use everypath_artifacts::file_names::{
     CHECKPOINT, DESCRIPTION, FUNCTION_HARNESS, GIVEN_FILES, LOG, PREVIOUS_CHECKPOINT, RUNTIME_BITCODE,
-    RUST_HARNESS, SUMMARY, USER_BITCODE,
+    RUST_HARNESS, SUMMARY, TestFile, USER_BITCODE,
 };
-use everypath_artifacts::wording::printable;
+use everypath_artifacts::wording::{counted, printable};
 use everypath_artifacts::{Plan, RunDescription, Summary};
 use everypath_explore::Merging;
 use everypath_outcome::{Bug, PathResult};
 use md5::{Digest, Md5};
 
+use super::test_files::{self, FileOfTest};
 use crate::check::Suppressions;
 use crate::run::{self, Audience, OutFolder, Run, Suppressing};
 use crate::stored_run::{StoredRun, checksum};
@@ -75,6 +76,7 @@ impl StoppedRun {
         };
         stopped.check_program()?;
         stopped.find_checkpoint()?;
+        stopped.warn_of_missing_tests()?;
         Ok((stopped, folder))
     }
 
@@ -152,20 +154,44 @@ impl StoppedRun {
         }
     }
 
+    fn warn_of_missing_tests(&self) -> Result<()> {
+        let Some(Checkpoint { state: State { findings, .. }, .. }) = &self.checkpoint else { return Ok(()) };
+        let is_kept =
+            |file: &FileOfTest| file.kind == Some(TestFile::KTest) && file.test <= findings.last_test;
+        let kept = test_files::list(&self.path)?.into_iter().filter(is_kept).count() as u64;
+        if kept < findings.tests.written {
+            terminal::warning(&format!(
+                "{} lacks {} that the run wrote; their paths still count, and are not explored again",
+                self.path.display(),
+                counted(findings.tests.written - kept, "test")
+            ));
+        }
+        Ok(())
+    }
+
     pub fn share(&self) -> Option<&Share> {
         self.checkpoint.as_ref()?.state.share.as_ref()
     }
 
     /// `None` while something is left to do.
     pub fn final_summary(&self) -> Option<Summary> {
-        let path = Some(self.path.join(SUMMARY)).filter(|path| path.is_file())?;
-        let summary = Summary::parse(&fs::read(path).ok()?).ok()?;
-        let is_over = summary.finished
-            && !summary.resumable
+        let summary = self.finished_summary()?;
+        let is_over = !summary.resumable
             && summary.stopped_by.is_none()
             && summary.write_error.is_none()
             && self.checkpoint.as_ref().is_none_or(|checkpoint| checkpoint.waiting.is_empty());
         is_over.then_some(summary)
+    }
+
+    /// Whether going on would throw away results that no checkpoint has.
+    pub fn has_merged(&self) -> bool {
+        let is_stuck = |summary: Summary| summary.stopped_by.is_some() && !summary.resumable;
+        self.flags.merge || self.finished_summary().is_some_and(is_stuck)
+    }
+
+    fn finished_summary(&self) -> Option<Summary> {
+        let path = Some(self.path.join(SUMMARY)).filter(|path| path.is_file())?;
+        Summary::parse(&fs::read(path).ok()?).ok().filter(|summary| summary.finished)
     }
 
     pub fn has_corpus(&self) -> bool {

@@ -42,6 +42,11 @@ impl<'a> CheckpointFiles<'a> {
             .with_context(|| folder.cannot_write(CHECKPOINT))
     }
 
+    /// For a folder that has none yet, so that there is one to fall back to.
+    pub fn write_twice(&self, checkpoint: &Checkpoint) -> Result<()> {
+        self.write(checkpoint).and_then(|()| self.write(checkpoint))
+    }
+
     /// Returns whether it was written. The run goes on either way.
     pub fn write_or_warn(&self, checkpoint: &Checkpoint) -> bool {
         let Err(error) = self.write(checkpoint) else { return true };

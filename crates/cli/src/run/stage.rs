@@ -1,10 +1,11 @@
 //! A run from its start or a checkpoint until it stops, with the checkpoints on the way.
 
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Mutex, OnceLock, PoisonError};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
-use everypath_artifacts::checkpoint::{Checkpoint, Names, Share, State};
+use everypath_artifacts::checkpoint::{Checkpoint, Counts, Names, Share, State};
 use everypath_artifacts::wording::{cut_name, printable};
 use everypath_artifacts::{CutEntry, Summary, file_names};
 use everypath_explore::{Merging, Observer, Progress, Rest, Search, Settings, Totals, explore, explore_rest};
@@ -31,6 +32,8 @@ pub struct Stage<'a> {
     files: CheckpointFiles<'a>,
     /// How many paths waited when the stage was stopped.
     left: OnceLock<u64>,
+    /// With those of the earlier stages.
+    checkpoint_microseconds: AtomicU64,
 }
 
 struct Earlier {
@@ -52,6 +55,7 @@ impl<'a> Stage<'a> {
             earlier: None,
             files,
             left: OnceLock::new(),
+            checkpoint_microseconds: 0.into(),
         })
     }
 
@@ -91,6 +95,7 @@ impl<'a> Stage<'a> {
                 earlier,
                 files,
                 left: OnceLock::new(),
+                checkpoint_microseconds: state.counts.checkpoint_microseconds.into(),
             },
             rest,
         ))
@@ -170,7 +175,10 @@ impl<'a> Stage<'a> {
             description_crc32: self.run.description_crc32,
             share: self.share().cloned(),
             log,
-            counts: stored_totals::store(names, totals, &rest.claimed_blocks, self.time()),
+            counts: Counts {
+                checkpoint_microseconds: self.checkpoint_microseconds.load(Relaxed),
+                ..stored_totals::store(names, totals, &rest.claimed_blocks, self.time())
+            },
             findings,
         };
         Ok(Checkpoint { state, waiting: rest.waiting })
@@ -190,10 +198,12 @@ impl<'a> Stage<'a> {
     /// `uncounted` paths wait, and are not among the cuts of `totals`.
     fn finish(self, mut totals: Totals, uncounted: u64, file: SummaryFile, assumes: Vec<String>) -> Finished {
         let (time, share) = (self.time(), self.share().cloned());
-        let Self { run, audience, recorder, files, left, .. } = self;
+        let Self { run, audience, recorder, files, left, checkpoint_microseconds, .. } = self;
         let (block_counts, has_merged) = (std::mem::take(&mut totals.block_counts), totals.has_merged);
         let mut summary = summarise(run, totals, recorder.finish(&block_counts), assumes);
         summary.seconds = summary.seconds.max(time.as_secs_f64());
+        summary.checkpoint_seconds =
+            Duration::from_micros(checkpoint_microseconds.into_inner()).as_secs_f64();
         summary.covers = crate::rust::covers(&run.program, &block_counts);
         audience.apply(&run.program, &mut summary);
         if uncounted > 0 {
@@ -249,6 +259,10 @@ impl Observer for Stage<'_> {
 
     fn checkpoint(&self, totals: Totals, rest: Rest, is_last: bool) {
         self.keep(&self.with_earlier(totals), rest, is_last);
+    }
+
+    fn stood_still(&self, time: Duration) {
+        self.checkpoint_microseconds.fetch_add(time.as_micros() as u64, Relaxed);
     }
 }
 

@@ -25,6 +25,7 @@ pub fn store(names: &Names, totals: &Totals, claimed_blocks: &[BlockId], time: D
         instructions: totals.progress.instructions,
         rebuilt_paths: totals.rebuilt_paths,
         microseconds: micros(time),
+        checkpoint_microseconds: 0,
         cuts: totals.cuts.iter().map(|(cut, &count)| (names.stored_cut(cut), count)).collect(),
         blocks: names.blocks.store((0..).map(BlockId).zip(totals.block_counts.iter().copied())),
         claimed_blocks: names.blocks.store_set(claimed_blocks.iter().copied()),

@@ -80,6 +80,7 @@ pub fn summarise(run: &Run, totals: Totals, recorded: Recorded, assumes: Vec<Str
             layers: layers.collect(),
         },
         rebuilt_paths: totals.rebuilt_paths,
+        checkpoint_seconds: 0.0,
         profile: if run.settings.profile { costs } else { Vec::new() },
         assumes: assumes.into_iter().chain(totals.assumptions).collect(),
         messages: totals.messages,
