@@ -14,6 +14,8 @@ use crate::tally::Tally;
 
 /// Checkpoints get at most one part in this many of the time.
 const SHARE: u32 = 50;
+/// With fewer waiting paths, a meeting mostly waits for queries and files, and more paths add little to that.
+const MANY_WAITING: u64 = 50_000;
 
 /// What is left of a run.
 #[derive(Clone, Default)]
@@ -43,11 +45,25 @@ pub struct Inventory {
 #[derive(Default)]
 pub struct Meeting {
     pub called_at: Option<Instant>,
-    pub next_due: Option<Instant>,
+    previous: Option<Pause>,
     /// Goes up when a meeting ends.
     round: u64,
     arrived: Vec<(Tally, Inventory)>,
     was_last: bool,
+}
+
+#[derive(Clone, Copy)]
+struct Pause {
+    ended: Instant,
+    length: Duration,
+    waiting: u64,
+}
+
+impl Pause {
+    /// How long the next one would be. Going by this one alone, a growing run would exceed its share.
+    fn length_with(self, waiting: u64) -> Duration {
+        self.length.mul_f64((waiting as f64 / self.waiting.max(MANY_WAITING) as f64).max(1.0))
+    }
 }
 
 impl Inventory {
@@ -76,7 +92,10 @@ impl Shared<'_> {
             return;
         };
         let (mut pool, now) = (self.lock(), Instant::now());
-        if pool.meeting.called_at.is_none() && now >= pool.meeting.next_due.unwrap_or(started + interval) {
+        let due = pool.meeting.previous.map_or(started + interval, |pause| {
+            pause.ended + interval.max(pause.length_with(self.progress().waiting) * SHARE)
+        });
+        if pool.meeting.called_at.is_none() && now >= due {
             pool.meeting.called_at = Some(now);
             self.is_meeting_called.store(true, Relaxed);
             self.pool_changed.notify_all();
@@ -117,7 +136,7 @@ impl Shared<'_> {
         if !is_last {
             self.observer.stood_still(cost);
         }
-        meeting.next_due = self.settings.checkpoint_interval.map(|interval| now + interval.max(cost * SHARE));
+        meeting.previous = Some(Pause { ended: now, length: cost, waiting: self.progress().waiting });
         (meeting.round, meeting.was_last) = (round + 1, is_last);
         self.is_meeting_called.store(false, Relaxed);
         self.pool_changed.notify_all();
