@@ -22,7 +22,7 @@ fn follow(scratch: &Scratch, page: &str) {
         let in_comment = first.strip_prefix("/* ").and_then(|rest| rest.strip_suffix(" */"));
         let name = in_comment.or(first.strip_prefix("// ")).or(first.strip_prefix("# "));
         match (language, name) {
-            ("c" | "rust" | "toml", Some(name)) if !name.contains(' ') => {
+            ("c" | "java" | "rust" | "toml", Some(name)) if !name.contains(' ') => {
                 let file = scratch.path().join(name);
                 fs::create_dir_all(file.parent().unwrap()).unwrap();
                 fs::write(file, block).unwrap();
