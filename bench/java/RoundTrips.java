@@ -27,7 +27,7 @@ final class RoundTrips {
         assert Arrays.equals(Base64.decodeBase64(Base64.encodeBase64(bytes)), bytes);
     }
 
-    /** The usual decoder is not the inverse of the encoder, since it passes over what is not in its alphabet. */
+    /** This is false, since the decoder passes over what is not in its alphabet. */
     static void base64Backwards() {
         byte[] text = Everypath.anyBytes("text", 4);
         assert Arrays.equals(Base64.encodeBase64(Base64.decodeBase64(text)), text);

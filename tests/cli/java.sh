@@ -36,9 +36,13 @@ junit() {
   exits "$1" java -XX:TieredStopAtLevel=1 -ea -cp "$JUNIT" org.junit.platform.console.ConsoleLauncher -cp classes --scan-classpath --details=summary
 }
 
-test_the_language_runs_as_on_the_jvm() { agrees_with_the_jvm Language; }
+test_the_language_runs_as_on_the_jvm() {
+  agrees_with_the_jvm Language
+}
 
-test_the_class_library_runs_as_on_the_jvm() { agrees_with_the_jvm Library; }
+test_the_class_library_runs_as_on_the_jvm() {
+  agrees_with_the_jvm Library
+}
 
 test_ports_have_the_paths_of_their_originals() {
   local pair

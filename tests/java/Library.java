@@ -12,6 +12,7 @@ import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
+import java.text.DecimalFormat;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -27,7 +28,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.PriorityQueue;
 import java.util.Random;
-import java.util.Scanner;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -36,6 +36,7 @@ import java.util.concurrent.locks.ReentrantLock;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import java.util.zip.CRC32;
 
 /** Each public method is a program with no bug, whose output is compared with the JVM's. */
 public class Library {
@@ -163,8 +164,9 @@ public class Library {
         out.println(counts + new AtomicReference<>("x").updateAndGet(old -> old + old) + ThreadLocal.withInitial(() -> 3).get());
     }
 
-    public static void scanning() {
-        Scanner scanner = new Scanner("12 " + (anyBoolean("isWord") ? "ab" : "34"));
-        out.println(scanner.nextInt() + scanner.next());
+    public static void checksums() {
+        CRC32 sum = new CRC32();
+        sum.update(anyBytes("bytes", 3));
+        out.println(sum.getValue() + " " + Stream.of(1, 2).toList() + new DecimalFormat("#,##0.0%").format(-12.345));
     }
 }

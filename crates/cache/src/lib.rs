@@ -32,6 +32,17 @@ pub fn publish(path: &Path, fill: impl FnOnce(&Path) -> io::Result<()>) -> Resul
     attempt().map_err(|reason| Error { path: root, reason })
 }
 
+/// Likewise for a folder, which `fill` finds empty. Its error is not the cache's.
+pub fn publish_made<E: From<Error>>(path: &Path, fill: impl FnOnce(&Path) -> Result<(), E>) -> Result<(), E> {
+    let mut failure = None;
+    let published = publish(path, |draft| {
+        fs::create_dir(draft)?;
+        failure = fill(draft).err();
+        if failure.is_some() { Err(io::ErrorKind::Other.into()) } else { Ok(()) }
+    });
+    failure.map_or(Ok(()), Err).and_then(|()| Ok(published?))
+}
+
 pub fn write_checked(path: &Path, bytes: &[u8]) -> Result<(), Error> {
     publish(path, |draft| fs::write(draft, [bytes, &checksum(bytes)].concat()))
 }

@@ -1,7 +1,7 @@
 //! The SDK and the models of the class library: their sources are embedded here, and compiled on first use.
 
 use std::path::{Path, PathBuf};
-use std::{env, fs, io};
+use std::{env, fs};
 
 use include_dir::{Dir, File, include_dir};
 
@@ -25,20 +25,21 @@ pub fn classes(jdk: &Jdk) -> Result<PathBuf, Error> {
     let texts: Vec<_> = sources.iter().map(|file| (file.path(), file.contents())).collect();
     let folder = everypath_cache::path("java", (texts, jdk.version));
     if !folder.is_dir() {
-        everypath_cache::publish(&folder, |draft| {
-            let scratch = tempfile::tempdir()?;
-            let paths: Vec<_> = sources.iter().map(|file| scratch.path().join(file.path())).collect();
-            for (path, file) in paths.iter().zip(&sources) {
-                fs::create_dir_all(path.parent().unwrap_or(scratch.path()))?;
-                fs::write(path, file.contents())?;
-            }
-            fs::create_dir_all(draft)?;
-            jdk.compile(&paths, &[], &["-XDstringConcat=inline"], draft).map(drop).map_err(io::Error::other)
+        let scratch = tempfile::tempdir().map_err(Error::Scratch)?;
+        let paths: Vec<_> = sources.iter().map(|file| scratch.path().join(file.path())).collect();
+        for (path, file) in paths.iter().zip(&sources) {
+            let folder = fs::create_dir_all(path.parent().unwrap_or(scratch.path()));
+            folder.and_then(|()| fs::write(path, file.contents())).map_err(Error::Scratch)?;
+        }
+        everypath_cache::publish_made(&folder, |draft| {
+            jdk.compile(&paths, &[], &["-XDstringConcat=inline"], draft).map(drop)
         })?;
     }
     Ok(folder)
 }
 
 fn files(folder: &'static Dir) -> Vec<&'static File<'static>> {
-    folder.files().chain(folder.dirs().flat_map(files)).collect()
+    let sources =
+        folder.files().filter(|file| file.path().extension().is_some_and(|extension| extension == "java"));
+    sources.chain(folder.dirs().flat_map(files)).collect()
 }

@@ -10,7 +10,7 @@ pub fn trials() -> Vec<Trial> {
     let mut trials = Vec::new();
     for (name, script) in files(&tests_folder().join("cli"), "sh") {
         for line in fs::read_to_string(&script).unwrap().lines() {
-            let Some(case) = line.strip_prefix("test_").and_then(|rest| rest.strip_suffix("() {")) else {
+            let Some((case, _)) = line.strip_prefix("test_").and_then(|rest| rest.split_once("() {")) else {
                 continue;
             };
             let (script, function) = (script.clone(), format!("test_{case}"));

@@ -90,6 +90,9 @@ impl Translator<'_, '_> {
         let is_straight = |count: usize| {
             self.is_target.get(self.at + 1..=self.at + count).is_some_and(|all| !all.contains(&true))
         };
+        let is_offset = |called: &Member| {
+            *called.class == *"jdk/internal/misc/Unsafe" && *called.name == *"objectFieldOffset"
+        };
         match &self.code.instructions[self.at + 1..] {
             [Instruction::Invoke(_, called), ..]
                 if *called.class == *ENGINE && *called.name == *"allocate" && is_straight(1) =>
@@ -115,22 +118,33 @@ impl Translator<'_, '_> {
                 self.at += 1;
             }
             [Instruction::Push(Literal::Text(name)), Instruction::Invoke(_, called), ..]
-                if *called.class == *"jdk/internal/misc/Unsafe"
-                    && *called.name == *"objectFieldOffset"
-                    && is_straight(2) =>
+                if is_offset(called) && is_straight(2) =>
             {
-                let name = String::from_utf16_lossy(name);
-                let Some(field) =
-                    class.field(&|field| *field.name == name && field.flags & flags::STATIC == 0)
-                else {
-                    return Ok(false);
-                };
-                self.pop(Kind::Reference)?;
-                self.push_literal(&Literal::Bits(Kind::Long, field.offset.into()))?;
-                self.at += 2;
+                return self.fold_offset(class, name, 2);
+            }
+            [
+                Instruction::Push(Literal::Text(name)),
+                Instruction::Invoke(_, found),
+                Instruction::Invoke(_, called),
+                ..,
+            ] if *found.name == *"getDeclaredField" && is_offset(called) && is_straight(3) => {
+                return self.fold_offset(class, name, 3);
             }
             _ => return Ok(false),
         }
+        Ok(true)
+    }
+
+    /// Takes the place of that many further instructions, which ask `Unsafe` where a field is.
+    fn fold_offset(&mut self, class: &Rc<Class>, name: &[u16], instructions: usize) -> Lowered<bool> {
+        let name = String::from_utf16_lossy(name);
+        let Some(field) = class.field(&|field| *field.name == name && field.flags & flags::STATIC == 0)
+        else {
+            return Ok(false);
+        };
+        self.pop(Kind::Reference)?;
+        self.push_literal(&Literal::Bits(Kind::Long, field.offset.into()))?;
+        self.at += instructions;
         Ok(true)
     }
 }

@@ -3,6 +3,7 @@ package everypath.models;
 import everypath.runtime.Builtins;
 import everypath.runtime.Classes;
 import everypath.runtime.Engine;
+import everypath.runtime.Vm;
 
 final class java_lang_Object {
     Class<?> final_getClass() {
@@ -12,6 +13,15 @@ final class java_lang_Object {
     @Override
     public int hashCode() {
         return System.identityHashCode(this);
+    }
+
+    /** No other thread can be waiting. */
+    void final_notify() {
+        Vm.assumes("notify and notifyAll are called with their lock held");
+    }
+
+    void final_notifyAll() {
+        notify();
     }
 
     @Override

@@ -24,6 +24,10 @@ final class java_lang_Thread {
         return false;
     }
 
+    boolean isVirtual() {
+        return false;
+    }
+
     String getName() {
         return "main";
     }

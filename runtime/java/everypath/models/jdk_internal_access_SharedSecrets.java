@@ -2,6 +2,7 @@ package everypath.models;
 
 final class jdk_internal_access_SharedSecrets {
     static jdk_internal_access_JavaLangAccess javaLangAccess;
+    static jdk_internal_access_JavaUtilCollectionAccess javaUtilCollectionAccess;
 
     static void initialise() {}
 
@@ -11,5 +12,10 @@ final class jdk_internal_access_SharedSecrets {
             java_lang_System.setJavaLangAccess();
         }
         return javaLangAccess;
+    }
+
+    static jdk_internal_access_JavaUtilCollectionAccess getJavaUtilCollectionAccess() {
+        java_util_ImmutableCollections$Access.prepare();
+        return javaUtilCollectionAccess;
     }
 }

@@ -2,6 +2,8 @@ package everypath.runtime;
 
 import java.io.OutputStream;
 import java.io.PrintStream;
+import java.nio.charset.Charset;
+import java.nio.charset.StandardCharsets;
 import java.util.Locale;
 
 /** Standard output and error. What is printed is worked out aside, so it forks nothing and costs nothing while exploring. */
@@ -52,6 +54,11 @@ public final class Console extends PrintStream {
         for (int index = 0; index < count; index++) {
             write(bytes[start + index]);
         }
+    }
+
+    /** It overrides a method of Java 18 and newer. */
+    public Charset charset() {
+        return StandardCharsets.UTF_8;
     }
 
     @Override

@@ -1,0 +1,3 @@
+package everypath.models;
+
+interface jdk_internal_access_JavaUtilCollectionAccess {}
