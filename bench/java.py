@@ -1,4 +1,4 @@
-"""Java: ports of C programs, the start-up, methods of real libraries with their JUnit tests, and round trips."""
+"""Java: ports of C programs, the start-up, JUnit tests of the methods of real libraries, and round trips."""
 
 import argparse
 import json

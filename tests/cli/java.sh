@@ -11,7 +11,10 @@ compile() {
   javac -J-XX:TieredStopAtLevel=1 -g -nowarn -cp "$JUNIT" -sourcepath sdk/java -d classes "$@"
 }
 
-entries_of() { sed -n 's/^ *public static \(synchronized \)\?void \([a-zA-Z]*\)().*/\2/p' "$1"; }
+# Sets ENTRIES to the public methods of a source, of which there must be some.
+find_entries() {
+  ENTRIES=$(grep -oP 'public static (synchronized )?void \K\w+(?=\(\))' "$1")
+}
 
 # Writes Main.java around these statements.
 main_is() { printf 'import everypath.Everypath;\nclass Main { public static void main(String[] args) throws Exception { %s } }\n' "$1" >Main.java; }
@@ -23,7 +26,8 @@ runs_main() { exits "$1" "$EVERYPATH" run Main.java --out out "${@:2}"; }
 agrees_with_the_jvm() {
   local entry
   compile "$TESTS/java/$1.java"
-  for entry in $(entries_of "$TESTS/java/$1.java"); do
+  find_entries "$TESTS/java/$1.java"
+  for entry in $ENTRIES; do
     exits 0 "$EVERYPATH" run "classes/$1.class" --entry "$entry" --out out --require complete --jobs 1
     replays --jobs 1
     summary_has "'\"agree\":%d,' % len(files) in open('stdout').read()"
@@ -44,6 +48,18 @@ test_the_class_library_runs_as_on_the_jvm() {
   agrees_with_the_jvm Library
 }
 
+test_random_methods_run_as_on_the_jvm() {
+  local entry
+  python3 "$TESTS/java/generate.py" >Random.java
+  compile Random.java
+  find_entries Random.java
+  for entry in $ENTRIES; do
+    exits 0 "$EVERYPATH" run classes/Random.class --entry "$entry" --out out --jobs 1 --max-paths 4 --max-solver-time 100ms
+    replays --jobs 1
+    never_says '"agree":0'
+  done
+}
+
 test_ports_have_the_paths_of_their_originals() {
   local pair
   compile "$TESTS"/java/paths/*.java
@@ -58,7 +74,8 @@ test_ports_have_the_paths_of_their_originals() {
 test_each_bug_is_on_its_line_and_the_jvm_confirms_it() {
   local entry found=()
   cp "$TESTS/java/Bugs.java" . && compile Bugs.java
-  for entry in $(entries_of Bugs.java); do
+  find_entries Bugs.java
+  for entry in $ENTRIES; do
     exits 1 "$EVERYPATH" run classes/Bugs.class --entry "Bugs.$entry" --out out
     cat stdout >>reports
     found+=("$(python3 -c 'import json; [bug] = json.load(open("out/summary.json"))["bugs"]; print(bug["line"], bug["kind"])')")

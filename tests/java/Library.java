@@ -28,6 +28,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.PriorityQueue;
 import java.util.Random;
+import java.util.Scanner;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -162,6 +163,11 @@ public class Library {
         counts.computeIfAbsent(anyBoolean("which") ? "a" : "b", key -> new AtomicInteger()).addAndGet(anyInt("step"));
         lock.unlock();
         out.println(counts + new AtomicReference<>("x").updateAndGet(old -> old + old) + ThreadLocal.withInitial(() -> 3).get());
+    }
+
+    public static void scanning() {
+        Scanner scanner = new Scanner("12 " + (anyBoolean("isWord") ? "ab" : "34"));
+        out.println(scanner.nextInt() + scanner.next());
     }
 
     public static void checksums() {

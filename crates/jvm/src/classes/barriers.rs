@@ -84,6 +84,7 @@ const BARRIERS: [(&str, &[&str]); 8] = [
             "java/awt/",
             "javax/swing/",
             "java/util/logging/",
+            "jdk/internal/util/StaticProperty",
         ],
     ),
     ("serialisation", &["java/io/ObjectInputStream", "java/io/ObjectOutputStream", "java/io/ObjectStream"]),
