@@ -75,7 +75,7 @@ fn code_that_is_not_valid() {
 #[test]
 fn cut_and_damaged_bitcode_never_ends_the_process() {
     let whole = bitcode();
-    let attempt = |user: Vec<u8>| reload(&Bitcode { user, runtime: None }, "main");
+    let attempt = |user: Vec<u8>| reload(&Bitcode { user, runtime: None, classes: Vec::new() }, "main");
     assert!(attempt(whole[..whole.len() / 8 * 4].to_vec()).unwrap_err().to_string().contains("is not valid"));
     let damaged = (0..whole.len()).step_by(41).map(|index| {
         let mut bytes = whole.clone();

@@ -139,12 +139,8 @@ impl Runner<'_, '_> {
         let position = own.map_or_else(|| self.state.position(program), |frame| frame.position);
 
         // A merged path's bug is found again by a plain run.
-        let printed = self
-            .state
-            .merging
-            .is_none()
-            .then(|| self.run_aside(self.state.clone()).stderr)
-            .unwrap_or_default();
+        let printed =
+            if self.state.merging.is_none() { self.run_aside(self.state.clone()).stderr } else { Vec::new() };
         let lines: Vec<_> = String::from_utf8_lossy(&printed).lines().map(str::to_owned).collect();
         let message: String = lines.join("; ").chars().take(LONGEST_MESSAGE).collect();
         let message = if message.is_empty() { "an exception is not caught".into() } else { message };
