@@ -1,7 +1,7 @@
-"""Line coverage of Lua, tcc and cJSON in each mode of `everypath grammar`, and by libFuzzer in the same time.
+"""Line coverage of Lua, tcc, cJSON and Janino in each mode of `everypath grammar`, and of C by libFuzzer.
 
-Each gets one core, and no seeds, grammar or dictionary. Its inputs are then replayed in the same
-native build, and llvm-cov counts the lines of the subject that ran.
+Each gets the same time on one core, and no seeds, grammar or dictionary. Its inputs are then replayed
+in the same native build, and llvm-cov or JaCoCo counts the lines of the subject that ran.
 """
 
 import argparse
@@ -13,6 +13,7 @@ import tempfile
 from pathlib import Path
 
 from fuzzer import objects_of
+from jacoco import Jacoco, class_path, jar
 from scoreboard import chosen
 from tools import CLANG, EVERYPATH, ROOT, Command, Failure, output_of
 from workload_list import Library, compile_together, debian, llvm_tool
@@ -32,6 +33,7 @@ SUBJECTS = {
     "tcc": debian("tcc", "0.9.27+git20200814.62c30a4a", "libtcc.c", '-w -DTCC_VERSION="0.9.27"'),
     "cjson": debian("cjson", "1.7.15", "cJSON.c"),
 }
+JANINO = "janino"
 MODES = ("bytes", "tokens", "ordered", "grammar")
 SEARCHES = ("dfs", "bfs")
 LONGEST_INPUT = 4096
@@ -45,15 +47,20 @@ def main() -> int:
     parser.add_argument("--searches", nargs="+", choices=SEARCHES, default=SEARCHES)
     arguments = parser.parse_args()
     gains = []
-    for name in chosen(arguments.names, SUBJECTS):
+    for name in chosen(arguments.names, [*SUBJECTS, JANINO]):
         with tempfile.TemporaryDirectory() as folder:
-            subject, covered = Subject(name, SUBJECTS[name], Path(folder)), {}
+            scratch, covered = Path(folder), {}
+            subject = Janino(scratch) if name == JANINO else Subject(name, SUBJECTS[name], scratch)
             for mode in arguments.modes:
                 for search in ["-"] if mode == "fuzzer" else arguments.searches:
-                    if mode == "fuzzer":
+                    if mode != "fuzzer":
+                        inputs = explore(subject.program, scratch, mode, search, arguments.seconds)
+                    elif isinstance(subject, Subject):
                         inputs = subject.fuzz(arguments.seconds)
                     else:
-                        inputs = subject.explore(mode, search, arguments.seconds)
+                        continue
+                    if not inputs:
+                        raise Failure("a run gave no input")
                     covered[mode, search], lines = subject.coverage(inputs)
                     print(
                         f"{name:6} {mode:8} {search:4} {covered[mode, search]:6} of {lines} lines", flush=True
@@ -64,6 +71,17 @@ def main() -> int:
                 gains.append(f"{name} {search} {gain:+.0%}")
     print(f"grammar: lines against `tokens`, in {arguments.seconds} s: {', '.join(gains) or 'not compared'}")
     return 0
+
+
+def explore(program: Command, scratch: Path, mode: str, search: str, seconds: int) -> list[bytes]:
+    out = scratch / f"{mode}-{search}"
+    command: Command = [EVERYPATH, "grammar", *program, "--out", out, "--jobs=1", "--tests=new"]
+    flags = [f"--mode={mode}", f"--search={search}", f"--max-time={seconds}"]
+    done = subprocess.run([*command, *flags], stdin=subprocess.DEVNULL, capture_output=True)
+    if done.returncode not in (0, 1, 3):
+        raise Failure(done.stderr.decode(errors="replace").strip()[-500:])
+    tests = [dict(objects_of(test)) for test in out.glob("*.ktest")]
+    return [objects.get(b"stdin_text", objects.get(b"stdin", b"")) for objects in tests]
 
 
 class Subject:
@@ -78,26 +96,11 @@ class Subject:
         ]
         self.flags = [*library.compiler_flags(), f"-I{scratch}"]
         compile_together(CLANG, self.sources, self.flags, scratch / "program.bc")
+        self.program: Command = [scratch / "program.bc", "--checks=klee"]
         self.build("replayer", "-O0", "-fprofile-instr-generate", "-fcoverage-mapping")
 
     def build(self, name: str, *flags: str) -> None:
         output_of([CLANG, *flags, *self.flags, *self.sources, "-lm", "-ldl", "-o", self.scratch / name])
-
-    def explore(self, mode: str, search: str, seconds: int) -> list[bytes]:
-        out = self.scratch / f"{mode}-{search}"
-        command: Command = [EVERYPATH, "grammar", self.scratch / "program.bc", "--out", out, "--jobs=1"]
-        flags = [
-            f"--mode={mode}",
-            f"--search={search}",
-            f"--max-time={seconds}",
-            "--checks=klee",
-            "--tests=new",
-        ]
-        done = subprocess.run([*command, *flags], stdin=subprocess.DEVNULL, capture_output=True)
-        if done.returncode not in (0, 1, 3):
-            raise Failure(done.stderr.decode(errors="replace").strip()[-500:])
-        tests = [dict(objects_of(test)) for test in out.glob("*.ktest")]
-        return [objects.get(b"stdin_text", objects.get(b"stdin", b"")) for objects in tests]
 
     def fuzz(self, seconds: int) -> list[bytes]:
         """It stops at a crash, so it runs in a child that is started again."""
@@ -112,8 +115,6 @@ class Subject:
 
     def coverage(self, inputs: list[bytes]) -> tuple[int, int]:
         """The subject's lines that ran, and all its lines."""
-        if not inputs:
-            raise Failure("a run gave no input")
         replayer = self.scratch / "replayer"
         with tempfile.TemporaryDirectory() as folder:
             environment = {"LLVM_PROFILE_FILE": f"{folder}/%m.profraw"}
@@ -129,6 +130,26 @@ class Subject:
             "lines"
         ]
         return lines["covered"], lines["count"]
+
+
+class Janino:
+    def __init__(self, scratch: Path) -> None:
+        self.jacoco, self.jar = Jacoco(scratch), jar("janino", "janino")
+        jars, classes = [self.jar, jar("commons-compiler", "janino")], scratch / "classes"
+        self.path = class_path([*jars, classes])
+        sources = [ROOT / f"bench/grammar/{name}.java" for name in ("Janino", "JaninoReplay")]
+        output_of(["javac", "-cp", self.path, "-d", classes, *sources])
+        self.program: Command = [classes / "Janino.class", "--classpath", class_path(jars)]
+
+    def coverage(self, inputs: list[bytes]) -> tuple[int, int]:
+        with tempfile.TemporaryDirectory() as folder:
+            texts, execution = Path(folder, "texts"), Path(folder, "jacoco.exec")
+            texts.mkdir()
+            for index, text in enumerate(inputs):
+                (texts / str(index)).write_bytes(text)
+            agent = self.jacoco.flag(execution, "org.codehaus.janino.*")
+            output_of(["java", agent, "-cp", self.path, "JaninoReplay", texts])
+            return self.jacoco.lines(execution, [self.jar])["total"]
 
 
 if __name__ == "__main__":

@@ -1,12 +1,14 @@
 //! Chooses between the front ends, and reads back what they stored.
 
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
+use everypath_artifacts::ArgumentItem;
 use everypath_artifacts::file_names::{CLASSES, RUNTIME_BITCODE, USER_BITCODE};
 use everypath_ir::Program;
 use everypath_llvm::{Bitcode, Loaded, Request};
+use everypath_outcome::Setup;
 
 pub fn is_java(request: &Request) -> bool {
     request.compile.java.sides.is_empty() && request.files.iter().any(|file| everypath_jvm::is_java(file))
@@ -68,12 +70,24 @@ fn refuse_what_is_for_c(request: &Request) -> Result<()> {
         ("--cbmc", rewrites.is_for_cbmc),
         ("--clang-flag", !compile.clang_flags.is_empty()),
         ("--stub or --havoc", rewrites.replaced().next().is_some()),
-        ("a --sym flag", request.symbolic_environment),
     ];
     match given.into_iter().find(|flag| flag.1) {
         Some((flag, _)) => bail!("{flag} does not apply to Java; leave it out"),
         None => Ok(()),
     }
+}
+
+/// Java has no files, variables or symbolic arguments.
+pub fn check_symbolic_environment(files: &[PathBuf], setup: &Setup) -> Result<()> {
+    let is_for_c = |item: &ArgumentItem| item.is_symbolic() && !matches!(item, ArgumentItem::Stdin { .. });
+    if files.iter().any(|file| everypath_jvm::is_java(file))
+        && ArgumentItem::parse_all(&setup.arguments)?.iter().any(is_for_c)
+    {
+        bail!(
+            "of the flags for a symbolic environment, only --sym-stdin applies to Java; leave out the others"
+        );
+    }
+    Ok(())
 }
 
 /// Gives the same program as the `load` that made `stored`.

@@ -120,13 +120,13 @@ pub fn explore(
 ) -> Result<Outcome, Error> {
     let image = Image::new(program, setup);
     let mut subject = Subject::new(&image, options, settings, observer)?;
+    let words = lexer::Words::of(program);
     let lexer = match &options.lexer {
-        LexerChoice::Find => lexer::choose(&mut subject, None)?,
-        LexerChoice::Named(name) => lexer::choose(&mut subject, Some(name))
+        LexerChoice::Find => lexer::choose(&mut subject, None, &words)?,
+        LexerChoice::Named(name) => lexer::choose(&mut subject, Some(name), &words)
             .map_err(|error| if subject.is_spent() { Error::NoLexerYet } else { error })?,
         LexerChoice::None => None,
     };
-    let words = lexer::Words::of(program);
     let vocabulary =
         lexer.map_or_else(Vocabulary::of_bytes, |lexer| Vocabulary::learn(&mut subject, lexer, &words));
     subject.verdicts = (0, 0);

@@ -24,7 +24,8 @@ pub struct Parser<'a> {
     pub subject: Subject<'a>,
     pub vocabulary: Vocabulary,
     splitter: Splitter,
-    values: Option<Table>,
+    /// By kind, the lexer's number and the hash of the text.
+    values: Option<[Table; 2]>,
     verdicts: FxHashMap<u64, Verdict>,
 }
 
@@ -39,9 +40,11 @@ pub struct Trace {
 impl<'a> Parser<'a> {
     pub fn new(subject: Subject<'a>, vocabulary: Vocabulary) -> Self {
         let values = vocabulary.lexer.map(|lexer| {
-            let mask = u64::MAX >> (64 - 8 * lexer.place.bytes);
-            let values = vocabulary.tokens.iter().map(|token| token.value & mask);
-            Table::new(8 * lexer.place.bytes, values.chain([0].into_iter().cycle()).take(256).collect())
+            [(0, 8 * lexer.place.bytes), (32, 32)].map(|(low, width)| {
+                let values =
+                    vocabulary.tokens.iter().map(|token| token.value >> low & u64::MAX >> (64 - width));
+                Table::new(width, values.chain([0].into_iter().cycle()).take(256).collect())
+            })
         });
         Self {
             splitter: Splitter::new(vocabulary.all()),
@@ -65,7 +68,7 @@ impl<'a> Parser<'a> {
         first_symbolic: usize,
         keeps_calls: bool,
     ) -> Trace {
-        let (Some(lexer), Some(values)) = (self.vocabulary.lexer, &self.values) else {
+        let (Some(lexer), Some([values, texts])) = (self.vocabulary.lexer, &self.values) else {
             let (plain, padded) = (self.subject.verdict(text), [text, &PADDING].concat());
             let symbolic = std::iter::once(first_symbolic..padded.len()).collect();
             let run = self.subject.run(
@@ -80,7 +83,7 @@ impl<'a> Parser<'a> {
         let (mut calls, mut next) = (0.., 0);
         let mut hook = |machine: &mut Machine, state: &mut State, returned: &Returned| {
             let Some(actual) =
-                returned.read(lexer.place, state).filter(|_| calls.next() >= Some(lexer.early_calls))
+                lexer.kind(returned, state).filter(|_| calls.next() >= Some(lexer.early_calls))
             else {
                 return true;
             };
@@ -97,10 +100,17 @@ impl<'a> Parser<'a> {
                 let mut kind = Term::lookup(values, &variable);
                 if is_new_name {
                     let is_own = variable.equals(&Term::constant(8, kinds[index].into()));
-                    kind = Term::ite(&is_own, &Term::constant(kind.width(), actual), &kind);
+                    kind = Term::ite(
+                        &is_own,
+                        &Term::constant(kind.width(), actual & u64::from(u32::MAX)),
+                        &kind,
+                    );
                 }
                 machine.fix_variables(state, |term| is_a_kind(term, values, first));
-                returned.write(lexer.place, state, kind);
+                if let Some(text) = lexer.text {
+                    returned.write(text.place, machine, state, Term::lookup(texts, &variable));
+                }
+                returned.write(lexer.place, machine, state, kind);
             }
             true
         };
@@ -125,7 +135,7 @@ impl<'a> Parser<'a> {
         };
         let mut values = Vec::new();
         let mut hook = |_: &mut Machine, state: &mut State, returned: &Returned| {
-            values.push(returned.read(lexer.place, state));
+            values.push(lexer.kind(returned, state));
             true
         };
         let run =
@@ -164,6 +174,11 @@ impl<'a> Parser<'a> {
     }
 }
 
+/// Without a package and a class. A number after a dot only tells two functions of one name apart.
+fn unqualified(name: &str) -> &str {
+    name.rsplit('.').find(|part| !part.starts_with(|first: char| first.is_ascii_digit())).unwrap_or(name)
+}
+
 /// As the lexer gave it, and not something that the parser has computed from it.
 fn is_a_kind(term: &Term, values: &Table, first: u32) -> bool {
     let own = term
@@ -192,8 +207,9 @@ impl Oracle for Parser<'_> {
         let all = self.vocabulary.all() - Kinds::only(END);
         let classes =
             (0..sentence.len()).map(|at| class_of(&trace.splits, at, all) | Kinds::only(sentence[at]));
-        let named =
-            |(function, span): Call| (span, Some(self.subject.program.function(function).name.clone()));
+        let named = |(function, span): Call| {
+            (span, Some(unqualified(&self.subject.program.function(function).name).into()))
+        };
         let mut phrases: Vec<_> = self.calls(sentence.len(), &trace.splits).into_iter().map(named).collect();
         let mut open = Vec::new();
         for (at, &kind) in sentence.iter().enumerate() {

@@ -38,7 +38,8 @@ impl Runner<'_, '_> {
                 return self.branch(&condition, then, otherwise);
             }
             Op::BranchIf { op, width, left, right, then, otherwise } => {
-                let condition = arithmetic::compare(op, width.into(), &self.get(left), &self.get(right));
+                let [left, right] = self.get_compared(left, right);
+                let condition = arithmetic::compare(op, width.into(), &left, &right);
                 let condition = self.used(&condition, 1, "this branch")?;
                 return self.branch(&condition, then, otherwise);
             }
@@ -63,7 +64,7 @@ impl Runner<'_, '_> {
     fn compute(&mut self, op: Op) -> Step<bool> {
         let (to, value) = match op {
             Op::Binary { op, width, undefined, to, left, right } => {
-                (to, self.binary(op, width.into(), undefined, &self.get(left), &self.get(right))?)
+                (to, self.binary(op, width.into(), undefined, &self.get_real(left), &self.get_real(right))?)
             }
             Op::Exact { op, width, undefined, to, left, right } => {
                 (to, self.exact(op, width.into(), undefined, &self.get(left), &self.get(right))?)
@@ -78,7 +79,8 @@ impl Runner<'_, '_> {
                 )
             }
             Op::Compare { op, width, to, left, right } => {
-                (to, arithmetic::compare(op, width.into(), &self.get(left), &self.get(right)))
+                let [left, right] = self.get_compared(left, right);
+                (to, arithmetic::compare(op, width.into(), &left, &right))
             }
             Op::Unary { op: op @ (UnaryOp::SwapBytes | UnaryOp::ReverseBits), width, to, from } => {
                 (to, self.get(from).parts(width.into()).rearranged(|bits| Term::unary(op, bits)))
@@ -114,7 +116,7 @@ impl Runner<'_, '_> {
                 value => (to, value),
             },
             Op::Offset { index_width, to, base, index, scale } => {
-                let base = self.bound(self.get(base));
+                let base = self.bound(self.get_real(base));
                 let index = self.fix_index(&base, index, scale);
                 (to, arithmetic::offset(self.pointer_width(), &base, &index, index_width.into(), scale))
             }
@@ -130,13 +132,14 @@ impl Runner<'_, '_> {
         match op {
             Op::Load { width, to, address, offset } => {
                 let (pointer, bytes) =
-                    (self.advanced(self.get(address), offset.into()), u32::from(width).div_ceil(8));
+                    (self.advanced(self.get_real(address), offset.into()), u32::from(width).div_ceil(8));
                 let value = self.load(&pointer, bytes, &Term::boolean(true))?;
+                let value = self.swap_field(address, offset, bytes, value);
                 self.set(to, value.resize(8 * bytes, width.into()));
             }
             Op::Store { width, value, address, offset } => {
                 let (pointer, bytes) =
-                    (self.advanced(self.get(address), offset.into()), u32::from(width).div_ceil(8));
+                    (self.advanced(self.get_real(address), offset.into()), u32::from(width).div_ceil(8));
                 let value = self.get(value).resize(width.into(), 8 * bytes);
                 self.store(&pointer, bytes, &value, &Term::boolean(true))?;
             }

@@ -232,12 +232,14 @@ impl Arguments {
     pub fn setup(&self) -> Result<Setup> {
         // Without its folder, so that a run does not depend on where the program lies.
         let name = self.program_name.as_deref().or(self.files[0].file_stem()).unwrap_or("program".as_ref());
-        Ok(Setup {
+        let setup = Setup {
             checks: if self.rewrites.cbmc { self.checks.without(BugKind::Leak) } else { self.checks },
             alloc_may_fail: self.alloc_may_fail,
             max_stack_bytes: self.max_stack,
             ..self.environment.setup(name.as_bytes(), &self.program_arguments)?
-        })
+        };
+        crate::front_end::check_symbolic_environment(&self.files, &setup)?;
+        Ok(setup)
     }
 
     /// Merged paths cannot be stored, so with `--merge` there are no checkpoints.

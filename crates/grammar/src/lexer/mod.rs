@@ -26,8 +26,17 @@ pub struct Lexer {
     pub function: FunctionId,
     /// Where a call leaves the kind.
     pub place: Place,
+    pub text: Option<TokenText>,
     /// How many calls return before one looks at the text.
     pub early_calls: usize,
+}
+
+/// Some lexers give all marks one number, and all keywords another. Their texts then tell them apart.
+#[derive(Clone, Copy)]
+pub struct TokenText {
+    pub place: Place,
+    /// The numbers of names and literals, whose text is a value and no part of the kind.
+    pub general: [Option<u64>; choice::GENERAL.len()],
 }
 
 pub struct Vocabulary {
@@ -44,7 +53,7 @@ pub struct Vocabulary {
 
 #[derive(Default)]
 pub struct Token {
-    /// As the lexer gives it.
+    /// As `Lexer::kind` gives it.
     pub value: u64,
     /// The plainest first.
     pub spellings: Vec<Vec<u8>>,
@@ -53,6 +62,13 @@ pub struct Token {
 }
 
 impl Lexer {
+    /// The number that the call has left, with the hash of the text in the upper 32 bits if that is part of the kind.
+    pub fn kind(&self, returned: &Returned, state: &State) -> Option<u64> {
+        let number = returned.read(self.place, state)?;
+        let text = self.text.filter(|text| !text.general.contains(&Some(number)));
+        Some(number | text.and_then(|text| returned.read(text.place, state)).unwrap_or(0) << 32)
+    }
+
     /// The kind of the text's first token. One of its bytes may be symbolic.
     pub fn first_kind(
         &self,
@@ -63,7 +79,7 @@ impl Lexer {
         let mut value = None;
         let run =
             at_first_token(subject, self.function, self.early_calls, text, symbolic, |state, returned| {
-                value = returned.read(self.place, state);
+                value = self.kind(returned, state);
             });
         (value, run)
     }

@@ -57,7 +57,11 @@ impl Explorer<'_, '_> {
         let (kind, mut run) = self.lexer.first_kind(self.subject, &text, Some(index));
         run.decisions.retain(|decision| decision.is_within);
         run.decisions.truncate(MOST_DECISIONS);
-        (kind, self.splitter.splits(run.decisions, &run.model, TEXT_START..TEXT_START + text.len() as u32))
+        let mut splits =
+            self.splitter.splits(run.decisions, &run.model, TEXT_START..TEXT_START + text.len() as u32);
+        // A library that decodes the text looks at bytes before the lexer wants them.
+        splits.retain(|split| split.decision.is_users || split.kept != self.splitter.all);
+        (kind, splits)
     }
 
     fn behaviour(&mut self, prefix: &[u8], lookahead: usize) -> Behaviour {

@@ -1,6 +1,7 @@
 //! The classes of a program, loaded as they are named.
 
 mod barriers;
+mod declared;
 mod members;
 mod models;
 mod parse;
@@ -10,6 +11,7 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
+pub use self::declared::DeclaredMember;
 pub use self::members::{FieldOf, MethodOf};
 use self::parse::ClassBytes;
 pub use self::parse::name_in;
@@ -76,6 +78,8 @@ pub struct Definition {
     pub methods: Vec<Method>,
     pub source_file: Option<String>,
     pub nesting: Option<Nesting>,
+    /// `None` for a class that everypath has made up.
+    pub file: Option<Rc<ClassBytes>>,
 }
 
 pub struct Nesting {

@@ -91,6 +91,7 @@ pub fn parse(Found { bytes, owner, place }: Found, name: &str, jdk: u16) -> Resu
             AttributeData::SourceFile(name) => Some(name.to_string()),
             _ => None,
         }),
+        file: Some(file.clone()),
         nesting: nested.map(|inner| Nesting {
             outer: inner.outer_class_info.as_deref().map(rename),
             simple_name: inner.inner_name.as_deref().unwrap_or_default().into(),
@@ -135,6 +136,10 @@ impl Method {
 }
 
 impl ClassBytes {
+    pub(super) fn outline(&self) -> Option<ClassFile<'_>> {
+        outline(&self.bytes, &self.place, u16::MAX).ok()
+    }
+
     /// `None` for a native or an abstract method.
     pub(super) fn code(&self, method: usize) -> Result<Option<Code>, Error> {
         let parse = || {
@@ -152,7 +157,7 @@ impl ClassBytes {
     }
 }
 
-fn find<'a, 'b, T>(
+pub(super) fn find<'a, 'b, T>(
     attributes: &'a [AttributeInfo<'b>],
     pick: impl Fn(&'a AttributeData<'b>) -> Option<T>,
 ) -> Option<T> {

@@ -15,6 +15,9 @@ impl Translator<'_, '_> {
             return self.intrinsic(member);
         }
         let (named, method) = (self.world.classes.get(&member.class)?, self.world.classes.method(member)?);
+        if !self.is_own_code() {
+            self.world.note_reflection(&method, self.is_users_code())?;
+        }
         let (is_static, (parameters, result)) =
             (method.has(flags::STATIC), descriptor::split(&member.descriptor));
         if dispatch != Dispatch::Exact && is_static != (dispatch == Dispatch::Static) {
@@ -48,6 +51,10 @@ impl Translator<'_, '_> {
         };
         result.into_iter().for_each(|kind| self.push(kind, value));
         Ok(())
+    }
+
+    pub fn is_users_code(&self) -> bool {
+        self.method.as_ref().is_some_and(|method| method.0.is_users)
     }
 
     pub fn pop_arguments(&mut self, parameters: &[&str]) -> Lowered<Vec<(Operand, Width)>> {

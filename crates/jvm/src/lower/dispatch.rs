@@ -151,6 +151,19 @@ impl World<'_> {
         }
     }
 
+    /// Reflection gives the `Class` of enums whose `values` was not lowered.
+    pub fn refuse_values_of_other_enums(&mut self) {
+        let Some(row) = self.tables.enum_values else { return };
+        let reason = "the constants of an enum that the program only finds by reflection".into();
+        let code = Code::of(vec![Instruction::Unsupported(reason)]);
+        let target = self.made_function("everypath.runtime.values", "()[Ljava/lang/Object;", code);
+        let is_other = |class: &&Rc<Class>| {
+            class.has(flags::ENUM) && self.tables.enums.iter().all(|known| known.number != class.number)
+        };
+        let others = self.classes.all.iter().filter(is_other).map(|class| (class.number, target));
+        self.tables.rows[row].targets.extend(others);
+    }
+
     pub fn write_tables(&mut self) {
         let (id, count) = (self.tables.global, self.classes.all.len() as u64);
         let (mut size, mut data, mut pointers) = (0, Vec::new(), Vec::new());

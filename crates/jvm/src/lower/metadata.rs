@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use everypath_ir::{Constant, GlobalId, Operand, Symbol};
+use everypath_ir::{Constant, GlobalId, Operand, Origin, Symbol};
 use rustc_hash::FxHashMap;
 
 use super::World;
@@ -10,13 +10,15 @@ use crate::classes::Class;
 use crate::descriptor;
 
 /// Stands for no class.
-const NONE: u32 = u32::MAX;
+pub const NONE: u32 = u32::MAX;
 
-/// Its first two words are the offset of the records, and their number.
+/// Its first words are the offset of the records, their number, and the offset of the tables for reflection.
 pub struct Constants {
     global: GlobalId,
     bytes: Vec<u8>,
     literals: FxHashMap<Rc<[u16]>, StringLiteral>,
+    /// The literals in the user's code, in its order.
+    pub users_texts: Vec<Rc<[u16]>>,
 }
 
 #[derive(Clone, Copy)]
@@ -28,7 +30,7 @@ pub struct StringLiteral {
 
 impl Constants {
     pub fn new(global: GlobalId) -> Self {
-        Self { global, bytes: vec![0; 8], literals: FxHashMap::default() }
+        Self { global, bytes: vec![0; 12], literals: FxHashMap::default(), users_texts: Vec::new() }
     }
 
     /// A list is a count, and then its items. Returns its offset.
@@ -39,7 +41,15 @@ impl Constants {
         offset as u32
     }
 
-    fn add_text(&mut self, text: &str) -> u32 {
+    pub fn add_words(&mut self, words: &[u32]) -> u32 {
+        self.add_list(words.iter().map(|word| word.to_le_bytes()))
+    }
+
+    pub fn add_units(&mut self, units: &[u16]) -> u32 {
+        self.add_list(units.iter().map(|unit| unit.to_le_bytes()))
+    }
+
+    pub fn add_text(&mut self, text: &str) -> u32 {
         self.add_list(text.encode_utf16().map(u16::to_le_bytes))
     }
 }
@@ -53,19 +63,33 @@ impl World<'_> {
         if let Some(&known) = self.constants.literals.get(units) {
             return known;
         }
-        let text = self.constants.add_list(units.iter().map(|unit| unit.to_le_bytes()));
+        let text = self.constants.add_units(units);
         let literal = StringLiteral { object: self.reserve_static(8), text };
         self.constants.literals.insert(units.clone(), literal);
         literal
     }
 
-    pub fn write_constants(&mut self) {
+    pub fn write_constants(&mut self, reflection: u32) {
         let records: Vec<_> = self.classes.all.clone().iter().map(|class| self.record(class)).collect();
-        let first = self.constants.add_list(records.as_flattened().iter().map(|word| word.to_le_bytes())) + 4;
+        let first = self.constants.add_words(records.as_flattened()) + 4;
         let mut bytes = std::mem::take(&mut self.constants.bytes);
-        bytes[..8].copy_from_slice([first, records.len() as u32].map(u32::to_le_bytes).as_flattened());
+        bytes[..12]
+            .copy_from_slice([first, records.len() as u32, reflection].map(u32::to_le_bytes).as_flattened());
         let global = &mut self.program.globals[self.constants.global.0 as usize];
         (global.size, global.data) = (bytes.len() as u64, vec![(0, bytes)]);
+        self.write_users_texts();
+    }
+
+    /// No code reads these. They are the program's strings in the form in which `grammar` looks for keywords.
+    fn write_users_texts(&mut self) {
+        let texts: Vec<_> =
+            self.constants.users_texts.iter().map(|text| String::from_utf16_lossy(text) + "\0").collect();
+        if !texts.is_empty() {
+            let (id, bytes) =
+                (super::add_global(&mut self.program, "the strings", true), texts.concat().into_bytes());
+            let global = &mut self.program.globals[id.0 as usize];
+            (global.origin, global.size, global.data) = (Origin::User, bytes.len() as u64, vec![(0, bytes)]);
+        }
     }
 
     /// `Classes.java` names these words.

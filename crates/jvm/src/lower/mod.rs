@@ -15,6 +15,7 @@ mod linking;
 mod metadata;
 mod objects;
 mod operands;
+mod reflection;
 mod start;
 
 use std::collections::VecDeque;
@@ -29,6 +30,7 @@ use rustc_hash::FxHashMap;
 use self::dispatch::Tables;
 pub use self::linking::{array_symbol, link, side_prefix, string_symbols};
 use self::metadata::Constants;
+use self::reflection::Reflection;
 use crate::Error;
 use crate::bytecode::{Code, Member};
 use crate::classes::{Class, Classes, MethodOf, Unsupported, flags};
@@ -44,7 +46,7 @@ const FIRST_STATIC: u32 = 16;
 
 type Lowered<T = ()> = Result<T, Unsupported>;
 
-/// Every fork copies a table of the path's objects, so all static data lies in just three.
+/// Every fork copies a table of the path's objects, so all static data lies in a few.
 struct World<'a> {
     classes: &'a mut Classes,
     program: Program,
@@ -58,6 +60,7 @@ struct World<'a> {
     static_fields: FxHashMap<(u32, usize), u32>,
     constants: Constants,
     tables: Tables,
+    reflection: Reflection,
     first_input_type: u32,
 }
 
@@ -86,6 +89,7 @@ impl<'a> World<'a> {
             constants: Constants::new(add_global(&mut program, "the constants", true)),
             tables: Tables::new(add_global(&mut program, "the tables of classes", true)),
             first_input_type: intrinsics::add_input_types(&mut program),
+            reflection: Reflection::default(),
             classes,
             program,
             interned: FxHashMap::default(),
@@ -100,12 +104,18 @@ impl<'a> World<'a> {
     }
 
     fn finish(mut self) -> Result<Program, Error> {
-        while let Some(work) = self.waiting.pop_front() {
-            flow::translate(&mut self, work);
-        }
+        self.translate_waiting();
+        let reflection = self.write_reflection();
+        self.translate_waiting();
         self.write_tables();
-        self.write_constants();
+        self.write_constants(reflection);
         self.classes.error.take().map_or(Ok(self.program), Err)
+    }
+
+    fn translate_waiting(&mut self) {
+        while let Some(work) = self.waiting.pop_front() {
+            flow::translate(self, work);
+        }
     }
 
     fn function(&mut self, method: &MethodOf) -> FunctionId {

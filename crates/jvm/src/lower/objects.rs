@@ -23,6 +23,9 @@ impl Translator<'_, '_> {
                 return Ok(());
             }
             Literal::Text(ref text) => {
+                if self.is_users_code() {
+                    self.world.constants.users_texts.push(text.clone());
+                }
                 let (literal, statics, made) =
                     (self.world.string_literal(text), self.world.statics(), self.label());
                 let to = self.free_slot();

@@ -12,15 +12,15 @@ impl World<'_> {
     /// An `int` that the entry point returns is the exit status.
     pub fn start_at(&mut self, entry: &MethodOf) -> FunctionId {
         let ((parameters, result), mut code) = (descriptor::split(&entry.descriptor), Vec::new());
-        if !parameters.is_empty() {
-            code.extend([Instruction::Load(Kind::Int, 0), Instruction::Load(Kind::Reference, 1)]);
-            code.push(Instruction::call(
-                Dispatch::Static,
-                VM,
-                "arguments",
-                &format!("(ILjava/lang/Object;){ARGUMENTS}"),
-            ));
-        }
+        // The arguments may also hold the flag for standard input.
+        code.extend([Instruction::Load(Kind::Int, 0), Instruction::Load(Kind::Reference, 1)]);
+        code.push(Instruction::call(
+            Dispatch::Static,
+            VM,
+            "arguments",
+            &format!("(ILjava/lang/Object;){ARGUMENTS}"),
+        ));
+        code.extend(parameters.is_empty().then_some(Instruction::Pop(1)));
         code.push(Instruction::Invoke(
             Dispatch::Static,
             Member::new(&entry.0.name, &entry.name, &entry.descriptor),

@@ -2,12 +2,16 @@ package everypath.models;
 
 import everypath.runtime.Classes;
 import everypath.runtime.Engine;
+import everypath.runtime.Reflection;
 import everypath.runtime.Texts;
 import everypath.runtime.Vm;
+import java.lang.reflect.Constructor;
+import java.lang.reflect.Field;
+import java.lang.reflect.Method;
 import java.util.HashMap;
 import java.util.Map;
 
-/** All else that a class can be asked is reflection. */
+/** All else that a class can be asked cuts the path. */
 public final class java_lang_Class {
     private static final int INTERFACE = 0x200;
     private static final int SUPER = 0x20;
@@ -96,12 +100,7 @@ public final class java_lang_Class {
     }
 
     Class<?>[] getInterfaces() {
-        int list = word(Classes.INTERFACES);
-        Class<?>[] interfaces = new Class<?>[Classes.constant(list)];
-        for (int index = 0; index < interfaces.length; index++) {
-            interfaces[index] = Classes.objectOf(Classes.constant(list + 4 + 4 * index));
-        }
-        return interfaces;
+        return Reflection.classes(word(Classes.INTERFACES));
     }
 
     boolean isInstance(Object object) {
@@ -130,6 +129,71 @@ public final class java_lang_Class {
             }
         }
         return enumConstantDirectory;
+    }
+
+    static Class<?> forName(String name) throws ClassNotFoundException {
+        return forName(name, true, ClassLoader.getSystemClassLoader());
+    }
+
+    static Class<?> forName(String name, boolean initialises, ClassLoader loader) throws ClassNotFoundException {
+        java_lang_ClassLoader.expectSystem(loader);
+        Class<?> found = Reflection.find(name);
+        if (initialises) {
+            Reflection.expectInitialised(found);
+        }
+        return found;
+    }
+
+    ClassLoader getClassLoader() {
+        if (Reflection.word(number, Reflection.IS_USERS) == 0) {
+            throw Vm.unsupported("the loader of " + getName() + " (reflection)");
+        }
+        return ClassLoader.getSystemClassLoader();
+    }
+
+    Class<?> getDeclaringClass() {
+        int outer = Reflection.word(number, Reflection.OUTER);
+        if (outer == Classes.NONE && isMemberClass()) {
+            throw Vm.unsupported("the class around " + getName() + ", which is missing");
+        }
+        return Classes.objectOf(outer);
+    }
+
+    Class<?>[] getDeclaredClasses() {
+        return Reflection.classes(Reflection.members(number, Reflection.CLASSES));
+    }
+
+    Method[] getDeclaredMethods() {
+        int list = Reflection.members(number, Reflection.METHODS);
+        java_lang_reflect_Method[] all = new java_lang_reflect_Method[Reflection.length(list)];
+        for (int index = 0; index < all.length; index++) {
+            all[index] = Engine.allocate(java_lang_reflect_Method.class);
+            all[index].clazz = Classes.objectOf(number);
+            all[index].record = Reflection.item(list, index);
+        }
+        return (Method[]) (Object) all;
+    }
+
+    Constructor<?>[] getDeclaredConstructors() {
+        int list = Reflection.members(number, Reflection.CONSTRUCTORS);
+        java_lang_reflect_Constructor[] all = new java_lang_reflect_Constructor[Reflection.length(list)];
+        for (int index = 0; index < all.length; index++) {
+            all[index] = Engine.allocate(java_lang_reflect_Constructor.class);
+            all[index].clazz = Classes.objectOf(number);
+            all[index].record = Reflection.item(list, index);
+        }
+        return (Constructor<?>[]) (Object) all;
+    }
+
+    Field[] getDeclaredFields() {
+        int list = Reflection.members(number, Reflection.FIELDS);
+        java_lang_reflect_Field[] all = new java_lang_reflect_Field[Reflection.length(list)];
+        for (int index = 0; index < all.length; index++) {
+            all[index] = Engine.allocate(java_lang_reflect_Field.class);
+            all[index].clazz = Classes.objectOf(number);
+            all[index].record = Reflection.item(list, index);
+        }
+        return (Field[]) (Object) all;
     }
 
     native boolean isEnum();

@@ -12,9 +12,10 @@ import java.util.Comparator;
  */
 public final class java_lang_String {
     private static final byte UTF16 = 1;
+    private static final int CHAINS = 32;
 
-    /** The literals that the path has used, and the strings that it has interned, as a chain. */
-    private static java_lang_String interned;
+    /** The literals that the path has used, and the strings that it has interned, in chains by their lengths. */
+    private static java_lang_String[] interned;
     private static boolean hasInterned;
     private static Comparator<String> withoutCase;
 
@@ -146,7 +147,7 @@ public final class java_lang_String {
     String intern() {
         hasInterned = true;
         int bytes = units().length;
-        for (java_lang_String known = interned; known != null; known = known.nextInterned) {
+        for (java_lang_String known = chains()[chain()]; known != null; known = known.nextInterned) {
             if (known.value.length == bytes && equals(known)) {
                 return (String) (Object) known;
             }
@@ -155,8 +156,16 @@ public final class java_lang_String {
     }
 
     private String keep() {
-        nextInterned = interned;
-        interned = this;
+        nextInterned = chains()[chain()];
+        interned[chain()] = this;
         return (String) (Object) this;
+    }
+
+    private static java_lang_String[] chains() {
+        return interned == null ? interned = new java_lang_String[CHAINS] : interned;
+    }
+
+    private int chain() {
+        return value.length >>> 1 & CHAINS - 1;
     }
 }

@@ -3,7 +3,9 @@ package everypath.models;
 import everypath.runtime.Classes;
 import everypath.runtime.Console;
 import everypath.runtime.Engine;
+import everypath.runtime.StandardInput;
 import everypath.runtime.Vm;
+import java.io.BufferedInputStream;
 import java.io.InputStream;
 import java.io.PrintStream;
 
@@ -25,10 +27,7 @@ final class java_lang_System {
     }
 
     static InputStream get_in() {
-        if (in == null) {
-            throw Vm.unsupported("System.in");
-        }
-        return in;
+        return in == null ? in = new BufferedInputStream(new StandardInput()) : in;
     }
 
     static void setOut(PrintStream stream) {

@@ -28,6 +28,10 @@ final class java_lang_Thread {
         return false;
     }
 
+    ClassLoader getContextClassLoader() {
+        return ClassLoader.getSystemClassLoader();
+    }
+
     String getName() {
         return "main";
     }

@@ -25,6 +25,13 @@ public final class Builtins {
 
     public static native void __everypath_make_typed(Object address, long bytes, Object name, int type, boolean isArray);
 
+    public static native void klee_make_symbolic(Object address, long bytes, Object name);
+
+    public static native boolean __everypath_has_concrete_inputs();
+
+    /** Returns the address of the file's bytes, or null past the last file. The other arguments are addresses that it writes to. */
+    public static native Object __everypath_given_file(int index, Object path, Object mode, Object size);
+
     public static native long __everypath_fix(long value, Object what);
 
     public static native void __everypath_keep_apart(long shape);

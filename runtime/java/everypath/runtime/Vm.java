@@ -5,7 +5,7 @@ import everypath.models.java_lang_Throwable;
 
 /** What lowered code calls, by name alone. It has no initialiser, so no use of it needs a check. */
 public final class Vm {
-    private static final byte BEGUN = 1;
+    static final byte BEGUN = 1;
     private static final byte FAILED = 2;
     /** A test with a larger array might not fit into the heap of a real JVM. */
     private static final long MOST_BYTES_OF_AN_ARRAY = 256L << 20;
@@ -23,11 +23,30 @@ public final class Vm {
     }
 
     static String[] arguments(int count, Object list) {
-        String[] arguments = new String[count - 1];
+        String[] all = new String[count - 1];
+        int kept = 0;
         for (int index = 1; index < count; index++) {
-            arguments[index - 1] = Texts.ofUtf8(Engine.getReference(list, 8L * index));
+            String argument = Texts.ofUtf8(Engine.getReference(list, 8L * index));
+            if (argument.equals("--sym-stdin") || argument.equals("-sym-stdin")) {
+                StandardInput.makeSymbolic(number(Engine.getReference(list, 8L * ++index)));
+            } else {
+                all[kept++] = argument;
+            }
+        }
+        String[] arguments = new String[kept];
+        while (kept-- > 0) {
+            arguments[kept] = all[kept];
         }
         return arguments;
+    }
+
+    /** Takes the address of digits that end in a zero. */
+    private static int number(Object digits) {
+        int number = 0;
+        for (long at = 0; Engine.getByte(digits, at) != 0; at++) {
+            number = 10 * number + Engine.getByte(digits, at) - '0';
+        }
+        return number;
     }
 
     public static void exit(int status) {

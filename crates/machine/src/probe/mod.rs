@@ -2,19 +2,22 @@
 //!
 //! The caller can watch a function's returns, and swap a value that it left behind for a term.
 
+mod places;
+mod shadows;
+
 use std::ops::Range;
 
-use everypath_ir::{FunctionId, Op, Operand, Slot};
+use everypath_ir::{FunctionId, Language, Op, Operand, Origin};
 use everypath_outcome::ConditionSource;
 use everypath_term::{Model, Term, post_order};
 
+pub use self::places::{Place, Returned};
+use self::shadows::Shadows;
 use crate::machine::{Machine, Mode, Runner};
 use crate::memory::Kind;
 use crate::state::State;
-use crate::value::{ObjectId, Value};
+use crate::value::Value;
 
-/// How much of an object is searched for a value.
-const MOST_BYTES: u64 = 512;
 const CONTEXT_CALLS: usize = 3;
 
 #[derive(Default)]
@@ -23,7 +26,7 @@ pub struct Probe {
     pub symbolic: Vec<Range<u32>>,
     /// The machine pauses after the outermost call of each returns.
     pub watched: Vec<FunctionId>,
-    /// Whether a symbolic index stays so only into a global table of numbers, and only if it is made of one byte.
+    /// Whether a symbolic index stays so only into a global or managed table of numbers, and only if it is made of one byte.
     pub keeps_only_tables: bool,
     /// Whether a value that is computed in many steps is fixed.
     pub fixes_intricate_values: bool,
@@ -32,6 +35,7 @@ pub struct Probe {
     pub returned: Option<Returned>,
     /// How many instructions the fast loop left to the general step.
     pub general_steps: u64,
+    pub shadows: Shadows,
 }
 
 pub struct Decision {
@@ -45,30 +49,10 @@ pub struct Decision {
     pub index: Option<u64>,
     /// Whether it was made within a call of the first watched function.
     pub is_within: bool,
+    /// Whether the user's code made it, and not the runtime's.
+    pub is_users: bool,
     /// Outermost first, each with a number that tells it from other calls.
     pub calls: Vec<(FunctionId, u64)>,
-}
-
-pub struct Returned {
-    pub function: FunctionId,
-    arguments: Vec<Value>,
-    results: Vec<(Slot, u16)>,
-}
-
-/// Where a call may leave a number.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Place {
-    holder: Holder,
-    offset: u64,
-    pub bytes: u32,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-enum Holder {
-    Result(usize),
-    AtResult(usize),
-    AtArgument(usize),
-    Global(ObjectId),
 }
 
 impl Machine<'_> {
@@ -83,108 +67,6 @@ impl Machine<'_> {
         match &self.mode {
             Mode::Following(recording) => [&recording.stdout, &recording.stderr],
             _ => [&[], &[]],
-        }
-    }
-}
-
-impl Returned {
-    /// Its result, if that is an `int`.
-    pub fn number(&self, state: &State) -> Option<u64> {
-        self.read(Place { holder: Holder::Result(0), offset: 0, bytes: 4 }, state)
-    }
-
-    /// The likeliest first.
-    pub fn places(&self, state: &State) -> Vec<Place> {
-        let results = self
-            .results
-            .iter()
-            .enumerate()
-            .map(|(index, &(_, width))| (Holder::Result(index), u64::from(width / 8)));
-        let pointers = (0..self.results.len())
-            .map(Holder::AtResult)
-            .chain((0..self.arguments.len()).map(Holder::AtArgument));
-        let globals = state
-            .memory
-            .live_objects()
-            .filter(|(_, object)| matches!(object.kind, Kind::Global(_)) && object.writable);
-        let in_memory = pointers.chain(globals.map(|(id, _)| Holder::Global(id))).filter_map(|holder| {
-            let (id, start) = self.start_of(holder, state)?;
-            Some((holder, state.memory.get(id)?.size.saturating_sub(start).min(MOST_BYTES)))
-        });
-        let mut places = Vec::new();
-        for (holder, size) in results.chain(in_memory) {
-            for bytes in [4, 2, 1] {
-                // Narrow values are looked for only near the start, or a buffer would give hundreds.
-                let end = if bytes == 4 { size } else { size.min(32) };
-                places.extend((0..end / u64::from(bytes)).map(|index| Place {
-                    holder,
-                    offset: index * u64::from(bytes),
-                    bytes,
-                }));
-            }
-        }
-        places
-    }
-
-    fn start_of(&self, holder: Holder, state: &State) -> Option<(ObjectId, u64)> {
-        let pointer = match holder {
-            Holder::Result(_) => return None,
-            Holder::Global(id) => return Some((id, 0)),
-            Holder::AtResult(index) => &state.slots[self.slot(index, state)?.0],
-            Holder::AtArgument(index) => self.arguments.get(index)?,
-        };
-        let Value::Pointer { object, address, .. } = *pointer else { return None };
-        Some((object, state.memory.get(object).filter(|object| object.writable)?.offset_of(address, 1)?))
-    }
-
-    fn slot(&self, result: usize, state: &State) -> Option<(usize, u32)> {
-        let &(slot, width) = self.results.get(result)?;
-        Some(((state.frame().first_slot + slot.0) as usize, width.into()))
-    }
-
-    /// The place's number under the path's model. The path must not have gone on since the return.
-    pub fn read(&self, place: Place, state: &State) -> Option<u64> {
-        let (low, width) = (8 * place.offset as u32, 8 * place.bytes);
-        let value = match place.holder {
-            Holder::Result(index) => {
-                let (slot, whole) = self.slot(index, state).filter(|&(_, whole)| low + width <= whole)?;
-                state.slots[slot].extract(whole, low, width)
-            }
-            holder => {
-                let (id, start) = self.start_of(holder, state)?;
-                let object = state
-                    .memory
-                    .get(id)
-                    .filter(|object| start + place.offset + u64::from(place.bytes) <= object.size)?;
-                object.contents.read(start + place.offset, place.bytes).ok()?
-            }
-        };
-        match value {
-            Value::Int(number) => Some(number),
-            // A narrow kind may have padding beside it, which is not set.
-            Value::Term(_) | Value::Rich(_) if !value.is_pointer() => {
-                Some(state.path.model().value(&value.bits(width)))
-            }
-            _ => None,
-        }
-    }
-
-    /// The place must have a number.
-    pub fn write(&self, place: Place, state: &mut State, term: Term) {
-        let (low, width, mut value) = (8 * place.offset as u32, 8 * place.bytes, Value::from_term(term));
-        if let Holder::Result(index) = place.holder
-            && let Some((slot, whole)) = self.slot(index, state)
-        {
-            let (old, high) = (&state.slots[slot], low + width);
-            if low > 0 {
-                value = Value::concat(&value, width, &old.extract(whole, 0, low), low);
-            }
-            if high < whole {
-                value = Value::concat(&old.extract(whole, high, whole - high), whole - high, &value, high);
-            }
-            state.slots[slot] = value;
-        } else if let Some((id, start)) = self.start_of(place.holder, state) {
-            state.memory.object_mut(id).contents.write(start + place.offset, place.bytes, &value);
         }
     }
 }
@@ -229,6 +111,9 @@ impl Runner<'_, '_> {
             context: hash(CONTEXT_CALLS),
             index,
             is_within: frames.iter().any(|frame| Some(&frame.function) == probe.watched.first()),
+            is_users: frames
+                .last()
+                .is_some_and(|frame| self.image.program.function(frame.function).origin == Origin::User),
             calls: kept.collect(),
         };
         probe.decisions.push(decision);
@@ -243,7 +128,7 @@ impl Runner<'_, '_> {
         let is_kept = if probe.keeps_only_tables {
             let object =
                 if let Value::Pointer { object, .. } = *base { self.state.memory.get(object) } else { None };
-            object.is_some_and(|object| matches!(object.kind, Kind::Global(_)))
+            object.is_some_and(|object| matches!(object.kind, Kind::Global(_) | Kind::Managed))
                 && scale <= WIDEST_NUMBER
                 && term.footprint().single_byte().is_some()
         } else {
@@ -307,7 +192,9 @@ impl Runner<'_, '_> {
         if let Some(probe) = &mut self.machine.probe
             && self.state.frames.iter().all(|frame| frame.function != function)
         {
-            probe.returned = Some(Returned { function, arguments, results: site.results.to_vec() });
+            let (results, has_joint_globals) =
+                (site.results.to_vec(), image.program.language == Language::Java);
+            probe.returned = Some(Returned { function, arguments, results, has_joint_globals });
             self.machine.pauses = true;
         }
     }

@@ -1,5 +1,7 @@
 //! Finds the bytes of classes, and keeps those that were asked for, so that a run's folder needs no JDK.
 
+mod names;
+
 use std::collections::BTreeMap;
 use std::fs::{self, File};
 use std::io::{self, BufReader, Cursor, Read, Seek, Write};
@@ -10,6 +12,7 @@ use zip::result::ZipError;
 use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, ZipArchive, ZipWriter};
 
+pub use self::names::hash_of_name;
 use crate::build::listed;
 use crate::{Built, Error};
 
@@ -225,15 +228,16 @@ pub fn open(path: &Path) -> Result<Archive, Error> {
 }
 
 pub fn main_class(jar: &Path) -> Result<Option<String>, Error> {
+    Ok(manifest_value(jar, "Main-Class:")?.map(|name| name.replace('.', "/")))
+}
+
+fn manifest_value(jar: &Path, key: &str) -> Result<Option<String>, Error> {
     let manifest = read(&mut open(jar)?, "META-INF/MANIFEST.MF")
         .map_err(|error| Error::damaged(jar.display(), error))?;
     // A long value goes on after a line break and a space.
     let manifest =
         String::from_utf8_lossy(&manifest.unwrap_or_default()).replace('\r', "").replace("\n ", "");
-    Ok(manifest
-        .lines()
-        .find_map(|line| line.strip_prefix("Main-Class:"))
-        .map(|name| name.trim().replace('.', "/")))
+    Ok(manifest.lines().find_map(|line| line.strip_prefix(key)).map(|value| value.trim().into()))
 }
 
 fn read(archive: &mut Archive, name: &str) -> Result<Option<Vec<u8>>, ZipError> {

@@ -1,0 +1,3 @@
+package everypath.models;
+
+final class jdk_internal_loader_ClassLoaders$AppClassLoader {}
