@@ -82,14 +82,14 @@ test_full_disk_ends_in_a_true_summary() {
 
 test_test_that_cannot_be_written_is_not_named() {
   program <<'END'
-static char input[8 << 20];
+static char input[1 << 20];
 int main(void) {
   klee_make_symbolic(input, sizeof input, "input");
   abort();
 }
 END
   explores 1 --tests=none
-  (ulimit -f 4096 && explores 1)
+  (ulimit -f 512 && explores 1)
   never_says replay
   summary_has 'not complete' 'not files' "bugs[0]['test'] is None" "most_constrained['test'] is None"
 }

@@ -118,7 +118,7 @@ fn expanded(library: &Path) -> Result<Vec<PathBuf>, Error> {
     Ok(jars)
 }
 
-fn list_classes(folder: &Path, package: &str, classes: &mut Vec<String>) -> Result<(), Error> {
+pub(crate) fn list_classes(folder: &Path, package: &str, classes: &mut Vec<String>) -> Result<(), Error> {
     for path in listed(folder)? {
         let name = format!("{package}{}", path.file_name().unwrap_or_default().display());
         match name.strip_suffix(".class") {

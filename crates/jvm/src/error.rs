@@ -11,8 +11,6 @@ pub enum Error {
     NoJdk,
     #[error("the JDK in {} is version {version}; install 17 or newer, and set JAVA_HOME to it", home.display())]
     OldJdk { home: PathBuf, version: u16 },
-    #[error("the JDK in {} has no jmods/java.base.jmod; install its jmods package, or set JAVA_HOME to a whole JDK", .0.display())]
-    NoModules(PathBuf),
     #[error("cannot read {}: {reason}", path.display())]
     Unreadable { path: PathBuf, reason: io::Error },
     #[error("cannot run {}: {reason}", program.display())]

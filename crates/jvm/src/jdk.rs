@@ -42,12 +42,6 @@ impl Jdk {
         Some(Self { version: numbers.next()?.parse().ok()?, home })
     }
 
-    pub fn base_module(&self) -> Result<PathBuf, Error> {
-        Some(self.home.join("jmods/java.base.jmod"))
-            .filter(|base| base.exists())
-            .ok_or_else(|| Error::NoModules(self.home.clone()))
-    }
-
     pub fn java(&self) -> PathBuf {
         self.home.join("bin/java")
     }

@@ -9,6 +9,7 @@ mod entry;
 mod error;
 mod jdk;
 mod lower;
+mod modules;
 mod runtime;
 mod signature;
 

@@ -133,8 +133,8 @@ pub fn runtime(bench: &Workbench) -> Finding {
 }
 
 pub fn jdk() -> Finding {
-    let mend = "install a JDK, 17 or newer, with its jmods (on Debian and Ubuntu, `apt install default-jdk-headless`), or set JAVA_HOME";
-    let jdk = everypath_jvm::Jdk::find().and_then(|jdk| jdk.base_module().map(|_| jdk));
+    let mend = "install a JDK, 17 or newer, (on Debian and Ubuntu, `apt install default-jdk-headless`), or set JAVA_HOME";
+    let jdk = everypath_jvm::Jdk::find();
     let jdk = jdk.map_err(|error| {
         Fault::new(error.to_string().split(';').next().unwrap_or_default().to_owned(), mend)
     })?;

@@ -14,7 +14,7 @@ use zip::{CompressionMethod, ZipArchive, ZipWriter};
 
 pub use self::names::hash_of_name;
 use crate::build::listed;
-use crate::{Built, Error};
+use crate::{Built, Error, modules};
 
 const FORMAT: u32 = 1;
 const NOTES: &str = "everypath.json";
@@ -84,12 +84,13 @@ impl Owner {
 
 impl ClassPath {
     pub fn new(built: &Built) -> Result<Self, Error> {
-        let base = built.jdk.base_module()?;
+        let modules = modules::folder(&built.jdk)?;
+        let base = modules.join(modules::BASE);
         let mut places = vec![Place::new(Owner::Everypath, &built.runtime)?, Place::new(Owner::Jdk, &base)?];
         for path in &built.class_path {
             places.push(Place::new(Owner::User, path)?);
         }
-        let mut unopened = listed(&built.jdk.home.join("jmods"))?;
+        let mut unopened = listed(&modules)?;
         unopened.retain(|module| {
             *module != base && module.extension().is_some_and(|extension| extension == "jmod")
         });
