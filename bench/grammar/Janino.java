@@ -1,5 +1,6 @@
 import java.io.IOException;
 import java.io.StringReader;
+import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
 import org.codehaus.commons.compiler.CompileException;
 import org.codehaus.janino.SimpleCompiler;
@@ -9,9 +10,11 @@ public final class Janino {
     private Janino() {}
 
     public static void main(String[] arguments) throws IOException {
-        // This initialises the compiler's classes once, and not for each text. Every mode tries the empty text anyway.
+        // These initialise classes once, and not for each text. Every mode soon tries both texts anyway.
         accepts("");
-        System.exit(accepts(new String(System.in.readAllBytes(), StandardCharsets.ISO_8859_1)) ? 0 : 1);
+        accepts("a");
+        Charset charset = StandardCharsets.ISO_8859_1;
+        System.exit(accepts(new String(System.in.readAllBytes(), charset)) ? 0 : 1);
     }
 
     static boolean accepts(String text) throws IOException {

@@ -58,7 +58,8 @@ pub struct Session<'a> {
 
 impl<'a> Session<'a> {
     pub fn new(parser: Parser<'a>, settings: &Settings) -> Self {
-        let mode = parser.subject.options.mode;
+        // The work on the lexer is no part of the wait for a finding.
+        let (mode, last_finding) = (parser.subject.options.mode, parser.subject.work);
         Self {
             names: Names::default(),
             calls: Calls::default(),
@@ -75,7 +76,7 @@ impl<'a> Session<'a> {
             unlearned: BTreeSet::new(),
             completed: FxHashMap::default(),
             refinements: 0,
-            last_finding: 0,
+            last_finding,
             random: Rng::with_seed(settings.seed),
         }
     }

@@ -12,10 +12,11 @@ import java.util.Comparator;
  */
 public final class java_lang_String {
     private static final byte UTF16 = 1;
-    private static final int CHAINS = 32;
+    /** The last chain. Its strings may be equal to those of any other. */
+    private static final int SYMBOLIC_CHAIN = 251;
 
-    /** The literals that the path has used, and the strings that it has interned, in chains by their lengths. */
-    private static java_lang_String[] interned;
+    /** The literals that the path has used, and the strings that it has interned, in chains. */
+    private static Object[] interned;
     private static boolean hasInterned;
     private static Comparator<String> withoutCase;
 
@@ -146,26 +147,38 @@ public final class java_lang_String {
 
     String intern() {
         hasInterned = true;
-        int bytes = units().length;
-        for (java_lang_String known = chains()[chain()]; known != null; known = known.nextInterned) {
-            if (known.value.length == bytes && equals(known)) {
-                return (String) (Object) known;
-            }
+        units();
+        int own = chain();
+        java_lang_String known = findIn(SYMBOLIC_CHAIN);
+        for (int chain = own % SYMBOLIC_CHAIN; known == null && chain < Math.min(own + 1, SYMBOLIC_CHAIN); chain++) {
+            known = findIn(chain);
         }
-        return keep();
+        return known == null ? keep() : (String) (Object) known;
+    }
+
+    private java_lang_String findIn(int chain) {
+        java_lang_String known = (java_lang_String) chains()[chain];
+        while (known != null && (known.value.length != value.length || !equals(known))) {
+            known = known.nextInterned;
+        }
+        return known;
     }
 
     private String keep() {
-        nextInterned = chains()[chain()];
-        interned[chain()] = this;
+        int chain = chain();
+        nextInterned = (java_lang_String) chains()[chain];
+        interned[chain] = this;
         return (String) (Object) this;
     }
 
-    private static java_lang_String[] chains() {
-        return interned == null ? interned = new java_lang_String[CHAINS] : interned;
+    private static Object[] chains() {
+        return interned == null ? interned = new Object[SYMBOLIC_CHAIN + 1] : interned;
     }
 
+    /** By its length and its last character, since each literal pays for this. */
     private int chain() {
-        return value.length >>> 1 & CHAINS - 1;
+        int bytes = value.length;
+        int key = bytes == 0 ? 0 : 19 * bytes + Engine.getChar(value, Engine.ELEMENTS + bytes - 2);
+        return Engine.isSymbolic(key) ? SYMBOLIC_CHAIN : key % SYMBOLIC_CHAIN;
     }
 }

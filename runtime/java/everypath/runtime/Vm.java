@@ -10,6 +10,9 @@ public final class Vm {
     /** A test with a larger array might not fit into the heap of a real JVM. */
     private static final long MOST_BYTES_OF_AN_ARRAY = 256L << 20;
 
+    /** Saying it again would cost thousands of instructions. */
+    private static String lastAssumed;
+
     private Vm() {}
 
     /** Cuts the path. The result is for a `throw`, which tells javac so. */
@@ -19,7 +22,10 @@ public final class Vm {
     }
 
     public static void assumes(String sentence) {
-        Builtins.__everypath_assumes(Texts.forBuiltin(sentence));
+        if (sentence != lastAssumed) {
+            lastAssumed = sentence;
+            Builtins.__everypath_assumes(Texts.forBuiltin(sentence));
+        }
     }
 
     static String[] arguments(int count, Object list) {
