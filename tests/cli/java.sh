@@ -279,3 +279,19 @@ for attempt in range(int(os.environ.get("GENERATED_PROGRAMS", "40"))):
 assert {0, 2} <= statuses
 END
 }
+
+test_a_stored_run_opens() {
+  cp -r "$TESTS/java/stored" .
+  cp stored/Stored.java . && exits 1 "$EVERYPATH" run Stored.java --out fresh
+  # The JDK's classes are not ours to keep, so today's stand in for them.
+  python3 - <<'END'
+from zipfile import ZipFile
+with ZipFile("fresh/classes.zip") as fresh, ZipFile("stored/classes.zip", "a") as stored:
+    for name in fresh.namelist():
+        if name.startswith("jdk/"):
+            stored.writestr(name, fresh.read(name))
+END
+  "$EVERYPATH" show stored | cut -c13- | sort >listed
+  diff listed <("$EVERYPATH" show fresh | cut -c13- | sort)
+  [[ $(wc -l <listed) == 8 && $(grep -c 'exception at .*Stored.java:7' listed) == 1 ]]
+}

@@ -39,9 +39,9 @@ pub struct Loaded {
 
 /// Lowers what the entry point can reach. That is `main`, a class, a method, or both with a dot.
 pub fn load(built: &Built, entry: &str) -> Result<Loaded, Error> {
-    // Looking for it must not change how the classes are numbered.
-    let entry = entry::choose(built, entry, &mut Classes::new(ClassPath::new(built)?))?;
     let mut classes = Classes::new(ClassPath::new(built)?);
+    // Looking for it must not change how the classes are numbered.
+    let entry = entry::choose(built, entry, &mut Classes::new(classes.path.fresh_copy()))?;
     let program = lower::lower(&mut classes, &entry)?;
     Ok(Loaded { program, entry, classes: classes.path.into_stored() })
 }

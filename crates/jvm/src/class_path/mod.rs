@@ -4,9 +4,11 @@ mod names;
 
 use std::collections::BTreeMap;
 use std::fs::{self, File};
-use std::io::{self, BufReader, Cursor, Read, Seek, Write};
+use std::io::{self, Cursor, Read, Write};
 use std::path::{Path, PathBuf};
 
+use bytes::Bytes;
+use memmap2::Mmap;
 use serde::{Deserialize, Serialize};
 use zip::result::ZipError;
 use zip::write::SimpleFileOptions;
@@ -25,9 +27,7 @@ const MOST_BYTES_OF_A_CLASS: u64 = 64 << 20;
 const OF_THE_JDK: [&str; 7] = ["java/", "javax/", "jdk/", "sun/", "com/sun/", "org/w3c/", "org/xml/"];
 const USUAL_SOURCE_ROOTS: [&str; 4] = ["", "src/main/java", "src/test/java", "src"];
 
-pub trait Seekable: Read + Seek {}
-impl<T: Read + Seek> Seekable for T {}
-type Archive = ZipArchive<Box<dyn Seekable>>;
+type Archive = ZipArchive<Cursor<Bytes>>;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Owner {
@@ -44,7 +44,7 @@ pub struct Found {
 }
 
 /// All else that lowering depends on.
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Notes {
     format: u32,
     pub jdk_version: u16,
@@ -65,6 +65,7 @@ pub struct ClassPath {
     kept: ZipWriter<Cursor<Vec<u8>>>,
 }
 
+#[derive(Clone)]
 struct Place {
     owner: Owner,
     path: PathBuf,
@@ -111,24 +112,23 @@ impl ClassPath {
     }
 
     pub fn of_stored(bytes: &[u8]) -> Result<Self, Error> {
-        let open = || {
-            Archive::new(Box::new(Cursor::new(bytes.to_vec()))).map_err(|error| Error::damaged(STORED, error))
-        };
+        let mut stored = Archive::new(Cursor::new(Bytes::copy_from_slice(bytes)))
+            .map_err(|error| Error::damaged(STORED, error))?;
         let text =
-            read(&mut open()?, NOTES).map_err(|error| Error::damaged(STORED, error))?.unwrap_or_default();
+            read(&mut stored, NOTES).map_err(|error| Error::damaged(STORED, error))?.unwrap_or_default();
         let notes: serde_json::Value =
             serde_json::from_slice(&text).map_err(|error| Error::damaged(STORED, error))?;
         if let Some(format) = notes["format"].as_u64().filter(|&format| format > FORMAT.into()) {
             return Err(Error::NewerFormat(format as u32));
         }
         let notes = serde_json::from_value(notes).map_err(|error| Error::damaged(STORED, error))?;
-        let place = |owner: Owner| {
-            Ok(Place { owner, path: STORED.into(), archive: Some(open()?), prefix: owner.prefix() })
+        let place = |owner: Owner| Place {
+            owner,
+            path: STORED.into(),
+            archive: Some(stored.clone()),
+            prefix: owner.prefix(),
         };
-        let places = [Owner::Everypath, Owner::Jdk, Owner::User]
-            .map(place)
-            .into_iter()
-            .collect::<Result<_, Error>>()?;
+        let places = [Owner::Everypath, Owner::Jdk, Owner::User].map(place).into();
         Ok(Self {
             notes,
             places,
@@ -136,6 +136,17 @@ impl ClassPath {
             sources: None,
             kept: ZipWriter::new(Cursor::default()),
         })
+    }
+
+    /// One that has kept nothing yet.
+    pub fn fresh_copy(&self) -> Self {
+        Self {
+            notes: self.notes.clone(),
+            places: self.places.clone(),
+            unopened: self.unopened.clone(),
+            sources: self.sources.clone(),
+            kept: ZipWriter::new(Cursor::default()),
+        }
     }
 
     /// Each name may be asked for once.
@@ -225,7 +236,11 @@ impl Place {
 
 pub fn open(path: &Path) -> Result<Archive, Error> {
     let file = File::open(path).map_err(Error::unreadable(path))?;
-    Archive::new(Box::new(BufReader::new(file))).map_err(|error| Error::damaged(path.display(), error))
+    // Reading the index of a large archive from a file takes a seek for each entry.
+    // SAFETY: The bytes are only parsed, with every bound checked, and build tools replace a jar as a whole.
+    let mapped = unsafe { Mmap::map(&file) }.map_err(Error::unreadable(path))?;
+    Archive::new(Cursor::new(Bytes::from_owner(mapped)))
+        .map_err(|error| Error::damaged(path.display(), error))
 }
 
 pub fn main_class(jar: &Path) -> Result<Option<String>, Error> {

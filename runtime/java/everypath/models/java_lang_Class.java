@@ -58,6 +58,13 @@ public final class java_lang_Class {
         return isMemberClass() ? Texts.constant(word(Classes.OUTER_NAME)).replace('$', '.') + "." + getSimpleName() : null;
     }
 
+    String getPackageName() {
+        if (isArray()) {
+            return getComponentType().getPackageName();
+        }
+        return isPrimitive() ? "java.lang" : getName().substring(0, Math.max(0, getName().lastIndexOf('.')));
+    }
+
     boolean isMemberClass() {
         return word(Classes.OUTER_NAME) != Classes.NONE;
     }
