@@ -11,7 +11,7 @@ from pathlib import Path
 from jacoco import Jacoco, class_path, jar
 from race import cost_of
 from scoreboard import chosen
-from tools import CLANG, EVERYPATH, HEADERS, ROOT, Failure, cuts_of, explore, output_of, read_summary
+from tools import CLANG, EVERYPATH, HEADERS, ROOT, Command, Failure, cuts_of, explore, output_of, read_summary
 
 PORTS = ("calculator", "hash_table", "insertion_sort", "search_tree", "sieve")
 RUNS = 7
@@ -105,9 +105,9 @@ def methods(scratch: Path) -> bool:
 
 
 def proofs(scratch: Path) -> bool:
-    program = [ROOT / "bench/java/RoundTrips.java", "--classpath", library("codec")]
+    program: Command = [ROOT / "bench/java/RoundTrips.java", "--classpath", library("codec")]
     for entry, status in (("hex", 0), ("base64", 0), ("base64Backwards", 1)):
-        command = [EVERYPATH, "verify", *program, "--entry", entry, "--out", scratch / "out"]
+        command: Command = [EVERYPATH, "verify", *program, "--entry", entry, "--out", scratch / "out"]
         seconds = cost_of(command, (status,)).wall_seconds
         if status:
             output_of([EVERYPATH, "replay", scratch / "out"])
