@@ -222,7 +222,7 @@ test_jars_arguments_and_a_moved_folder() {
   compile Twice.java Main.java
   jar cf 'a folder/lib.jar' -C classes lib && jar cfe main.jar Main -C classes Main.class
   exits 1 "$EVERYPATH" run main.jar --classpath 'a folder/*' --out out -- 'é x'
-  says 'lib.Twice.of at lib/Twice.java:1'
+  says 'lib.Twice.of at lib/Twice.java:1' 'args = {"\u00e9 x"}'
   replays
   exits 1 "$EVERYPATH" run main.jar --classpath 'a folder/lib.jar' --out first --max-paths 1 --search dfs -- y || [[ -e first/checkpoint ]]
   rm -r out main.jar 'a folder' classes && mv first out

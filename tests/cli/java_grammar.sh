@@ -50,6 +50,8 @@ END
   exits 0 "$EVERYPATH" run Main.java --out out --sym-stdin 2 --require complete -- word
   [[ $(test_shape out/test000001.ktest | tail -1) == 'stdin:2 stdin_stat:144'* ]]
   replays
+  exits 0 "$EVERYPATH" show out/test000001.ktest
+  says 'args = {"word"}' 'System.in = "'
   refuses 'only --sym-stdin applies to Java' run Main.java --sym-arg 2
 }
 

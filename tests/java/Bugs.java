@@ -38,11 +38,11 @@ public class Bugs {
         }
     }
 
-    static int depth(int n) {
-        return n == 0 ? 0 : depth(n + 2) + 1; // BUG: stack-overflow
+    static int aRecursionWhoseTraceIsLongerThanTheErrorOutputThatAReplayKeeps(int n) {
+        return n == 0 ? 0 : aRecursionWhoseTraceIsLongerThanTheErrorOutputThatAReplayKeeps(n + 2) + 1; // BUG: stack-overflow
     }
 
     public static void recursion() {
-        depth(1);
+        aRecursionWhoseTraceIsLongerThanTheErrorOutputThatAReplayKeeps(1);
     }
 }

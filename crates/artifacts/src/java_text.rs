@@ -4,6 +4,7 @@ use everypath_ir::Program;
 use everypath_outcome::{Input, InputSource};
 use everypath_term::Model;
 
+use crate::Invocation;
 use crate::wording::printable;
 
 /// A length is an input of its own, named with this ending. It is -1 for null.
@@ -19,9 +20,7 @@ pub fn values(program: &Program, inputs: &[Input], model: &Model) -> Vec<(String
             |bytes: &[u8]| bytes.iter().rev().fold(0, |bits, &byte| bits << 8 | u64::from(byte));
         let elements = bytes.chunks(described.size as usize).map(little_endian);
         let value = match (&described.name[..], little_endian(&bytes) as i32) {
-            ("String", _) => {
-                format!("\"{}\"", elements.map(|unit| escaped(unit as u16, '"')).collect::<String>())
-            }
+            ("String", _) => literal(elements.map(|unit| unit as u16)),
             ("length of a String" | "length of an array", ..0) => "null".into(),
             ("length of a String", 0) => "\"\"".into(),
             ("length of an array", 0) => "{}".into(),
@@ -35,6 +34,20 @@ pub fn values(program: &Program, inputs: &[Input], model: &Model) -> Vec<(String
         Some((printable(name.unwrap_or(&input.name)), value))
     };
     inputs.iter().filter_map(describe).collect()
+}
+
+/// What a program gets from outside. The bytes of `System.in` are shown as Latin-1.
+pub fn surroundings(invocation: &Invocation) -> Vec<String> {
+    let arguments: Vec<_> = (invocation.arguments.iter().skip(1))
+        .map(|argument| literal(String::from_utf8_lossy(argument).encode_utf16()))
+        .collect();
+    let arguments = (!arguments.is_empty()).then(|| format!("args = {{{}}}", arguments.join(", ")));
+    let stdin = invocation.stdin.as_ref().map(|bytes| literal(bytes.iter().copied().map(u16::from)));
+    arguments.into_iter().chain(stdin.map(|text| format!("System.in = {text}"))).collect()
+}
+
+fn literal(units: impl Iterator<Item = u16>) -> String {
+    format!("\"{}\"", units.map(|unit| escaped(unit, '"')).collect::<String>())
 }
 
 fn primitive(name: &str, bits: u64) -> String {

@@ -1,6 +1,6 @@
 //! A path's input for the reader: a command for its environment, and the program's own inputs by name.
 
-use everypath_artifacts::{Invocation, KTest, describe_inputs, shell_command};
+use everypath_artifacts::{Invocation, KTest, describe_inputs, java_text, shell_command};
 use everypath_explore::{Detail, rebuild};
 use everypath_ir::{Language, Program};
 use everypath_outcome::{Input, InputSource, PathResult, Setup};
@@ -9,7 +9,7 @@ use everypath_outcome::{Input, InputSource, PathResult, Setup};
 const FUZZ_DATA: &str = "__everypath_fuzz_data";
 
 pub struct TestInput {
-    /// `None` when the program gets nothing but its name.
+    /// `None` when the program gets nothing but its name, or is in Java.
     pub command: Option<String>,
     pub values: Vec<String>,
 }
@@ -40,6 +40,9 @@ impl TestInput {
             Some(data) => vec![format!("data = b\"{}\"", data.escape_ascii())],
             None => describe_inputs(program, &own.cloned().collect::<Vec<_>>(), model),
         };
+        if program.language == Language::Java {
+            return Self { command: None, values: [java_text::surroundings(&invocation), values].concat() };
+        }
         let is_notable = invocation.is_notable() || !setup.environment.is_empty() || !setup.files.is_empty();
         Self { command: is_notable.then(|| shell_command(&invocation, setup)), values }
     }

@@ -50,7 +50,7 @@ impl Jvm {
 /// The message of a bug begins with the class of its exception.
 pub fn evidence(bug: &Bug, native: &NativeRun) -> Option<String> {
     let stderr = String::from_utf8_lossy(&native.stderr);
-    let class = stderr.split_once(UNCAUGHT)?.1.lines().next()?;
+    let class = stderr.rsplit_once(UNCAUGHT)?.1.lines().next()?;
     let predicted = match bug.kind {
         BugKind::StackOverflow => "java.lang.StackOverflowError",
         _ => bug.message.split([':', ',', ';']).next()?,

@@ -2,6 +2,7 @@
 
 use everypath_artifacts::string_literal;
 use everypath_artifacts::wording::{place, printable};
+use everypath_ir::Language;
 use everypath_outcome::{Bug, BugKind, Ending};
 use signal_hook::consts::{SIGABRT, SIGBUS, SIGFPE, SIGILL, SIGSEGV, SIGTRAP};
 
@@ -87,6 +88,7 @@ pub fn judge(arguments: &Arguments, run: Option<&StoredRun>, case: &Case, runs: 
             verdict.agreement = Agreement::BugUnconfirmed;
             let advice = match arguments.sanitize {
                 _ if bug.kind == BugKind::Deadlock => "its threads did not all block",
+                _ if run.program.language == Language::Java => "the JVM does not throw it",
                 true => "no sanitizer saw it",
                 false => "this kind needs --sanitize",
             };

@@ -20,8 +20,12 @@ public final class Launcher {
         try {
             status = call(Launcher.class.getClassLoader(), words[0], Arrays.copyOfRange(words, 1, words.length));
         } catch (Throwable thrown) {
-            System.err.println("everypath-uncaught: " + thrown.getClass().getName());
-            thrown.printStackTrace();
+            try {
+                thrown.printStackTrace();
+            } finally {
+                // This comes last, since a replay keeps only the end of a long trace.
+                System.err.println("everypath-uncaught: " + thrown.getClass().getName());
+            }
             status = 1;
         }
         System.out.flush();
